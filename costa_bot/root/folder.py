@@ -1,0 +1,140 @@
+"""`Root`: the owner's folder, as it is on disk for one request."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from costa_bot.errors import CostaError
+from costa_bot.root import front_matter
+from costa_bot.root.config import CONFIG_FILE, Config, load_config
+from costa_bot.root.globs import matcher
+from costa_bot.root.layout import PERSONAL
+from costa_bot.root.stamps import ByStamp
+from costa_bot.root.text import decode
+
+MAX_FILE_BYTES = 25 * 1024 * 1024
+
+_DOTTED = re.compile(r"(^|/)\.")
+_CATALOG_DOTS = re.compile(r"^(~/)?\.agents(/|$)|^\.cursorrules$")
+
+
+@dataclass(frozen=True)
+class _Listing:
+    files: list[str]
+    folders: list[str]
+    links: list[str]
+
+
+_listings = ByStamp[_Listing]()
+
+
+@dataclass(frozen=True)
+class Root:
+    """Paths are relative, with forward slashes. `~/.agents/…` is the personal scope."""
+
+    path: Path
+    config: Config
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        if not path.is_dir():
+            raise CostaError(
+                f"There is no root at {path}. Run `costa init`, or set COSTA_ROOT to yours."
+            )
+        return cls(path.resolve(), load_config(path))
+
+    def locate(self, path: str) -> Path:
+        return Path(path).expanduser() if self._is_personal(path) else self.path / path
+
+    def resolve(self, path: str) -> str | None:
+        """The path with `..` and links followed, or None if that leaves the root."""
+        base, prefix = self.path, Path()
+        if self._is_personal(path):
+            base, prefix = Path(PERSONAL).expanduser().resolve(), Path(PERSONAL)
+        try:
+            return (prefix / self.locate(path).resolve().relative_to(base)).as_posix()
+        except (ValueError, OSError, RuntimeError):
+            return None
+
+    def read_bytes(self, path: str) -> bytes | None:
+        """None when there is no such file."""
+        file = self.locate(path)
+        try:
+            if not file.is_file():
+                return None
+            if file.stat().st_size > MAX_FILE_BYTES:
+                raise CostaError(f"{path} is over {MAX_FILE_BYTES >> 20} MB. Split it.")
+            return file.read_bytes()
+        except OSError as error:
+            raise CostaError(f"{path} cannot be read: {error.strerror}.") from None
+
+    def read(self, path: str) -> str | None:
+        data = self.read_bytes(path)
+        return None if data is None else decode(data, path)
+
+    def walk(self, folder: str = "") -> list[str]:
+        """Every file below a folder that its name does not hide, in no order. None is opened."""
+        files: list[str] = []
+        pending = [folder] if not folder or self.resolve(folder) else []
+        while pending:
+            listing = self._list(pending.pop())
+            files += listing.files
+            files += filter(self._leads_to_a_shown_file, listing.links)
+            pending += listing.folders
+        return files
+
+    def hides_name(self, path: str) -> bool:
+        folded = path.casefold()
+        return (
+            folded == CONFIG_FILE
+            or (path != "." and _DOTTED.search(_CATALOG_DOTS.sub("", folded)) is not None)
+            or matcher(self.config.private)(path)
+        )
+
+    def marks_private(self, path: str) -> bool:
+        """Whether the file's own front matter keeps it from the model."""
+        file = self.locate(path)
+        try:
+            if not file.is_file():
+                return False
+            with file.open(encoding="utf-8-sig", errors="replace") as stream:
+                head = stream.read(256)
+                if head.lstrip().startswith("---") or head.isspace():
+                    head += stream.read(MAX_FILE_BYTES)
+        except OSError:
+            return False
+        return front_matter.marks_private(head)
+
+    def _is_personal(self, path: str) -> bool:
+        return self.config.personal_agents and f"{path}/".startswith(f"{PERSONAL}/")
+
+    def _leads_to_a_shown_file(self, link: str) -> bool:
+        target = self.resolve(link)
+        return target is not None and not self.hides_name(target) and self.locate(link).is_file()
+
+    def _list(self, folder: str) -> _Listing:
+        where = str(self.locate(folder))
+        try:
+            return _listings.get(where, lambda: self._scan(folder), (folder, self.config.private))
+        except OSError:
+            return _Listing([], [], [])
+
+    def _scan(self, folder: str) -> _Listing:
+        listing = _Listing([], [], [])
+        prefix = f"{folder}/" if folder else ""
+        is_private = matcher(self.config.private)
+        with os.scandir(self.locate(folder)) as entries:
+            for entry in entries:
+                path = prefix + entry.name
+                suspect = entry.name[0] == "." or not folder
+                if is_private(path) or (suspect and self.hides_name(path)):
+                    continue
+                if entry.is_symlink():
+                    listing.links.append(path)
+                elif entry.is_file():
+                    listing.files.append(path)
+                elif entry.is_dir() and entry.name != "node_modules":
+                    listing.folders.append(path)
+        return listing

@@ -1,0 +1,60 @@
+"""`Overlay`: edits held in memory until they become one `ChangeSet`."""
+
+from itertools import count
+from pathlib import Path
+
+from costa_bot.errors import CostaError
+from costa_bot.root.changes import Change, ChangeSet
+from costa_bot.root.folder import Root
+from costa_bot.root.text import appended, decode, encode
+
+
+class Overlay:
+    """The first look at a file fixes its base, so that a later hand edit is merged, not lost."""
+
+    def __init__(self, root: Root) -> None:
+        self.root = root
+        self._before: dict[str, bytes | None] = {}
+        self.pending: dict[str, bytes | None] = {}
+
+    def read_bytes(self, path: str) -> bytes | None:
+        if path not in self._before:
+            self._before[path] = self.root.read_bytes(path)
+        return self.pending.get(path, self._before[path])
+
+    def read(self, path: str) -> str | None:
+        data = self.read_bytes(path)
+        return None if data is None else decode(data, path)
+
+    def write_bytes(self, path: str, data: bytes | None) -> None:
+        self._check_room_for(path)
+        self.read_bytes(path)
+        self.pending[path] = data
+
+    def write(self, path: str, text: str) -> None:
+        self.write_bytes(path, encode(text, like=self.read_bytes(path)))
+
+    def append(self, path: str, text: str) -> None:
+        self.write(path, appended(self.read(path) or "", text))
+
+    def delete(self, path: str) -> None:
+        self.write_bytes(path, None)
+
+    def free_name(self, stem: str, suffix: str = ".md") -> str:
+        """`stem.md`, else `stem-2.md` and so on."""
+        names = (f"{stem}{f'-{number}' if number > 1 else ''}{suffix}" for number in count(1))
+        return next(name for name in names if self.read_bytes(name) is None)
+
+    def changes(self, subject: str = "") -> ChangeSet:
+        found = (Change(path, self._before[path], after) for path, after in self.pending.items())
+        return ChangeSet(tuple(each for each in found if each.before != each.after), subject)
+
+    def _check_room_for(self, path: str) -> None:
+        if not path.isprintable() or any(len(part.encode()) > 255 for part in path.split("/")):
+            raise CostaError(f"{path!r} cannot be a file's name. Choose a short, plain one.")
+        file = self.root.locate(path)
+        others = [other for other, data in self.pending.items() if data is not None]
+        if file.is_dir() or any(other.startswith(f"{path}/") for other in others):
+            raise CostaError(f"{path} is a folder. Name a file.")
+        if any(map(Path.is_file, file.parents)) or any(path.startswith(f"{o}/") for o in others):
+            raise CostaError(f"{path} has a file where its folder should be. Choose another path.")

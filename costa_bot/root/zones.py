@@ -1,0 +1,49 @@
+"""What the model may do with each path. Zones bind its tools, not the owner's verbs."""
+
+import stat
+from collections.abc import Callable
+from enum import IntEnum
+
+from costa_bot.root import layout
+from costa_bot.root.folder import Root
+
+
+class Zone(IntEnum):
+    """From the least that is allowed to the most."""
+
+    DENIED = 0
+    READ_ONLY = 1
+    STEERING = 2
+    NOTES = 3
+
+
+def zone(root: Root, path: str, is_ignored: Callable[[str], bool] = lambda path: False) -> Zone:
+    """Judged on where the path leads. `is_ignored` asks git, and matters only to writers."""
+    real = root.resolve(path)
+    if real is None or root.hides_name(real) or root.marks_private(real):
+        return Zone.DENIED
+    if (
+        layout.is_under(real, layout.SAVED, layout.CALENDARS, layout.PERSONAL)
+        or not _is_prose(real)
+        or _is_executable(root, real)
+        or is_ignored(real)
+    ):
+        return Zone.READ_ONLY
+    return Zone.STEERING if layout.steers(real) else Zone.NOTES
+
+
+def _is_prose(path: str) -> bool:
+    """Anything else might be run, by a git hook for one."""
+    folded = path.casefold()
+    return (
+        folded.endswith(layout.TEXT_SUFFIXES)
+        or layout.place_of(path) is not None
+        or (layout.is_under(path, layout.AGENTS) and folded.endswith("/agent.json"))
+    )
+
+
+def _is_executable(root: Root, path: str) -> bool:
+    try:
+        return bool(root.locate(path).stat().st_mode & stat.S_IXUSR)
+    except OSError:
+        return False
