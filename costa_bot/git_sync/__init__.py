@@ -1,0 +1,1 @@
+"""Every change as a commit: applying, parking for review, and undoing."""

@@ -1,0 +1,65 @@
+"""Writing and reading COSTA's commit messages, and reading a commit back as changes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from costa_bot.git_sync.repository import Repository
+from costa_bot.root.changes import Change, ChangeSet
+from costa_bot.root.text import one_line
+
+RUN = "Costa-Run"
+UNDOES = "Costa-Undoes"
+PROPOSAL = "Costa-Proposal"
+
+_FORMAT = "%H%x1f%aI%x1f%s%x1f%(trailers:only,unfold)"
+_VERBS = {"Added": "Add", "Edited": "Edit", "Deleted": "Delete"}
+
+
+@dataclass(frozen=True)
+class Commit:
+    sha: str
+    at: datetime
+    subject: str
+    trailers: Mapping[str, str]
+
+
+def message(changes: ChangeSet, trailers: Mapping[str, str]) -> str:
+    """The trailers are the last paragraph, so no subject or note can pass for one."""
+    named = ", ".join(f"{_VERBS[each.action]} {each.path}" for each in changes.changes)
+    paragraphs = (
+        one_line(changes.subject or named, 100),
+        # git stops looking for trailers at a line of dashes, so the note is indented.
+        "\n".join(f"  {line}" for line in changes.note.splitlines()),
+        "\n".join(f"{key}: {value}" for key, value in trailers.items()),
+    )
+    return "\n\n".join(filter(None, paragraphs)).replace("\0", "") + "\n"
+
+
+def read_log(repository: Repository, *args: str) -> list[Commit]:
+    commits = []
+    for record in repository.names("log", "-z", f"--format={_FORMAT}", *args):
+        sha, at, rest = record.split("\x1f", 2)
+        subject, _, block = rest.rpartition("\x1f")
+        trailers = dict(line.partition(": ")[::2] for line in block.splitlines())
+        commits.append(Commit(sha, datetime.fromisoformat(at), subject, trailers))
+    return commits
+
+
+def changes_between(repository: Repository, old: str, new: str) -> tuple[Change, ...]:
+    """With the bytes that a checkout would give, line ends and filters applied."""
+
+    def content(commit: str, path: str) -> bytes:
+        return repository.run("cat-file", "--filters", f"{commit}:{repository.prefix}{path}")
+
+    found = repository.names(
+        "diff-tree", "-r", "-z", "--no-renames", "--name-status", "--relative", old, new
+    )
+    return tuple(
+        Change(
+            path,
+            None if status == "A" else content(old, path),
+            None if status == "D" else content(new, path),
+        )
+        for status, path in zip(found[::2], found[1::2], strict=True)
+    )

@@ -1,0 +1,143 @@
+"""Changes that wait for the owner, each a commit on its own branch."""
+
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from costa_bot.errors import CostaError
+from costa_bot.git_sync import commits
+from costa_bot.git_sync.apply import Applied, apply, on_disk
+from costa_bot.git_sync.merge import ConflictError, rebase
+from costa_bot.git_sync.repository import AS_COSTA, Repository
+from costa_bot.root.changes import Change, ChangeSet
+
+BRANCHES = "costa/proposal/"
+# A rejected proposal moves here, out of sight and still recoverable.
+REJECTED = "refs/costa/rejected/"
+
+
+@dataclass(frozen=True)
+class Proposal:
+    id: str
+    commit: str
+    changes: ChangeSet
+
+    @property
+    def branch(self) -> str:
+        return BRANCHES + self.id
+
+
+def park(repository: Repository, changes: ChangeSet, run: str) -> Proposal:
+    """Leaves HEAD, the index and the work tree alone, so it works when `apply` cannot."""
+    ours = tuple(_against_disk(repository, change) for change in changes.changes)
+    before = {change.path: change.before for change in ours}
+    after = {change.path: change.after for change in ours}
+    # The parent holds the files as they are on disk, so the diff shows only what is proposed.
+    base = _commit_files(
+        repository, repository.head(), before, "Edits not yet committed\n", repository.as_owner()
+    )
+    message = commits.message(changes, {commits.RUN: run, commits.PROPOSAL: run})
+    commit = _commit_files(repository, base, after, message, AS_COSTA)
+    repository.run("update-ref", f"refs/heads/{BRANCHES}{run}", commit)
+    return Proposal(run, commit, ChangeSet(ours, message.partition("\n")[0]))
+
+
+def waiting(repository: Repository) -> list[Proposal]:
+    """Oldest first. One that was merged, squashed or cherry-picked by hand is approved."""
+    refs = repository.text(
+        "for-each-ref",
+        "--sort=committerdate",
+        "--format=%(refname:lstrip=4) %(objectname)",
+        f"refs/heads/{BRANCHES}",
+    )
+    head = repository.head()
+    return [
+        _read(repository, name, commit, head)
+        for name, commit in map(str.split, refs.splitlines())
+        if not (head and _is_taken(repository, name, commit))
+    ]
+
+
+def find(repository: Repository, name: str) -> Proposal:
+    name = name.removeprefix(BRANCHES)
+    matches = [each for each in waiting(repository) if each.id.startswith(name)]
+    if len(matches) > 1:
+        raise CostaError(f"{name} could be {' or '.join(each.id for each in matches)}. Say which.")
+    if not matches:
+        raise CostaError(
+            f"No proposal {name} is waiting: it may have been approved or rejected already. "
+            "`proposals` lists those that are."
+        )
+    return matches[0]
+
+
+def contents_if_approved(repository: Repository, proposal: Proposal) -> dict[str, bytes | None]:
+    return {each.path: _against_disk(repository, each).after for each in proposal.changes.changes}
+
+
+def approve(repository: Repository, proposal: Proposal, run: str, note: str = "") -> Applied:
+    changes = ChangeSet(proposal.changes.changes, proposal.changes.subject, note)
+    try:
+        applied = apply(repository, changes, {commits.RUN: run, commits.PROPOSAL: proposal.id})
+    except ConflictError as conflict:
+        raise CostaError(
+            f"{conflict} Nothing changed. Reject the proposal and ask again, or merge "
+            f"{proposal.branch} by hand."
+        ) from None
+    repository.run("update-ref", "-d", f"refs/heads/{proposal.branch}")
+    return applied
+
+
+def reject(repository: Repository, proposal: Proposal) -> None:
+    repository.run("update-ref", REJECTED + proposal.id, proposal.commit)
+    repository.run("update-ref", "-d", f"refs/heads/{proposal.branch}")
+
+
+def _against_disk(repository: Repository, change: Change) -> Change:
+    current = on_disk(repository, change.path)
+    try:
+        return rebase(change, current)
+    except ConflictError:
+        # The owner sees in the diff which of their edits approval would replace.
+        return Change(change.path, current, change.after)
+
+
+def _is_taken(repository: Repository, name: str, commit: str) -> bool:
+    if repository.ask("merge-base", "--is-ancestor", commit, "HEAD") is not None:
+        return True
+    trailer = f"--grep={commits.PROPOSAL}: {name}"
+    return bool(repository.text("rev-list", "-1", "--fixed-strings", trailer, f"{commit}..HEAD"))
+
+
+def _read(repository: Repository, name: str, tip: str, head: str | None) -> Proposal:
+    """The owner may have amended the branch or added commits to it."""
+    own = commits.read_log(repository, "--first-parent", tip, *([f"^{head}"] if head else []))
+    first = next((each for each in own if commits.PROPOSAL in each.trailers), own[-1])
+    changes = commits.changes_between(repository, f"{first.sha}^", tip)
+    return Proposal(name, tip, ChangeSet(changes, first.subject))
+
+
+def _commit_files(
+    repository: Repository,
+    parent: str | None,
+    files: Mapping[str, bytes | None],
+    message: str,
+    identity: Mapping[str, str],
+) -> str:
+    """A commit on no branch, or the parent itself if it already holds these files."""
+    with tempfile.TemporaryDirectory(dir=repository.scratch) as folder:
+        index = {"GIT_INDEX_FILE": f"{folder}/index"}
+        repository.run("read-tree", parent or "--empty", env=index)
+        for path, data in files.items():
+            if data is None:
+                repository.run("update-index", "--force-remove", "--", path, env=index)
+                continue
+            blob = repository.text("hash-object", "-w", "--stdin", f"--path={path}", stdin=data)
+            entry = f"100644,{blob},{repository.prefix}{path}"
+            repository.run("update-index", "--add", "--cacheinfo", entry, env=index)
+        tree = repository.text("write-tree", env=index)
+    if parent and tree == repository.text("rev-parse", f"{parent}^{{tree}}"):
+        return parent
+    parents = ("-p", parent) if parent else ()
+    text = message.encode(errors="replace")
+    return repository.text("commit-tree", tree, *parents, stdin=text, env=identity)
