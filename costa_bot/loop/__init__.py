@@ -1,0 +1,1 @@
+"""The tool loop, and the adapter that connects it to Claude."""

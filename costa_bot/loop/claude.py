@@ -1,0 +1,151 @@
+"""The Anthropic adapter. Importing the SDK takes seconds, so import this only to call a model."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import anthropic
+import httpx2
+from anthropic.types import ContentBlock, Message
+
+from costa_bot.loop.model import Call, Json, ModelError, Reply
+from costa_bot.settings import Settings
+from costa_bot.state.calls import Usage
+
+log = logging.getLogger(__name__)
+
+# The SDK retries nothing once a stream has begun and obeys any Retry-After, so retries are ours.
+RETRY_PAUSES = (0.5, 2.0, 5.0)
+LONGEST_PAUSE = 30.0
+SILENCE_SECONDS = 120.0
+
+_MARK = {"cache_control": {"type": "ephemeral"}}
+# What the SDK raises for a dropped stream, bad tool JSON and an empty stream.
+_BROKEN_STREAM = (httpx2.HTTPError, ValueError, AssertionError, IndexError, RuntimeError)
+
+
+@dataclass(frozen=True)
+class _Failure:
+    cause: str
+    transient: bool = True
+    retry_after: float = 0.0
+
+
+class Claude:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._client = anthropic.AsyncAnthropic(
+            api_key=settings.anthropic_api_key.get_secret_value(),
+            base_url=settings.anthropic_base_url,
+            max_retries=0,
+            timeout=httpx2.Timeout(SILENCE_SECONDS, connect=10),
+            open_telemetry=False,
+        )
+        self._messages = self._client.messages  # Imports the rest of the SDK, now and not mid-turn.
+
+    async def reply(self, call: Call, on_text: Callable[[str], None]) -> Reply:
+        pauses = iter(RETRY_PAUSES)
+        while isinstance(result := await self._attempt(call, on_text), _Failure):
+            pause = next(pauses, None)
+            if pause is None or not result.transient or result.retry_after > LONGEST_PAUSE:
+                raise ModelError(result.cause)
+            log.info("Trying the model again: %s", result.cause)
+            on_text("")
+            await asyncio.sleep(max(pause, result.retry_after))
+        return result
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    async def _attempt(self, call: Call, on_text: Callable[[str], None]) -> Reply | _Failure:
+        request = self._request(call)
+        text = ""
+        try:
+            async with self._messages.stream(**request) as stream:
+                async for delta in stream.text_stream:
+                    text += delta
+                    on_text(text)
+                message = await stream.get_final_message()
+        except anthropic.APIStatusError as error:
+            return _refusal(error, request["model"])
+        except anthropic.APIConnectionError:
+            return _Failure(
+                "The model cannot be reached. Check the network and ANTHROPIC_BASE_URL."
+            )
+        except _BROKEN_STREAM:
+            return _Failure("The model's answer broke off.")
+        if message.stop_reason is None:
+            return _Failure("The model's answer broke off.")
+        blocks = [_block(each) for each in message.content if not _is_blank(each)]
+        return Reply(blocks, message.stop_reason, _usage(message, request["model"]))
+
+    def _request(self, call: Call) -> dict[str, Any]:
+        settings = self._settings
+        breakpoints = (call.settled, len(call.messages))
+        request: dict[str, Any] = {
+            "model": settings.costa_small_model if call.small else settings.costa_model,
+            "max_tokens": call.max_tokens,
+            "system": [{"type": "text", "text": part, **_MARK} for part in call.system if part],
+            "messages": [
+                _marked(message) if number in breakpoints else message
+                for number, message in enumerate(call.messages, 1)
+            ],
+        }
+        if not call.small:
+            request["output_config"] = {"effort": call.effort}
+        if call.tools:
+            request["tools"] = list(call.tools)
+            if call.must_answer:
+                request["tool_choice"] = {"type": "none"}
+        return request
+
+
+def _marked(message: Json) -> Json:
+    *rest, last = message["content"]
+    if "thinking" in last["type"]:
+        return message
+    return {**message, "content": [*rest, {**last, **_MARK}]}
+
+
+def _is_blank(block: ContentBlock) -> bool:
+    return block.type == "text" and not block.text.strip()
+
+
+def _block(block: ContentBlock) -> Json:
+    if block.type == "text":
+        return {"type": "text", "text": block.text}
+    if block.type == "tool_use":
+        return {"type": "tool_use", "id": block.id, "name": block.name, "input": block.input}
+    return block.to_dict()
+
+
+def _usage(message: Message, model: str) -> Usage:
+    usage = message.usage
+    hour = usage.cache_creation.ephemeral_1h_input_tokens if usage.cache_creation else 0
+    return Usage(
+        model,
+        input=usage.input_tokens or 0,
+        output=usage.output_tokens or 0,
+        cache_read=usage.cache_read_input_tokens or 0,
+        cache_write_5m=(usage.cache_creation_input_tokens or 0) - hour,
+        cache_write_1h=hour,
+    )
+
+
+def _refusal(error: anthropic.APIStatusError, model: str) -> _Failure:
+    said = error.api_message or f"status {error.status_code}"
+    after = error.response.headers.get("retry-after", "")
+    wait = float(after) if after.replace(".", "", 1).isdecimal() else 0.0
+    if error.status_code == 401:
+        return _Failure("The model's key was refused. Check ANTHROPIC_API_KEY.", transient=False)
+    if error.status_code == 404:
+        return _Failure(f"There is no model {model} there. Check COSTA_MODEL.", transient=False)
+    if error.status_code == 429:
+        return _Failure(f"The model's rate or spend limit is reached: {said}", retry_after=wait)
+    if error.type == "overloaded_error":
+        return _Failure("The model is overloaded. Try again in a minute.", retry_after=wait)
+    # An error in the middle of a stream comes with the stream's status, 200.
+    transient = error.status_code in (200, 408) or error.status_code >= 500
+    return _Failure(f"The model's service answered: {said}", transient, wait)

@@ -1,0 +1,59 @@
+"""What the loop needs of a model. Messages and blocks have the Messages API's shape."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from costa_bot.errors import CostaError
+from costa_bot.state.calls import Usage
+
+Json = dict[str, Any]
+Effort = Literal["low", "medium", "high"]
+
+
+class ModelError(CostaError):
+    """The model gave no usable answer. Trying again may work."""
+
+
+@dataclass(frozen=True)
+class Call:
+    system: tuple[str, ...]
+    """From the most stable part to the least. Each is a cache breakpoint, so two at most."""
+    messages: tuple[Json, ...]
+    tools: tuple[Json, ...] = ()
+    settled: int = 0
+    """How many of the messages the next turn will send again unchanged."""
+    effort: Effort = "medium"
+    small: bool = False
+    must_answer: bool = False
+    max_tokens: int = 16_000
+
+
+@dataclass(frozen=True)
+class Reply:
+    blocks: Sequence[Json]
+    stop_reason: str
+    usage: Usage
+
+    @property
+    def text(self) -> str:
+        return "".join(block["text"] for block in self.blocks if block["type"] == "text")
+
+    @property
+    def tool_calls(self) -> list[Json]:
+        return [block for block in self.blocks if block["type"] == "tool_use"]
+
+
+class Model(Protocol):
+    async def reply(self, call: Call, on_text: Callable[[str], None]) -> Reply:
+        """`on_text` gets this reply's text so far. Raises `ModelError`."""
+
+
+def message(role: Literal["user", "assistant"], *parts: str | Json) -> Json:
+    """Blank text is dropped, because the API refuses it."""
+    blocks = [
+        {"type": "text", "text": part} if isinstance(part, str) else part
+        for part in parts
+        if not isinstance(part, str) or part.strip()
+    ]
+    return {"role": role, "content": blocks}

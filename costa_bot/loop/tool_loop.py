@@ -1,0 +1,86 @@
+"""The one loop behind chat and artefacts: ask, run the tools, ask again."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+
+from costa_bot.events import Answer, OnEvent
+from costa_bot.loop.model import Call, Json, Model, ModelError, Reply, message
+
+MAX_ITERATIONS = 15
+TURN_SECONDS = 600.0
+ROOMY_MAX_TOKENS = 64_000
+
+RunTools = Callable[[Sequence[Json]], Awaitable[list[Json]]]
+
+_CUT = ("max_tokens", "model_context_window_exceeded")
+
+
+@dataclass(frozen=True)
+class Ending:
+    text: str
+    limit: str = ""
+    """Which limit ended the turn early, in words for the owner."""
+
+
+class ToolLoop:
+    """Thinking blocks are bound to all that precedes them, so a turn only ever appends."""
+
+    def __init__(self, model: Model, call: Call, run_tools: RunTools, emit: OnEvent) -> None:
+        self.call = call
+        """As last sent, which is what a receipt needs, after a failure too."""
+        self._model = model
+        self._run_tools = run_tools
+        self._emit = emit
+        self._said: list[str] = []
+
+    async def run(self) -> Ending:
+        try:
+            async with asyncio.timeout(TURN_SECONDS):
+                return await self._iterate()
+        except TimeoutError:
+            raise ModelError(f"The model took over {TURN_SECONDS / 60:.0f} minutes.") from None
+
+    async def _iterate(self) -> Ending:
+        for iteration in range(1, MAX_ITERATIONS + 1):
+            self.call = replace(self.call, must_answer=iteration == MAX_ITERATIONS)
+            reply = await self._model.reply(self.call, self._show)
+            if reply.stop_reason in _CUT and reply.tool_calls:
+                self._make_room(reply)
+                continue
+            self._said.append(reply.text)
+            match reply.stop_reason:
+                case "end_turn" | "stop_sequence" if not self.call.must_answer:
+                    return Ending(self._answer())
+                case "end_turn" | "stop_sequence" | "tool_use" if self.call.must_answer:
+                    break
+                case "tool_use" if reply.tool_calls:
+                    results = await self._run_tools(reply.tool_calls)
+                    self._append(message("assistant", *reply.blocks), message("user", *results))
+                case "pause_turn":
+                    self._append(message("assistant", *reply.blocks))
+                case reason if reason in _CUT:
+                    return Ending(self._answer(), "The answer was cut at the model's length limit.")
+                case "refusal":
+                    raise ModelError("The model declined to answer this. Try other words.")
+                case reason:
+                    raise ModelError(f"The model stopped unexpectedly ({reason}).")
+        return Ending(self._answer(), f"Stopped at the limit of {MAX_ITERATIONS} steps.")
+
+    def _make_room(self, reply: Reply) -> None:
+        """A cut call parses without error, with part of its input missing, so it never runs."""
+        if reply.stop_reason != "max_tokens":
+            raise ModelError("This is more than the model can hold. Try `compact` or `new`.")
+        if self.call.max_tokens >= ROOMY_MAX_TOKENS:
+            raise ModelError("The change was too long for the model to write. Ask for it in parts.")
+        self.call = replace(self.call, max_tokens=ROOMY_MAX_TOKENS)
+
+    def _append(self, *messages: Json) -> None:
+        kept = (each for each in messages if each["content"])
+        self.call = replace(self.call, messages=(*self.call.messages, *kept))
+
+    def _answer(self, *more: str) -> str:
+        return "\n\n".join(text.strip() for text in (*self._said, *more) if text.strip())
+
+    def _show(self, text: str) -> None:
+        self._emit(Answer(self._answer(text)))
