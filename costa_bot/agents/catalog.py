@@ -1,0 +1,126 @@
+"""`Catalog`: the loaded entries, and how a name leads to them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from difflib import get_close_matches
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import get_args
+
+from costa_bot.agents.entry import Entry, Problem, Scope
+from costa_bot.agents.knowledge_agents import Agent
+from costa_bot.errors import CostaError
+from costa_bot.root.text import fold
+
+MAX_DEPTH = 3
+
+_SCOPES = get_args(Scope)
+
+
+@dataclass(frozen=True)
+class Catalog:
+    entries: tuple[Entry, ...]
+    agents: tuple[Agent, ...]
+    problems: tuple[Problem, ...]
+    disabled: tuple[str, ...]
+    """Ids or names switched off in costa.toml."""
+    trusted: bool
+
+    def why_inactive(self, entry: Entry, today: date) -> str:
+        """Empty for an entry that is in force."""
+        if fault := self._own_fault(entry, today):
+            return fault
+        rivals = self._named[fold(entry.name)]
+        for rival in rivals[: rivals.index(entry)]:
+            outranks = rival.role == entry.role != "map" and rival.scope != entry.scope
+            if outranks and not self._own_fault(rival, today):
+                return f"overridden by {rival.id}"
+        return ""
+
+    def matching(self, name: str) -> list[Entry]:
+        """By id, name, file name or stem, from the nearest scope that has any."""
+        found = self._named.get(fold(name.strip()), [])
+        return [entry for entry in found if entry.scope == found[0].scope]
+
+    def find(self, name: str) -> Entry:
+        found = self.matching(name)
+        exact = [entry for entry in found if entry.id == name.strip()] or found
+        if len(exact) == 1:
+            return exact[0]
+        if found:
+            raise CostaError(f"{name} could be {' or '.join(e.id for e in found)}. Give its path.")
+        near = get_close_matches(name, sorted({entry.name for entry in self.entries}))
+        hint = f"Did you mean {' or '.join(near)}?" if near else "`list` shows what there is."
+        raise CostaError(f"There is no entry called {name}. {hint}")
+
+    def invocable(self, today: date) -> dict[str, Entry]:
+        """Commands and skills in force, by folded name. The nearer scope wins, then a command."""
+        usable = [
+            entry
+            for entry in self.entries
+            if entry.role in ("command", "skill") and not self.why_inactive(entry, today)
+        ]
+        usable.sort(key=lambda entry: (_SCOPES.index(entry.scope), entry.role), reverse=True)
+        return {fold(entry.name): entry for entry in usable}
+
+    def agent_of(self, path: str) -> Agent | None:
+        return next((agent for agent in self.agents if agent.holds(path)), None)
+
+    def follow_needs(self, entry: Entry) -> tuple[list[Entry], list[Problem]]:
+        """All that an entry pre-loads, to `MAX_DEPTH`. An agent's name stands for its files."""
+        found: dict[str, Entry] = {}
+        problems: list[Problem] = []
+        chains: list[tuple[Entry, ...]] = [(entry,)]
+        for chain in chains:
+            last = chain[-1]
+            for name in last.needs:
+                targets = self._needed(name)
+                # A packaged command asks for agents that the owner may not have.
+                if not targets and last.scope != "packaged":
+                    problems.append(Problem(last.id, f"It needs {name}, which is not there."))
+                for target in targets:
+                    if target in chain:
+                        loop = " → ".join(each.name for each in (*chain, target))
+                        problems.append(Problem(last.id, f"Its needs form a cycle: {loop}."))
+                    elif len(chain) > MAX_DEPTH:
+                        fault = f"{name} is not loaded: needs stop at depth {MAX_DEPTH}."
+                        problems.append(Problem(entry.id, fault))
+                    elif target.id not in found:
+                        found[target.id] = target
+                        chains.append((*chain, target))
+        return list(found.values()), problems
+
+    def _needed(self, name: str) -> list[Entry]:
+        folded = fold(name).strip("/")
+        for agent in self.agents:
+            if folded in map(fold, (agent.name, agent.folder, PurePosixPath(agent.folder).name)):
+                return [entry for entry in self.entries if agent.holds(entry.id)]
+        return self.matching(name)
+
+    def _own_fault(self, entry: Entry, today: date) -> str:
+        if not self.trusted and entry.scope == "root":
+            return "the root is not trusted"
+        if not entry.enabled:
+            return "disabled"
+        if self.disabled and any(fold(name) in _names(entry) for name in self.disabled):
+            return "disabled in costa.toml"
+        if entry.expires and entry.expires < today:
+            return f"expired on {entry.expires}"
+        return f"superseded by {entry.superseded_by}" if entry.superseded_by else ""
+
+    @cached_property
+    def _named(self) -> dict[str, list[Entry]]:
+        named: dict[str, list[Entry]] = {}
+        for entry in sorted(self.entries, key=lambda entry: _SCOPES.index(entry.scope)):
+            for name in _names(entry):
+                named.setdefault(name, []).append(entry)
+        return named
+
+
+def _names(entry: Entry) -> Iterable[str]:
+    file = entry.id.rpartition("/")[2]
+    stem = file.rpartition(".")[0] or file
+    # The last two are such as "profile/career.md" and "profile/career".
+    short = "/".join(entry.id.split("/")[-2:])
+    return {fold(name) for name in (entry.id, entry.name, file, stem, short, short[:-3])}

@@ -1,0 +1,161 @@
+"""`Entry`: one file that steers the model. Its place sets defaults; its front matter overrides."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+from pathlib import PurePosixPath
+from typing import Literal, TypeVar, get_args
+
+from costa_bot.root import front_matter
+from costa_bot.root.globs import matcher
+from costa_bot.root.layout import Delivery, Place, Role, is_under
+from costa_bot.root.text import one_line
+from costa_bot.sources.dates import date_in
+
+Scope = Literal["root", "personal", "packaged"]
+Priority = Literal["critical", "high", "normal", "low"]
+PRIORITIES: tuple[Priority, ...] = get_args(Priority)
+DELIVERIES: tuple[Delivery, ...] = get_args(Delivery)
+
+_HEADING = re.compile(r"^#{1,6}[ \t]+(.+)", re.MULTILINE)
+_PROSE = re.compile(r"^(?![#>|`<]|---)[ \t]*(\S.*(?:\n(?![#>|`<-]).+)*)", re.MULTILINE)
+
+Word = TypeVar("Word", bound=str)
+
+
+@dataclass(frozen=True)
+class Problem:
+    path: str
+    message: str
+    """What is wrong, and the remedy."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    """Its path. Personal ones start with `~/.agents/` and packaged ones with `builtin/`."""
+    scope: Scope
+    role: Role
+    name: str
+    page: front_matter.Page
+    delivery: Delivery
+    priority: Priority
+    enabled: bool
+    expires: date | None
+    review_by: date | None
+    globs: tuple[str, ...]
+
+    @property
+    def body(self) -> str:
+        return self.page.body
+
+    @property
+    def size(self) -> int:
+        return len(self.body.encode())
+
+    @property
+    def kind(self) -> str:
+        """Such as `decision` for a note or `runbook` for a reference, else the role."""
+        return self.page.text("kind").casefold() or self.role
+
+    @property
+    def description(self) -> str:
+        return one_line(self.page.text("description") or self.page.text("summary"), 400)
+
+    @property
+    def title(self) -> str:
+        heading = _HEADING.search(self.body)
+        return one_line(self.page.text("title") or (heading[1] if heading else self.name), 80)
+
+    @property
+    def summary(self) -> str:
+        """What the file covers, in the owner's words if there are any."""
+        if self.description:
+            return self.description
+        if self.role == "agent" and (headings := _HEADING.findall(self.body)):
+            return one_line("; ".join(headings), 120)
+        prose = _PROSE.search(self.body)
+        return one_line(prose[1], 120) if prose else ""
+
+    @property
+    def superseded_by(self) -> str:
+        return self.page.text("superseded_by")
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        return self.page.items("needs")
+
+    @property
+    def owner_may_invoke(self) -> bool:
+        return self.role in ("skill", "command") and self.page.flag("user_invocable") is not False
+
+    @property
+    def model_may_invoke(self) -> bool:
+        barred = self.page.flag("disable-model-invocation")
+        return self.role == "skill" and bool(self.description) and not barred
+
+    def covers(self, path: str) -> bool:
+        """Whether a scoped entry applies to a file or folder."""
+        if self.globs:
+            return matcher(self.globs)(path)
+        return is_under(f"{path}/", str(PurePosixPath(self.id).parent))
+
+
+def parse_entry(id: str, scope: Scope, place: Place, text: str) -> tuple[Entry, list[Problem]]:
+    """A value that makes no sense is reported, and the place's default is used."""
+    page = front_matter.parse(text)
+    faults = []
+    if front_matter.is_unclosed(text):
+        faults.append("Its front matter never ends, so it is read as text. Close it with ---.")
+
+    def one_of(key: str, allowed: tuple[Word, ...], default: Word) -> Word:
+        said = page.text(key).casefold()
+        if said and said not in allowed:
+            faults.append(f"`{key}: {said}` is ignored. Use one of {', '.join(allowed)}.")
+        return next((word for word in allowed if word == said), default)
+
+    def day(key: str) -> date | None:
+        found = date_in(page.text(key))
+        if page.text(key) and not found:
+            faults.append(f"`{key}: {page.text(key)}` is ignored. Write the date as YYYY-MM-DD.")
+        return found
+
+    def flag(key: str) -> bool | None:
+        if page.text(key) and page.flag(key) is None:
+            faults.append(f"`{key}: {page.text(key)}` is ignored. Use true or false.")
+        return page.flag(key)
+
+    globs = page.items("globs") or page.items("paths")
+    try:
+        matcher(globs)
+    except Exception:  # wcmatch's limit on brace expansion has no public exception.
+        faults.append("Its globs expand to too many patterns and are ignored. Simplify them.")
+        globs = ()
+    delivery = place.delivery
+    if flag("alwaysApply") or (place.role == "note" and page.text("kind").lower() == "instruction"):
+        delivery = "always"
+    elif globs and place.role == "rule":
+        delivery = "scoped"
+    entry = Entry(
+        id,
+        scope,
+        place.role,
+        _name(id, place, page),
+        page,
+        delivery=one_of("delivery", DELIVERIES, delivery),
+        priority=one_of("priority", PRIORITIES, "normal"),
+        enabled=flag("enabled") is not False,
+        expires=day("expires"),
+        review_by=day("review_by"),
+        globs=globs,
+    )
+    return entry, [Problem(id, fault) for fault in faults]
+
+
+def _name(id: str, place: Place, page: front_matter.Page) -> str:
+    path = PurePosixPath(id)
+    if place.role != "skill":
+        return path.stem
+    named = page.text("name")
+    own = path.parent.name if path.name.casefold() == "skill.md" else path.stem
+    return named if re.fullmatch(r"[\w.:-]+", named) else own

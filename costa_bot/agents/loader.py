@@ -1,0 +1,96 @@
+"""The one loader. It reads the files afresh, and a bad one is a `Problem`, never an exception."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from pathlib import Path
+
+from costa_bot.agents.catalog import Catalog
+from costa_bot.agents.entry import Entry, Problem, Scope, parse_entry
+from costa_bot.agents.knowledge_agents import load_agents
+from costa_bot.errors import CostaError
+from costa_bot.root import front_matter, layout
+from costa_bot.root.text import decode
+from costa_bot.root.view import View
+
+MAX_ENTRY_BYTES = 256 * 1024
+PACKAGED = "builtin"
+
+_PACKAGED_FOLDER = Path(__file__).parent.parent / PACKAGED
+# Keyed by the text itself, so it cannot go stale.
+_parse = lru_cache(maxsize=4096)(parse_entry)
+
+
+def load_catalog(
+    view: View, trusted: bool, pending: Mapping[str, bytes | None] | None = None
+) -> Catalog:
+    """With `pending` contents, the catalog as it would be after that change."""
+    pending = pending or {}
+    entries: list[Entry] = []
+    problems: list[Problem] = []
+    loaded = []
+    for path in sorted({*_candidates(view), *filter(layout.steers, pending)}, key=str.casefold):
+        try:
+            text = _read(view, path, pending)
+        except CostaError as error:
+            problems.append(Problem(path, str(error)))
+            continue
+        if text is None:
+            continue
+        loaded.append(path)
+        if place := layout.place_of(path.removeprefix("~/")):
+            scope: Scope = "personal" if path.startswith("~/") else "root"
+            entry, faults = _parse(path, scope, place, text)
+            entries.append(entry)
+            problems += faults
+    agents, faults = load_agents(view, loaded)
+    return Catalog(
+        (*_packaged(), *entries),
+        tuple(agents),
+        (*problems, *faults),
+        view.root.config.disabled,
+        trusted,
+    )
+
+
+def _candidates(view: View) -> Iterator[str]:
+    root = view.root
+    # Cheap tests first: this sees every note in the archive.
+    for path in root.walk():
+        likely = "/" not in path or path[0] in ".cC" or path[-9:].lower() == "agents.md"
+        if likely and layout.steers(path):
+            yield path
+    if root.config.personal_agents:
+        yield from root.walk(layout.PERSONAL)
+
+
+def _read(view: View, path: str, pending: Mapping[str, bytes | None]) -> str | None:
+    """None for a file that is gone or private, and no text for one that is not an entry."""
+    if layout.place_of(path.removeprefix("~/")) is None:
+        return "" if view.shows(path) else None
+    if path in pending:
+        data = pending[path]
+    else:
+        real = view.root.resolve(path)
+        if real is None or not view.reach(real):
+            return None
+        if real != path and not layout.steers(real.removeprefix("~/")):
+            raise CostaError(
+                f"It links to {real}, which the model may edit without review. Copy the file."
+            )
+        data = view.root.read_bytes(path)
+    if data is None or front_matter.marks_private(text := decode(data, path)):
+        return None
+    if len(data) > MAX_ENTRY_BYTES:
+        raise CostaError(f"It is over {MAX_ENTRY_BYTES >> 10} KiB and is skipped. Split it.")
+    return text
+
+
+@lru_cache(maxsize=1)
+def _packaged() -> tuple[Entry, ...]:
+    entries = []
+    for file in sorted(_PACKAGED_FOLDER.rglob("*.md")):
+        name = file.relative_to(_PACKAGED_FOLDER).as_posix()
+        if place := layout.place_of(f"{layout.CATALOG}/{name}"):
+            text = file.read_text(encoding="utf-8")
+            entries.append(parse_entry(f"{PACKAGED}/{name}", "packaged", place, text)[0])
+    return tuple(entries)

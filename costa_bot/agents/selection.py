@@ -1,0 +1,154 @@
+"""`select()`: what a request is shown and why. Prompt, receipt and audits all use it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from costa_bot.agents import ranking
+from costa_bot.agents.catalog import Catalog
+from costa_bot.agents.entry import PRIORITIES, Entry
+from costa_bot.agents.index import index_line
+from costa_bot.errors import CostaError
+
+BUDGET = 16 * 1024
+"""Bytes of always-on, ranked and scoped entries together."""
+PRELOAD_BUDGET = 48 * 1024
+INDEX_BUDGET = 12 * 1024
+MAX_RANKED = 8
+INDEX_FULL = "the index is full"
+
+Shown = Literal["body", "index", "omitted"]
+Slot = Literal["always", "preloaded", "ranked", "index", "none"]
+
+# The owner's own words come last, where they prevail.
+_SCOPES = ("packaged", "personal", "root")
+
+
+@dataclass(frozen=True)
+class Choice:
+    entry: Entry
+    slot: Slot
+    reason: str
+    score: float | None = None
+
+    @property
+    def shown(self) -> Shown:
+        return "omitted" if self.slot == "none" else "index" if self.slot == "index" else "body"
+
+
+@dataclass(frozen=True)
+class Selection:
+    choices: tuple[Choice, ...]
+    waiting: tuple[Entry, ...]
+    """Scoped entries that arrive when a tool touches their path, the nearest last."""
+
+    def entries(self, *slots: Slot) -> list[Entry]:
+        return [choice.entry for choice in self.choices if choice.slot in slots]
+
+    @property
+    def used(self) -> int:
+        return sum(entry.size for entry in self.entries("always", "ranked"))
+
+    def check_budget(self) -> None:
+        """Always-on entries are never cut, so too many of them fail the run."""
+        if self.used > BUDGET:
+            largest = sorted(self.entries("always"), key=lambda entry: -entry.size)
+            named = ", ".join(f"{entry.id} ({entry.size:,})" for entry in largest)
+            raise CostaError(
+                f"The always-on entries take {self.used:,} bytes, over the budget of {BUDGET:,}: "
+                f"{named}. Shorten one, or switch one off with `disable`."
+            )
+
+
+def select(
+    catalog: Catalog, today: date, request: str = "", preload: Sequence[Entry] = ()
+) -> Selection:
+    """Pure. Every entry gets exactly one `Choice`."""
+    choices: dict[str, Choice] = {}
+    for entry in catalog.entries:
+        if reason := catalog.why_inactive(entry, today):
+            choices[entry.id] = Choice(entry, "none", reason)
+
+    def undecided(entries: Sequence[Entry] = catalog.entries) -> list[Entry]:
+        return [entry for entry in entries if entry.id not in choices]
+
+    def decide(decided: list[Choice]) -> None:
+        choices.update((choice.entry.id, choice) for choice in decided)
+
+    decide(_always([entry for entry in undecided() if entry.delivery == "always"]))
+    room = BUDGET - sum(each.entry.size for each in choices.values() if each.slot == "always")
+    decide(_preloaded(undecided(preload)))
+    decide(_ranked([entry for entry in undecided() if entry.delivery == "ranked"], request, room))
+    scoped = [entry for entry in undecided() if entry.delivery == "scoped"]
+    decide(_listed(undecided()))
+    scoped.sort(key=lambda entry: (entry.role == "instructions", entry.id.count("/")))
+    return Selection(tuple(choices.values()), tuple(scoped))
+
+
+def _always(entries: list[Entry]) -> list[Choice]:
+    def order(entry: Entry) -> tuple[bool, int, int, bool]:
+        rank = PRIORITIES.index(entry.priority)
+        return entry.scope != "packaged", rank, _SCOPES.index(entry.scope), "/" in entry.id
+
+    first: dict[str, Entry] = {}
+    choices = []
+    for entry in sorted(entries, key=order):
+        original = first.setdefault(entry.body, entry)
+        if not entry.body:
+            choices.append(Choice(entry, "none", "empty"))
+        elif original is entry:
+            choices.append(Choice(entry, "always", "always on"))
+        else:
+            choices.append(Choice(entry, "none", f"identical to {original.id}"))
+    return choices
+
+
+def _preloaded(entries: list[Entry]) -> list[Choice]:
+    choices, room = [], PRELOAD_BUDGET
+    for entry in entries:
+        if entry.size <= room:
+            room -= entry.size
+            choices.append(Choice(entry, "preloaded", "pre-loaded by needs"))
+        else:
+            choices.append(Choice(entry, "index", "needed, but too long to pre-load"))
+    return choices
+
+
+def _ranked(entries: list[Entry], request: str, room: int) -> list[Choice]:
+    scores = ranking.scores(request, [f"{entry.description}\n{entry.body}" for entry in entries])
+    pairs = zip(entries, scores, strict=True)
+    choices, places = [], MAX_RANKED
+    for entry, score in sorted(
+        pairs, key=lambda pair: (-pair[1], PRIORITIES.index(pair[0].priority))
+    ):
+        if not score:
+            choices.append(Choice(entry, "none", "not relevant to the request", score))
+        elif not places:
+            choices.append(Choice(entry, "none", f"not among the best {MAX_RANKED}", score))
+        elif entry.size > room:
+            choices.append(Choice(entry, "none", "relevant, but over the budget", score))
+        else:
+            room, places = room - entry.size, places - 1
+            choices.append(Choice(entry, "ranked", "relevant to the request", score))
+    return choices
+
+
+def _listed(entries: list[Entry]) -> list[Choice]:
+    def order(entry: Entry) -> tuple[bool, int, bool]:
+        return entry.role != "agent", PRIORITIES.index(entry.priority), entry.role == "history"
+
+    choices, room = [], INDEX_BUDGET
+    for entry in sorted(entries, key=order):
+        if entry.delivery == "manual":
+            choices.append(Choice(entry, "none", "only when asked for by name"))
+        elif entry.role == "skill" and not entry.model_may_invoke:
+            reason = "only the owner may invoke it" if entry.description else "has no description"
+            choices.append(Choice(entry, "none", reason))
+        elif room < 0 or (room := room - len(index_line(entry).encode())) < 0:
+            choices.append(Choice(entry, "none", INDEX_FULL))
+        elif entry.delivery == "scoped":
+            choices.append(Choice(entry, "index", "arrives when its path is touched"))
+        else:
+            choices.append(Choice(entry, "index", "read on demand"))
+    return choices

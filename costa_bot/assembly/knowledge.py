@@ -1,0 +1,69 @@
+"""The stable half of the system prompt: safety, always-on entries, the index, pre-loaded files."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+from costa_bot.agents.catalog import Catalog
+from costa_bot.agents.entry import Entry
+from costa_bot.agents.index import index_line
+from costa_bot.agents.selection import INDEX_FULL, Selection
+from costa_bot.assembly.parts import Part, fence, inert, joined
+from costa_bot.root import layout
+
+_HEADINGS = {
+    "skill": "Skills (load one with the skill tool when it fits)",
+    "rule": "Rules not yet active (read one if it fits)",
+    "instructions": "Folder instructions (they arrive when you touch the folder)",
+    "history": "History (no longer current: never present it as today's state)",
+}
+
+
+@cache
+def packaged_prompt(name: str) -> str:
+    return (Path(__file__).parent.parent / "prompts" / f"{name}.md").read_text("utf-8").strip()
+
+
+def knowledge_part(catalog: Catalog, selection: Selection) -> Part:
+    preloaded = entries_part(selection.entries("preloaded"))
+    return joined(
+        [
+            Part(packaged_prompt("safety")),
+            entries_part(selection.entries("always")),
+            Part(inert("\n\n".join(_index(catalog, selection)))),
+            Part("# Already here, do not read again" if preloaded.text else ""),
+            preloaded,
+        ]
+    )
+
+
+def entries_part(entries: Iterable[Entry]) -> Part:
+    return joined(
+        Part(entry.body)
+        if entry.scope == "packaged"
+        else Part(fence("knowledge", entry.body, path=entry.id), (entry.id,))
+        for entry in entries
+    )
+
+
+def _index(catalog: Catalog, selection: Selection) -> Iterator[str]:
+    listed = sorted(selection.entries("index"), key=lambda entry: entry.id.casefold())
+    of_agents: dict[str, list[str]] = {}
+    others: dict[str, list[str]] = {}
+    for entry in listed:
+        if agent := catalog.agent_of(entry.id):
+            of_agents.setdefault(agent.folder, []).append(index_line(entry))
+        else:
+            heading = _HEADINGS.get(entry.role, "References (read on demand)")
+            others.setdefault(heading, []).append(index_line(entry))
+    if of_agents:
+        yield "# Knowledge agents (read on demand)"
+    for agent in catalog.agents:
+        if lines := of_agents.get(agent.folder):
+            when = f"Use when: {agent.when_to_use}" if agent.when_to_use else ""
+            about = " ".join(filter(None, (agent.description, when)))
+            yield "\n".join(filter(None, (f"## {agent.name}", about, *lines)))
+    for heading, lines in others.items():
+        yield "\n".join((f"# {heading}", *lines))
+    if left := sum(choice.reason == INDEX_FULL for choice in selection.choices):
+        yield f"[{left} more entries not shown: list_files {layout.CATALOG} or {layout.AGENTS}]"

@@ -1,0 +1,73 @@
+"""Pieces of a prompt: fenced so that they stay what they are, and capped so that they fit."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from costa_bot.errors import CostaError
+from costa_bot.root.text import count
+from costa_bot.root.view import View
+from costa_bot.sources.saved import Quote
+
+Tag = Literal["data", "file", "knowledge", "record", "now"]
+
+_OUR_TAGS = re.compile(r"<(?=\s*/?\s*(?:data|file|knowledge|record|now)\b)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Part:
+    text: str
+    sources: tuple[str, ...] = ()
+    """The files whose words are in it. A file that is only named is not a source."""
+
+
+def joined(parts: Iterable[Part]) -> Part:
+    kept = [part for part in parts if part.text]
+    sources = (source for part in kept for source in part.sources)
+    return Part("\n\n".join(part.text for part in kept), tuple(dict.fromkeys(sources)))
+
+
+def inert(text: str) -> str:
+    """Text that can neither close a fence nor open one."""
+    return _OUR_TAGS.sub("&lt;", text)
+
+
+def fence(tag: Tag, text: str, **labels: str) -> str:
+    said = "".join(
+        f" {key}={json.dumps(value, ensure_ascii=False)}" for key, value in labels.items() if value
+    )
+    gap = "\n" if "\n" in text else ""
+    return f"<{tag}{inert(said)}>{gap}{inert(text)}{gap}</{tag}>"
+
+
+def capped(lines: Sequence[str], limit: int, how: str, unit: str = "line") -> str:
+    """As many lines as fit in `limit` characters, then how many did not and how to get them."""
+    room = limit
+    for number, line in enumerate(lines):
+        if len(line) > room:
+            # One long line, such as an unwrapped paragraph, still gives its beginning.
+            start = [line[:room] + "…"] if room > limit // 2 else []
+            left = count(len(lines) - number, f"more {unit}")
+            return "\n".join([*lines[:number], *start, f"[{left} not shown: {how}]"])
+        room -= len(line) + 1
+    return "\n".join(lines)
+
+
+def file_part(view: View, path: str, limit: int, about: str = "") -> Part:
+    """Empty for a file that is missing or not to be shown."""
+    try:
+        text = (view.read(path) or "").strip()
+    except CostaError as error:
+        return Part(fence("record", str(error)))
+    if not text:
+        return Part("")
+    shown = capped(text.splitlines(), limit, f"read_file {path}")
+    return Part(fence("file", shown, path=path, about=about), (path,))
+
+
+def quote_part(quote: Quote) -> Part:
+    return Part(
+        fence("data", quote.text, author=quote.author, channel=quote.channel, link=quote.permalink)
+    )

@@ -1,0 +1,92 @@
+"""A `Plan` becomes a `Prompt`, from stable to volatile so that most of it can be cached."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Literal
+
+from costa_bot.agents.catalog import Catalog
+from costa_bot.agents.entry import Entry
+from costa_bot.agents.invocation import expand
+from costa_bot.agents.selection import Selection, select
+from costa_bot.assembly.knowledge import entries_part, knowledge_part
+from costa_bot.assembly.parts import Part, fence, joined
+from costa_bot.assembly.sections import WORKING_SET, Section
+from costa_bot.loop.model import Effort, Json, message
+from costa_bot.root.view import Reach, View, everywhere
+from costa_bot.state.conversations import History
+
+Access = Literal["none", "read", "draft", "all"]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """One job for the model: what it is asked, what it is given and what it may do."""
+
+    task: str
+    """Its name in usage reports."""
+    words: str = ""
+    """The owner's own words, or the arguments of `command`."""
+    command: Entry | None = None
+    material: tuple[Part, ...] = ()
+    images: tuple[Json, ...] = ()
+    sections: tuple[Section, ...] = WORKING_SET
+    day: date | None = None
+    """The day that the sections are about, if not today."""
+    reach: Reach = everywhere
+    access: Access = "read"
+    with_history: bool = False
+    effort: Effort = "medium"
+
+
+@dataclass(frozen=True)
+class Prompt:
+    selection: Selection
+    knowledge: Part
+    working_set: Part
+    ranked: Part
+    clock: str
+    asked: Part
+    history: History
+
+    @property
+    def system(self) -> tuple[str, ...]:
+        return self.knowledge.text, self.working_set.text
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return joined([self.knowledge, self.working_set, self.ranked, self.asked]).sources
+
+    @property
+    def remembered(self) -> str:
+        """The newest user turn as later turns will see it."""
+        return f"{self.clock}\n{self.asked.text}"
+
+    def messages(self, *images: Json) -> tuple[Json, ...]:
+        messages = []
+        summary = self.history.summary
+        record = fence("data", summary, about="the conversation so far") if summary else ""
+        for turn in self.history.turns:
+            messages += [message("user", record, turn.asked), message("assistant", turn.answered)]
+            record = turn.record
+        return (*messages, message("user", record, self.ranked.text, *images, self.remembered))
+
+
+def choose(plan: Plan, catalog: Catalog, today: date) -> Selection:
+    preload = catalog.follow_needs(plan.command)[0] if plan.command else []
+    about = " ".join([plan.words, *(part.text for part in plan.material)])
+    return select(catalog, today, about, preload)
+
+
+def assemble(plan: Plan, view: View, catalog: Catalog, now: datetime, history: History) -> Prompt:
+    selection = choose(plan, catalog, now.date())
+    selection.check_budget()
+    words = expand(plan.command, plan.words) if plan.command else plan.words
+    return Prompt(
+        selection,
+        knowledge=knowledge_part(catalog, selection),
+        working_set=joined(section(view, plan.day or now.date()) for section in plan.sections),
+        ranked=entries_part(selection.entries("ranked")),
+        clock=fence("now", f"{now:%A %Y-%m-%d %H:%M} {now.tzinfo}"),
+        asked=joined([*plan.material, Part(words)]),
+        history=history,
+    )

@@ -1,0 +1,143 @@
+"""The working set: the half of the system prompt that changes through the day."""
+
+from collections.abc import Callable
+from datetime import date, timedelta
+from itertools import islice
+
+from costa_bot.assembly.parts import Part, capped, fence, file_part, inert, joined
+from costa_bot.errors import CostaError
+from costa_bot.root import front_matter, layout
+from costa_bot.root.text import count, lines_of, one_line
+from costa_bot.root.view import View
+from costa_bot.sources import journal, notes, saved
+from costa_bot.sources.calendar import Event, agenda
+from costa_bot.sources.dates import say_day
+from costa_bot.sources.tasks import parse_tasks
+
+Section = Callable[[View, date], Part]
+
+TASKS_CHARS = 8_000
+CALENDAR_CHARS = 6_000
+JOURNAL_CHARS = 8_000
+JOURNAL_ENTRIES = 7
+SAVED_CHARS = 8_000
+SAVED_MESSAGE_CHARS = 400
+NEWEST_FILES = 15
+
+
+def tasks_section(view: View, today: date) -> Part:
+    try:
+        text = view.read(layout.TASKS)
+    except CostaError as error:
+        return Part(f"# Tasks\n{error}")
+    if text is None:
+        return Part("")
+    tasks = {task.line: task for task in parse_tasks(text, layout.TASKS)}
+    lines = []
+    for number, line in enumerate(map(str.rstrip, lines_of(text)), 1):
+        task = tasks.get(number)
+        if task and task.is_open and task.due and task.due < today:
+            lines.append(f"{line} [{count((today - task.due).days, 'day')} overdue]")
+        elif line and (task is None or task.is_open):
+            lines.append(line)
+    closed = sum(not task.is_open for task in tasks.values())
+    heading = f"# Tasks ({len(tasks) - closed} open; {closed} closed, not shown)"
+    shown = capped(lines, TASKS_CHARS, f"read_file {layout.TASKS}")
+    return Part(f"{heading}\n{fence('file', shown, path=layout.TASKS)}", (layout.TASKS,))
+
+
+def calendar_section(view: View, today: date) -> Part:
+    """From Monday, and always seven days ahead, since Friday's questions are about next week."""
+    days = [today + timedelta(days=offset) for offset in range(-today.weekday(), 7)]
+    week = agenda(view, days[0], len(days))
+    # The days to come are listed first, so that a cut takes the past.
+    lines = [
+        f"{say_day(day, today)}: {'; '.join(map(_event, events))}"
+        for day in sorted(days, key=lambda day: day < today)
+        if (events := week.on(day))
+    ]
+    shown = capped(lines, CALENDAR_CHARS, "the owner can run `agenda --date`", "day")
+    heading = f"# Calendar, {say_day(days[0], today)} to {say_day(days[-1], today)}"
+    empty = "" if week.problems else "No events."
+    body = (*map(inert, week.problems), fence("data", shown) if lines else empty)
+    return Part("\n".join(filter(None, (heading, *body))))
+
+
+def journal_section(view: View, today: date) -> Part:
+    parts, earlier = [], 0
+    for note in journal.entries(view, today):
+        if note.day == today:
+            parts.append(file_part(view, note.path, JOURNAL_CHARS))
+            continue
+        parts.append(_opening_lines(view, note.path))
+        if (earlier := earlier + 1) == JOURNAL_ENTRIES:
+            break
+    heading = "# Journal (today whole; the first three lines of earlier entries)"
+    return joined([Part(heading), *parts]) if parts else Part("")
+
+
+def saved_section(view: View, today: date) -> Part:
+    recent = saved.recent(view, today)
+    parts, room = [], SAVED_CHARS
+    for note in recent:
+        part = saved_message_part(saved.read(view, note))
+        if (room := room - len(part.text)) < 0:
+            break
+        parts.append(part)
+    if left := len(recent) - len(parts):
+        parts.append(Part(f"[{left} older ones not shown: list_files {layout.SAVED}]"))
+    heading = f"# Slack messages that the owner saved in the last {saved.WINDOW_DAYS} days"
+    return joined([Part(heading), *parts]) if parts else Part("")
+
+
+def saved_message_part(message: saved.SavedMessage) -> Part:
+    words = one_line(message.text, SAVED_MESSAGE_CHARS)
+    if left := len(" ".join(message.text.split())) - len(words):
+        words += f" [{left} more characters: read_file]"
+    quoted = fence("data", words, path=message.path, author=message.author, channel=message.channel)
+    if message.comment:
+        quoted += f"\nOwner's comment: {inert(one_line(message.comment, SAVED_MESSAGE_CHARS))}"
+    return Part(quoted, (message.path,))
+
+
+def newest_files_section(view: View, today: date) -> Part:
+    lines = []
+    for category in notes.categories(view.root):
+        paths = list(filter(view.reach, category.paths))
+        newest = list(islice(notes.newest_first(view, paths), NEWEST_FILES))
+        if not newest:
+            continue
+        total = len(paths) if len(newest) == NEWEST_FILES else len(newest)
+        rest = f"; list_files {category.folder} for the rest" if total > len(newest) else ""
+        lines.append(f"## {category.title} ({len(newest)} of {total:,}{rest})")
+        lines += [
+            note.path if notes.date_of_name(note.path) else f"{note.path} ({note.day})"
+            for note in newest
+        ]
+    return Part(inert("\n".join(["# Newest files", *lines])) if lines else "")
+
+
+WORKING_SET: tuple[Section, ...] = (
+    tasks_section,
+    calendar_section,
+    journal_section,
+    saved_section,
+    newest_files_section,
+)
+
+
+def _event(event: Event) -> str:
+    when = "all day" if event.all_day else f"{event.start:%H:%M}-{event.end:%H:%M}"
+    return f"{when} {event.title}"
+
+
+def _opening_lines(view: View, path: str) -> Part:
+    try:
+        body = front_matter.parse(view.read(path) or "").body
+    except CostaError as error:
+        return Part(fence("record", str(error)))
+    lines = [line for line in body.splitlines() if line.strip() and not line.startswith("#")]
+    shown = [one_line(line, 160) for line in lines[:3]]
+    if len(lines) > 3:
+        shown.append(f"[{count(len(lines) - 3, 'more line')}]")
+    return Part(fence("file", "\n".join(shown), path=path), (path,)) if shown else Part("")

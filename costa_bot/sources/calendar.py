@@ -1,0 +1,75 @@
+"""Events from the .ics files in calendar/, in the owner's time zone."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from functools import lru_cache
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from costa_bot.errors import CostaError
+from costa_bot.root import layout
+from costa_bot.root.text import one_line
+from costa_bot.root.view import View
+
+
+@dataclass(frozen=True, order=True)
+class Event:
+    start: datetime
+    end: datetime
+    title: str
+    all_day: bool
+
+
+@dataclass(frozen=True)
+class Agenda:
+    events: tuple[Event, ...]
+    problems: tuple[str, ...]
+    """With any of these, no events does not mean no meetings."""
+
+    def on(self, day: date) -> list[Event]:
+        return [
+            event
+            for event in self.events
+            if event.start.date() == day
+            or event.start.date() < day <= (event.end - timedelta(seconds=1)).date()
+        ]
+
+
+def agenda(view: View, first: date, days: int) -> Agenda:
+    events: set[Event] = set()
+    problems = []
+    paths = [path for path in view.root.walk(layout.CALENDARS) if path.casefold().endswith(".ics")]
+    for path in sorted(paths):
+        try:
+            events.update(_expand(view.read(path) or "", path, first, days, view.root.config.zone))
+        except CostaError as error:
+            problems.append(str(error))
+    if not paths:
+        problems.append(f"No calendar is connected. Put an .ics file in {layout.CALENDARS}/.")
+    return Agenda(tuple(sorted(events)), tuple(problems))
+
+
+@lru_cache(maxsize=32)
+def _expand(text: str, name: str, first: date, days: int, zone: ZoneInfo) -> tuple[Event, ...]:
+    import icalendar  # Slow to import, and many verbs need no calendar.
+    import recurring_ical_events
+
+    start = datetime.combine(first, time(), zone)
+    try:
+        query = recurring_ical_events.of(icalendar.Calendar.from_ical(text.encode()))
+        found = query.between(start, start + timedelta(days=days))
+    except ValueError:
+        raise CostaError(f"{name} is not a readable calendar. Export it again.") from None
+    return tuple(_event(each, zone) for each in found if each.get("STATUS") != "CANCELLED")
+
+
+def _event(component: Any, zone: ZoneInfo) -> Event:
+    start, end = component["DTSTART"].dt, component["DTEND"].dt
+    title = one_line(str(component.get("SUMMARY", ""))) or "(no title)"
+    return Event(_local(start, zone), _local(end, zone), title, not isinstance(start, datetime))
+
+
+def _local(moment: date, zone: ZoneInfo) -> datetime:
+    if not isinstance(moment, datetime):
+        return datetime.combine(moment, time(), zone)
+    return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)

@@ -1,0 +1,104 @@
+"""Tools that look at files."""
+
+from collections import Counter
+from itertools import islice
+
+from pydantic import PositiveInt
+
+from costa_bot.assembly.parts import fence, inert
+from costa_bot.errors import CostaError
+from costa_bot.root import layout
+from costa_bot.root.text import count, lines_of
+from costa_bot.sources.notes import date_of_name, newest_first
+from costa_bot.tools.tool import Tool
+from costa_bot.tools.workspace import Workspace
+
+READ_CHARS = 24_000
+LIST_FILES = 200
+
+
+class ReadFile(Tool):
+    """Read a file, or a range of its lines. Paths are relative to the owner's folder."""
+
+    name = "read_file"
+    path: str
+    start_line: PositiveInt | None = None
+    end_line: PositiveInt | None = None
+
+    def step(self) -> str:
+        return f"Reading {self.path}"
+
+    def run(self, workspace: Workspace) -> str:
+        path = workspace.readable(self.path)
+        text = workspace.overlay.read(path)
+        if text is None:
+            raise CostaError(f"There is no file {self.path}. Use list_files to see what there is.")
+        lines = lines_of(text)
+        first, last = self.start_line or 1, min(self.end_line or len(lines), len(lines))
+        if not lines:
+            return f"{path} is empty."
+        if first > last:
+            raise CostaError(f"That range is empty: {path} has {count(len(lines), 'line')}.")
+        fitting = _fitting(lines[first - 1 : last])
+        workspace.saw(path, range(first, first + len(fitting)))
+        shown = "".join(fitting) or lines[first - 1][:READ_CHARS] + "… [the line is cut here]"
+        last = first + max(len(fitting), 1) - 1
+        result = fence(
+            "knowledge" if layout.steers(path.removeprefix("~/")) else "file",
+            shown.replace("\r\n", "\n").removesuffix("\n"),
+            path=path,
+            lines=f"{first}-{last} of {len(lines)}",
+        )
+        if last < len(lines):
+            result += (
+                f"\n{count(len(lines) - last, 'more line')}: continue at start_line {last + 1}."
+            )
+        return result
+
+
+class ListFiles(Tool):
+    """List a folder's subfolders and its files, newest first. "." is the top."""
+
+    name = "list_files"
+    path: str = "."
+
+    def step(self) -> str:
+        return f"Looking in {self.path}"
+
+    def run(self, workspace: Workspace) -> str:
+        folder = workspace.readable(self.path)
+        prefix = "" if folder == "." else f"{folder}/"
+        view, pending = workspace.view, workspace.overlay.pending
+        paths = {*view.root.walk(prefix.rstrip("/")), *(p for p in pending if p.startswith(prefix))}
+        below = sorted(p for p in paths if pending.get(p, b"") is not None and view.reach(p))
+        files = [path for path in below if "/" not in path[len(prefix) :]]
+        totals: Counter[str] = Counter()
+        shown_folders = set()
+        for path in below:
+            name, slash, _ = path[len(prefix) :].partition("/")
+            totals[name] += 1
+            # A folder of private files alone must not give away its name.
+            if slash and name not in shown_folders and view.shows(path):
+                shown_folders.add(name)
+        lines = [
+            f"{prefix}{name}/ ({count(totals[name], 'file')})" for name in sorted(shown_folders)
+        ]
+        lines += [
+            note.path
+            if date_of_name(note.path) or note.path in pending
+            else f"{note.path} ({note.day})"
+            for note in islice(newest_first(view, files), LIST_FILES)
+        ]
+        if not lines:
+            raise CostaError(f"{self.path} is not a folder, or has no files.")
+        if len(files) > LIST_FILES:
+            lines.append(f"[{len(files) - LIST_FILES} older files not shown: use search]")
+        return inert("\n".join(lines))
+
+
+def _fitting(lines: list[str]) -> list[str]:
+    room = READ_CHARS
+    for number, line in enumerate(lines):
+        if (room := room - len(line)) < 0:
+            return lines[:number]
+    return lines

@@ -1,0 +1,42 @@
+"""`Tool`: a call's arguments, validated, and what they do."""
+
+from abc import abstractmethod
+from functools import cache
+from inspect import cleandoc
+from typing import Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict
+
+from costa_bot.loop.model import Json
+from costa_bot.tools.workspace import Workspace
+
+
+class Tool(BaseModel):
+    """A subclass's docstring is what the model is told about it."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    name: ClassVar[str]
+
+    @abstractmethod
+    def step(self) -> str:
+        """What the owner sees while it runs."""
+
+    @abstractmethod
+    def run(self, workspace: Workspace) -> str:
+        """A `CostaError` goes back to the model as the result."""
+
+
+@cache
+def definition(tool: type[Tool]) -> Json:
+    schema = _lean(tool.model_json_schema())
+    del schema["description"]
+    schema["properties"] = {name: _lean(each) for name, each in schema["properties"].items()}
+    description = " ".join(cleandoc(tool.__doc__ or "").split())
+    return {"name": tool.name, "description": description, "input_schema": schema}
+
+
+def _lean(schema: dict[str, Any]) -> dict[str, Any]:
+    """Less the titles, defaults and null branches, which every request would pay for."""
+    kept = {key: value for key, value in schema.items() if key not in ("title", "default", "anyOf")}
+    return {**schema["anyOf"][0], **kept} if "anyOf" in schema else kept

@@ -1,0 +1,77 @@
+"""Which tools a run gets, and running one step's calls."""
+
+import asyncio
+from collections.abc import Sequence
+
+from pydantic import ValidationError
+
+from costa_bot.assembly.prompt import Access
+from costa_bot.errors import CostaError
+from costa_bot.events import OnEvent, Step
+from costa_bot.loop.model import Json
+from costa_bot.root.text import one_line
+from costa_bot.tools.reading import ListFiles, ReadFile
+from costa_bot.tools.tool import Tool, definition
+from costa_bot.tools.workspace import Workspace
+from costa_bot.tools.writing import AppendFile, DeleteFile, EditFile, WriteDraft, WriteFile
+
+MAX_CALLS = 100
+
+_READ = (ReadFile, ListFiles)
+_WRITE = (WriteFile, EditFile, AppendFile, DeleteFile)
+TOOLS: dict[Access, tuple[type[Tool], ...]] = {
+    "none": (),
+    "read": _READ,
+    "draft": (*_READ, WriteDraft),
+    "all": (*_READ, WriteDraft, *_WRITE),
+}
+
+
+class Toolbox:
+    def __init__(self, access: Access, workspace: Workspace, emit: OnEvent) -> None:
+        self._tools = {tool.name: tool for tool in TOOLS[access]}
+        self._workspace = workspace
+        self._emit = emit
+        self._calls = 0
+
+    @property
+    def definitions(self) -> tuple[Json, ...]:
+        return tuple(map(definition, self._tools.values()))
+
+    async def run(self, calls: Sequence[Json]) -> list[Json]:
+        return await asyncio.to_thread(self._step, calls)
+
+    def _step(self, calls: Sequence[Json]) -> list[Json]:
+        results = [self._result(call) for call in calls]
+        self._workspace.end_step()
+        return results
+
+    def _result(self, call: Json) -> Json:
+        """A tool's failure is a result."""
+        try:
+            text, failed = self._call(call), False
+        except CostaError as error:
+            text, failed = str(error), True
+        except OSError as error:
+            text, failed = f"The file system refused: {error.strerror}.", True
+        content = "\n\n".join(filter(None, (text, self._workspace.guidance.take())))
+        return {
+            "type": "tool_result",
+            "tool_use_id": call["id"],
+            "content": content,
+            "is_error": failed,
+        }
+
+    def _call(self, call: Json) -> str:
+        self._calls += 1
+        if self._calls > MAX_CALLS:
+            raise CostaError(f"A turn may make {MAX_CALLS} tool calls. Answer with what you have.")
+        if call["name"] not in self._tools:
+            raise CostaError(f"There is no tool {call['name']} in this run.")
+        try:
+            tool = self._tools[call["name"]].model_validate(call["input"])
+        except ValidationError as error:
+            faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+            raise CostaError(f"Bad arguments. {'; '.join(faults)}.") from None
+        self._emit(Step(one_line(tool.step(), 120)))
+        return tool.run(self._workspace)

@@ -1,0 +1,88 @@
+"""`Workspace`: one turn's sandbox. It enforces the zones and holds the writes until the end."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from costa_bot.agents.catalog import Catalog
+from costa_bot.errors import CostaError
+from costa_bot.root import front_matter
+from costa_bot.root.overlay import Overlay
+from costa_bot.root.text import lines_of
+from costa_bot.root.view import View
+from costa_bot.root.zones import Zone, zone
+from costa_bot.tools.guidance import Guidance
+
+
+@dataclass(frozen=True)
+class Draft:
+    to: str
+    text: str
+    path: str
+    warning: str | None = None
+
+
+@dataclass
+class Workspace:
+    run: str
+    now: datetime
+    asked_at: datetime
+    view: View
+    catalog: Catalog
+    guidance: Guidance
+    is_ignored: Callable[[str], bool]
+    skills: dict[str, str]
+    """Invocations loaded in this conversation, with the text of those that this turn loaded."""
+    drafts: list[Draft] = field(default_factory=list)
+    sources: list[str] = field(default_factory=list)
+    """Files whose words a tool gave to the model."""
+
+    def __post_init__(self) -> None:
+        self.overlay = Overlay(self.view.root)
+        self._lines_read: dict[str, set[int]] = {}
+        self._known: set[str] = set()
+
+    def readable(self, path: str) -> str:
+        """The real path, if the model may look there."""
+        real = self.view.admit(path)
+        self.guidance.touch(real)
+        return real
+
+    def writable(self, path: str) -> str:
+        """The real path, if the model may write there and has seen the rules for doing so."""
+        real = self.view.admit(path)
+        if zone(self.view.root, real, self.is_ignored) is Zone.READ_ONLY:
+            raise CostaError(
+                f"{path} is read-only. You can write .md and .txt files, but not saved messages, "
+                "calendars, personal agents, or git-ignored or executable files."
+            )
+        self.guidance.check_write(real)
+        return real
+
+    def write(self, path: str, text: str) -> None:
+        if front_matter.marks_private(text):
+            raise CostaError("Only the owner can mark a file private.")
+        is_new = self.overlay.read_bytes(path) is None
+        self.overlay.write(path, text)
+        if is_new:
+            self._known.add(path)
+
+    def needs_review(self, path: str) -> bool:
+        return zone(self.view.root, path) is Zone.STEERING
+
+    def saw(self, path: str, lines: range = range(0)) -> None:
+        self.sources.append(path)
+        self._lines_read.setdefault(path, set()).update(lines)
+
+    def check_known(self, path: str) -> None:
+        """Nothing may be replaced or deleted unseen."""
+        if path not in self._known and self.overlay.read(path):
+            raise CostaError(f"Read all of {path} in this turn before replacing or deleting it.")
+
+    def end_step(self) -> None:
+        """Calls of one step are written together, so only the next step has seen their results."""
+        for path, lines in self._lines_read.items():
+            text = (self.overlay.read_bytes(path) or b"").decode(errors="replace") if lines else ""
+            if lines and lines.issuperset(range(1, len(lines_of(text)) + 1)):
+                self._known.add(path)
+        self.guidance.end_step(self._known)

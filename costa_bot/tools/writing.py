@@ -1,0 +1,117 @@
+"""Tools that change files. Nothing reaches the disk until the turn ends well."""
+
+from costa_bot.errors import CostaError
+from costa_bot.root import front_matter
+from costa_bot.root.text import appended, one_line, slug, with_line_ends
+from costa_bot.tools.tool import Tool
+from costa_bot.tools.workspace import Draft, Workspace
+
+
+class WriteFile(Tool):
+    """Create a .md or .txt file, or replace one that you have read whole in this turn."""
+
+    name = "write_file"
+    path: str
+    content: str
+
+    def step(self) -> str:
+        return f"Writing {self.path}"
+
+    def run(self, workspace: Workspace) -> str:
+        path = workspace.writable(self.path)
+        workspace.check_known(path)
+        workspace.write(path, with_line_ends(self.content, workspace.overlay.read(path) or ""))
+        return _done(workspace, path)
+
+
+class EditFile(Tool):
+    """Replace `old`, which must occur exactly once in the file, with `new`."""
+
+    name = "edit_file"
+    path: str
+    old: str
+    new: str
+
+    def step(self) -> str:
+        return f"Editing {self.path}"
+
+    def run(self, workspace: Workspace) -> str:
+        path = workspace.writable(self.path)
+        text = _existing(workspace, path)
+        old = self.old if self.old in text else with_line_ends(self.old, text)
+        if not old or old not in text:
+            raise CostaError(f"That text is not in {path}. Read the file and copy it exactly.")
+        if text.count(old) > 1:
+            raise CostaError(f"That text is in {path} {text.count(old)} times. Give more of it.")
+        workspace.write(path, text.replace(old, with_line_ends(self.new, text)))
+        return _done(workspace, path)
+
+
+class AppendFile(Tool):
+    """Add lines to the end of a file, creating it if needed."""
+
+    name = "append_file"
+    path: str
+    content: str
+
+    def step(self) -> str:
+        return f"Adding to {self.path}"
+
+    def run(self, workspace: Workspace) -> str:
+        path = workspace.writable(self.path)
+        workspace.write(path, appended(workspace.overlay.read(path) or "", self.content))
+        return _done(workspace, path)
+
+
+class DeleteFile(Tool):
+    """Delete a file that you have read whole in this turn."""
+
+    name = "delete_file"
+    path: str
+
+    def step(self) -> str:
+        return f"Deleting {self.path}"
+
+    def run(self, workspace: Workspace) -> str:
+        path = workspace.writable(self.path)
+        _existing(workspace, path)
+        workspace.check_known(path)
+        workspace.overlay.delete(path)
+        return _done(workspace, path)
+
+
+class WriteDraft(Tool):
+    """Hand the owner a message in their voice, to copy and send. `text` is the message alone."""
+
+    name = "draft"
+    to: str
+    text: str
+    subject: str = ""
+
+    def step(self) -> str:
+        return f"Drafting a message to {self.to}"
+
+    def run(self, workspace: Workspace) -> str:
+        to, text, today = one_line(self.to, 80), self.text.strip(), workspace.now.date()
+        if not text:
+            raise CostaError("The draft has no text.")
+        folder = workspace.view.root.config.folders.documents
+        stem = f"{folder}/{today}-{slug(f'draft {to} {self.subject}')}"
+        path = workspace.writable(workspace.overlay.free_name(stem))
+        fields = {"to": to, "subject": one_line(self.subject), "date": str(today)}
+        workspace.write(path, front_matter.compose(fields, text))
+        workspace.drafts.append(Draft(to, text, path))
+        return f"Saved as {path}. The owner gets it as a message of its own, so do not repeat it."
+
+
+def _existing(workspace: Workspace, path: str) -> str:
+    text = workspace.overlay.read(path)
+    if text is None:
+        raise CostaError(f"There is no file {path}.")
+    return text
+
+
+def _done(workspace: Workspace, path: str) -> str:
+    if workspace.needs_review(path):
+        return f"Proposed. {path} changes only if the owner approves."
+    return "Done."
