@@ -1,0 +1,3 @@
+from costa_bot.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Briefs and preps: code gathers the facts, and the model phrases them."""

@@ -1,0 +1,49 @@
+"""Folding a conversation's older turns into a paragraph. The turns themselves are kept."""
+
+import logging
+
+from costa_bot.assembly.knowledge import packaged_prompt
+from costa_bot.assembly.parts import fence
+from costa_bot.assistant.run import Run
+from costa_bot.errors import CostaError
+from costa_bot.loop.model import Call, ModelError, message
+
+log = logging.getLogger(__name__)
+
+AFTER_MESSAGES = 12
+KEPT_TURNS = 2
+
+
+def start_if_due(run: Run) -> None:
+    """Beside the reply, which never waits for it."""
+    conversation = run.request.conversation
+    turns = run.store.conversations.history(conversation).turns
+    if 2 * len(turns) >= AFTER_MESSAGES and run.services.has_model:
+        run.services.in_background(f"compact {conversation}", lambda: _quietly(run))
+
+
+async def compact(run: Run, keep: int) -> int:
+    """Returns how many turns were folded. After a failure, none was."""
+    conversations, conversation = run.store.conversations, run.request.conversation
+    history = conversations.history(conversation)
+    older = history.turns[: max(len(history.turns) - keep, 0)]
+    if not older:
+        return 0
+    parts = [fence("data", history.summary, about="earlier summary")] if history.summary else []
+    for turn in older:
+        parts.append(fence("data", turn.asked, author="the manager"))
+        parts.append(fence("data", f"{turn.answered}\n{turn.record}", author="the assistant"))
+    asked = message("user", "\n".join(parts))
+    call = Call((packaged_prompt("compact"),), (asked,), small=True, max_tokens=4_000)
+    reply = await run.ask("compact", call, lambda text: None)
+    if reply.stop_reason != "end_turn" or not reply.text.strip():
+        raise ModelError("The model gave no whole summary, so the conversation is unchanged.")
+    conversations.fold(conversation, older[-1], reply.text.strip())
+    return len(older)
+
+
+async def _quietly(run: Run) -> None:
+    try:
+        await compact(run, KEPT_TURNS)
+    except CostaError as error:
+        log.warning("Compaction is put off to the next turn. %s", error)

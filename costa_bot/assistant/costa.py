@@ -1,0 +1,154 @@
+"""`Costa`: a `Request` in, events and a stored `Outcome` out."""
+
+import asyncio
+import inspect
+import logging
+import secrets
+from pathlib import Path
+from typing import Self, cast
+
+from costa_bot.assistant import records, threads
+from costa_bot.assistant.outcome import Outcome
+from costa_bot.assistant.request import Request
+from costa_bot.assistant.run import Run, StoppedError
+from costa_bot.assistant.services import Clock, NoModelError, Services
+from costa_bot.assistant.verbs.table import route
+from costa_bot.assistant.verbs.verb import Args, Verb
+from costa_bot.errors import CostaError, UsageError
+from costa_bot.events import Event, OnEvent, Step
+from costa_bot.git_sync.apply import finish_interrupted
+from costa_bot.loop.model import Model, ModelError
+from costa_bot.root.folder import Root
+from costa_bot.root.trust import is_trusted
+from costa_bot.settings import Settings
+from costa_bot.state.runs import StoredRun
+
+log = logging.getLogger(__name__)
+
+MAX_MESSAGE_CHARS = 100_000
+
+_INTERRUPTED = "COSTA was shut down while working on this. `log` shows if anything was written."
+
+
+class Costa:
+    """Use it as an async context manager, or call `close`."""
+
+    def __init__(
+        self,
+        root: Path | str | None = None,
+        *,
+        settings: Settings | None = None,
+        model: Model | None = None,
+        clock: Clock | None = None,
+    ) -> None:
+        settings = settings or Settings.load()
+        self.services = Services(settings.at(root) if root else settings, model, clock)
+        self._running: dict[str, Run] = {}
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        await self.services.close()
+
+    async def run(self, request: Request, on_event: OnEvent | None = None) -> Outcome:
+        """A failure is an outcome too. It is stored before it is returned."""
+        runs = self.services.store.runs
+        earlier = runs.with_key(request.key) if request.key else None
+        if earlier and earlier.outcome:
+            return records.load(Outcome, earlier.outcome)
+        run = Run(
+            earlier.id if earlier else secrets.token_hex(4), request, self.services, _safe(on_event)
+        )
+        self._running[run.id] = run
+        try:
+            outcome = await self._attempt(run, earlier)
+        finally:
+            del self._running[run.id]
+        if run.receipt:
+            runs.keep_receipt(run.id, records.dump(run.receipt), run.shown)
+        can_retry = any(action.verb == "retry" for action in outcome.actions)
+        runs.finish(run.id, records.dump(outcome), records.dump(run.request) if can_retry else None)
+        log.info("Run %s: %s", run.id, outcome.status)
+        return outcome
+
+    async def warm_up(self) -> None:
+        """For a process that stays: checks the root, finishes a cut write and loads the SDK."""
+        await asyncio.to_thread(self._check_root)
+        if self.services.has_model:
+            await self.services.model()
+        else:
+            log.warning("%s Until then, briefs hold the computed facts only.", NoModelError())
+
+    def stop_all(self) -> None:
+        """Ends every run that is waiting for the model or for its turn. They write nothing."""
+        for run in self._running.values():
+            run.stop.set()
+
+    async def _attempt(self, run: Run, earlier: StoredRun | None) -> Outcome:
+        request = run.request
+        run.store.runs.add(run.id, request.key, self.services.clock(), request.conversation)
+        try:
+            run.request = threads.resolve(run.store, request)
+            if len(run.request.text) > MAX_MESSAGE_CHARS:
+                raise CostaError(
+                    f"That is over {MAX_MESSAGE_CHARS:,} characters. Add it as a file."
+                )
+            verb, args = route(run.request)
+            # It may have acted before the crash, so only the owner can say to do it again.
+            if earlier and earlier.verb and not verb.harmless_twice:
+                return run.outcome(_INTERRUPTED, "failed", actions=(run.retry,))
+            return await self._in_turn(run, verb, args)
+        except StoppedError:
+            return run.outcome("Stopped. Nothing was written.", "stopped", actions=(run.retry,))
+        except ModelError as error:
+            return run.outcome(str(error), "failed", actions=(run.retry,))
+        except CostaError as error:
+            return run.outcome(str(error), "failed", wrong_usage=isinstance(error, UsageError))
+        except Exception as error:
+            log.exception("Run %s met a bug", run.id)
+            text = f"COSTA met a bug ({type(error).__name__}). Its log has the details."
+            return run.outcome(text, "failed", actions=(run.retry,))
+
+    async def _in_turn(self, run: Run, verb: Verb, args: Args) -> Outcome:
+        queues, conversation = self.services.queues, run.request.conversation
+        if verb.jumps_queue:
+            return await _perform(run, verb, args)
+        if queues.is_busy(conversation):
+            run.emit(Step("Waiting for the message before this one"))
+        async with queues.turn(conversation, run.stop):
+            return await _perform(run, verb, args)
+
+    def _check_root(self) -> None:
+        settings, repository = self.services.settings, self.services.repository
+        root = Root.open(settings.costa_root)
+        if not is_trusted(settings.costa_home, root.path):
+            log.warning("%s is not trusted, so COSTA only reads it. Run `costa trust`.", root.path)
+            return
+        with repository.locked():
+            finish_interrupted(repository)
+
+
+async def _perform(run: Run, verb: Verb, args: Args) -> Outcome:
+    run.store.runs.begin(run.id, verb.name)
+    if verb.thinks:
+        run.emit(Step("Thinking"))
+    if run.request.follows:
+        await asyncio.to_thread(threads.start_from_parent, run)
+    if inspect.iscoroutinefunction(verb.handler):
+        return cast(Outcome, await verb.handler(run, args))
+    return cast(Outcome, await asyncio.to_thread(verb.handler, run, args))
+
+
+def _safe(on_event: OnEvent | None) -> OnEvent:
+    """Calls the listener on the event loop, from any thread, and never lets it end the run."""
+    loop = asyncio.get_running_loop()
+
+    def emit(event: Event) -> None:
+        if on_event:
+            loop.call_soon_threadsafe(on_event, event)
+
+    return emit

@@ -1,0 +1,63 @@
+"""`Receipt`: what a run's model was shown. "Agents used" is computed from it."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from costa_bot.agents.selection import Choice, Shown
+from costa_bot.loop.model import Call, Json
+
+
+@dataclass(frozen=True)
+class EntryLine:
+    id: str
+    delivery: str
+    shown: Shown
+    score: float | None
+    bytes: int
+    reason: str
+
+    @classmethod
+    def of(cls, choice: Choice) -> "EntryLine":
+        entry = choice.entry
+        score = None if choice.score is None else round(choice.score, 3)
+        return cls(entry.id, entry.delivery, choice.shown, score, entry.size, choice.reason)
+
+
+@dataclass
+class Receipt:
+    """It grows through a run, which may ask the model more than once."""
+
+    entries: list[EntryLine] = field(default_factory=list)
+    given: list[str] = field(default_factory=list)
+    """Files whose words were in the prompt."""
+    read: list[str] = field(default_factory=list)
+    """Files whose words came from a tool."""
+    agents: list[str] = field(default_factory=list)
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*self.given, *self.read]))
+
+
+def transcript(call: Call) -> Iterator[tuple[str, str]]:
+    """The exact text of a call, in titled pieces. The model's thinking is not kept."""
+    if call.tools:
+        yield "tools", json.dumps(call.tools, ensure_ascii=False)
+    for part in filter(None, call.system):
+        yield "system", part
+    for message in call.messages:
+        for block in message["content"]:
+            if text := _text(block):
+                yield f"{message['role']}: {block['type']}", text
+
+
+def _text(block: Json) -> str:
+    match block:
+        case {"type": "text", "text": str(text)} | {"type": "tool_result", "content": str(text)}:
+            return text
+        case {"type": "tool_use", "name": name, "input": arguments}:
+            return f"{name} {json.dumps(arguments, ensure_ascii=False)}"
+        case {"type": "image", "source": {"media_type": kind}}:
+            return f"({kind}, not kept)"
+    return ""

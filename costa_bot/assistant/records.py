@@ -1,0 +1,24 @@
+"""Requests, outcomes and receipts as the JSON that the state keeps."""
+
+from functools import cache
+from typing import Any, TypeVar, cast
+
+from pydantic import ConfigDict, TypeAdapter
+
+T = TypeVar("T")
+
+
+def dump(record: object) -> str:
+    return _adapter(cast(type, type(record))).dump_json([record]).decode()[1:-1]
+
+
+def load(kind: type[T], stored: str) -> T:
+    record: T = _adapter(cast(type, kind)).validate_json(f"[{stored}]")[0]
+    return record
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    # An adapter for a bare dataclass takes no config, and one for a list of them does.
+    config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+    return TypeAdapter(list[kind], config=config)  # type: ignore[valid-type]

@@ -1,0 +1,130 @@
+"""`Run`: one request's view of the world, and the only way that it writes."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from datetime import date, datetime
+from functools import cached_property
+from typing import Any, TypeVar
+
+from costa_bot.agents.catalog import Catalog
+from costa_bot.agents.loader import load_catalog
+from costa_bot.assistant.outcome import Action, Outcome, Status
+from costa_bot.assistant.receipt import Receipt
+from costa_bot.assistant.request import Request
+from costa_bot.assistant.services import Services
+from costa_bot.assistant.written import Written, write
+from costa_bot.errors import CostaError
+from costa_bot.events import OnEvent
+from costa_bot.git_sync.repository import Repository
+from costa_bot.loop.model import Call, Reply
+from costa_bot.root.changes import ChangeSet
+from costa_bot.root.folder import Root
+from costa_bot.root.trust import is_trusted
+from costa_bot.root.view import View
+
+T = TypeVar("T")
+
+
+class StoppedError(Exception):
+    """The owner stopped the run. Not a `CostaError`, so that no fallback swallows it."""
+
+
+class Run:
+    """The files are read when first needed, and afresh for the next run."""
+
+    def __init__(self, id: str, request: Request, services: Services, emit: OnEvent) -> None:
+        self.id = id
+        self.request = request
+        self.services = services
+        self.store = services.store
+        self.emit = emit
+        """Safe to call from a thread."""
+        self.stop = asyncio.Event()
+        self.written = Written()
+        self.receipt: Receipt | None = None
+        self.shown: list[tuple[str, str]] = []
+
+    @cached_property
+    def root(self) -> Root:
+        return Root.open(self.services.settings.costa_root)
+
+    @cached_property
+    def view(self) -> View:
+        return View(self.root)
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return load_catalog(self.view, self.trusted)
+
+    @cached_property
+    def now(self) -> datetime:
+        """In the owner's zone."""
+        return self.services.clock().astimezone(self.root.config.zone)
+
+    @property
+    def asked_at(self) -> datetime:
+        """What "by Friday" counts from. It is long before `now` when the machine was asleep."""
+        return (self.request.sent_at or self.now).astimezone(self.now.tzinfo)
+
+    @property
+    def today(self) -> date:
+        return self.now.date()
+
+    @cached_property
+    def trusted(self) -> bool:
+        return is_trusted(self.services.settings.costa_home, self.root.path)
+
+    @property
+    def repository(self) -> Repository:
+        # A repository's own config can make git run any program.
+        if not self.trusted:
+            raise CostaError(
+                f"{self.root.path} is not trusted, so COSTA writes nothing and runs no git there. "
+                "If it is yours, run `costa trust`."
+            )
+        return self.services.repository
+
+    @property
+    def retry(self) -> Action:
+        return Action("Retry", "retry", self.id)
+
+    def write(self, changes: ChangeSet, for_review: Sequence[str] = ()) -> None:
+        """Once a run. Blocks, so call it from a thread."""
+        if self.stop.is_set():
+            raise StoppedError
+        if changes.changes:
+            self.written = write(self.repository, changes, self.id, for_review)
+
+    async def ask(self, task: str, call: Call, on_text: Callable[[str], None]) -> Reply:
+        """Every model call goes through here, and is counted."""
+        model = await self.services.model()
+        reply = await model.reply(call, on_text)
+        self.store.calls.add(self.id, self.today, task, reply.usage)
+        return reply
+
+    async def unless_stopped(self, work: Awaitable[T]) -> T:
+        """Only waiting is ever cancelled, so a stop cannot cut a write in half."""
+        task, stop = asyncio.ensure_future(work), asyncio.ensure_future(self.stop.wait())
+        try:
+            await asyncio.wait([task, stop], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            task.cancel()
+            stop.cancel()
+            await asyncio.gather(task, stop, return_exceptions=True)
+        if self.stop.is_set():
+            raise StoppedError
+        return task.result()
+
+    def outcome(self, text: str, status: Status = "done", **more: Any) -> Outcome:
+        """With what the run wrote, and what its model was shown, added under the text."""
+        outcome = self.written.added_to(Outcome(self.id, status, text, **more))
+        if self.receipt is None:
+            return outcome
+        agents = tuple(self.receipt.agents)
+        return replace(
+            outcome,
+            agents_used=agents,
+            sources=self.receipt.sources,
+            footer=(*outcome.footer, f"Agents used: {', '.join(agents) or 'none'}"),
+        )

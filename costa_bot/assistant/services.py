@@ -1,0 +1,77 @@
+"""`Services`: what outlives a request, and is shared by all of them."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Coroutine
+from datetime import UTC, datetime
+from typing import Any
+
+from costa_bot.assistant.queues import Queues
+from costa_bot.git_sync.repository import Repository
+from costa_bot.loop.model import Model, ModelError
+from costa_bot.settings import Settings
+from costa_bot.state.store import Store
+
+log = logging.getLogger(__name__)
+
+Clock = Callable[[], datetime]
+
+CLOSING_SECONDS = 10.0
+
+
+class NoModelError(ModelError):
+    def __init__(self) -> None:
+        super().__init__("No model key is set. Set ANTHROPIC_API_KEY to use the model.")
+
+
+class Services:
+    def __init__(self, settings: Settings, model: Model | None, clock: Clock | None) -> None:
+        self.settings = settings
+        self.clock = clock or (lambda: datetime.now(UTC))
+        self.store = Store(settings.state_folder())
+        self.repository = Repository(settings.costa_root)
+        self.queues = Queues()
+        self._model = model
+        self._loading_model = asyncio.Lock()
+        self._closers: list[Callable[[], Awaitable[None]]] = []
+        self._background: dict[str, asyncio.Task[None]] = {}
+
+    @property
+    def has_model(self) -> bool:
+        return bool(self._model or self.settings.anthropic_api_key)
+
+    async def model(self) -> Model:
+        if not self.has_model:
+            raise NoModelError
+        async with self._loading_model:
+            self._model = self._model or await asyncio.to_thread(self._connect)
+        return self._model
+
+    def in_background(self, name: str, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        """Starts work that no reply waits for, unless work of that name is under way."""
+
+        def forget(task: asyncio.Task[None]) -> None:
+            del self._background[name]
+            if not task.cancelled() and (error := task.exception()):
+                log.error("Background work failed: %s", name, exc_info=error)
+
+        if name not in self._background:
+            self._background[name] = asyncio.create_task(work())
+            self._background[name].add_done_callback(forget)
+
+    async def close(self) -> None:
+        if self._background:
+            _, late = await asyncio.wait(self._background.values(), timeout=CLOSING_SECONDS)
+            for task in late:
+                task.cancel()
+            await asyncio.gather(*late, return_exceptions=True)
+        for close in self._closers:
+            await close()
+        self.store.close()
+
+    def _connect(self) -> Model:
+        from costa_bot.loop.claude import Claude
+
+        claude = Claude(self.settings)
+        self._closers.append(claude.close)
+        return claude

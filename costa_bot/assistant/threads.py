@@ -1,0 +1,49 @@
+"""Requests that lean on an earlier run: a retry of it, or a reply in its thread."""
+
+from dataclasses import replace
+
+from costa_bot.assembly.parts import fence
+from costa_bot.assistant import records
+from costa_bot.assistant.outcome import Outcome
+from costa_bot.assistant.request import Request
+from costa_bot.assistant.run import Run
+from costa_bot.assistant.verbs.table import named_verb
+from costa_bot.errors import CostaError
+from costa_bot.state.conversations import Turn
+from costa_bot.state.store import Store
+
+
+def resolve(store: Store, request: Request) -> Request:
+    """The request that this one stands for."""
+    name, text = named_verb(request)
+    if name == "retry":
+        failed = store.runs.get(text)
+        if failed is None or failed.retry is None:
+            raise CostaError("That run cannot be tried again. Send the message once more.")
+        return resolve(store, records.load(Request, failed.retry))
+    parent = _parent(store, request)
+    if parent and (action := parent.on_reply) and name is None:
+        text = f"{action.text} {request.text}".strip()
+        return replace(request, verb=action.verb, text=text, options=action.options)
+    return request
+
+
+def start_from_parent(run: Run) -> None:
+    """A thread's conversation begins with the exchange that it hangs from."""
+    conversations, request = run.store.conversations, run.request
+    parent = _parent(run.store, request)
+    if parent is None or conversations.exists(request.conversation):
+        return
+    turn = conversations.turn_of(parent.run)
+    # The owner's own verbs may show private files, which must not reach the model this way.
+    if turn is None and all(map(run.view.shows, parent.sources)):
+        shown = "\n\n".join([parent.text, *(card.text for card in parent.cards)])
+        asked = fence("data", shown, about="what a command showed the owner")
+        turn = Turn(parent.run, asked, "Noted.", sources=parent.sources)
+    if turn:
+        conversations.add(request.conversation, turn)
+
+
+def _parent(store: Store, request: Request) -> Outcome | None:
+    stored = store.runs.get(request.follows) if request.follows else None
+    return records.load(Outcome, stored.outcome) if stored and stored.outcome else None

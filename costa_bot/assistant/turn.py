@@ -1,0 +1,158 @@
+"""A `Plan` carried out: assemble, loop, and then apply and remember."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from costa_bot.agents.catalog import Catalog
+from costa_bot.agents.invocation import invocation_key
+from costa_bot.agents.loader import load_catalog
+from costa_bot.assembly.parts import fence
+from costa_bot.assembly.prompt import Plan, Prompt, assemble
+from costa_bot.assistant import compaction
+from costa_bot.assistant.outcome import Outcome
+from costa_bot.assistant.receipt import EntryLine, Receipt, transcript
+from costa_bot.assistant.run import Run
+from costa_bot.events import OnEvent
+from costa_bot.loop.model import Call, Reply
+from costa_bot.loop.tool_loop import ToolLoop
+from costa_bot.root.changes import ChangeSet
+from costa_bot.root.view import View, everywhere
+from costa_bot.state.conversations import History, Turn
+from costa_bot.tools.guidance import WRITING_STYLE, Guidance
+from costa_bot.tools.toolbox import Toolbox
+from costa_bot.tools.workspace import Workspace
+
+MAX_REWRITES = 5
+"""A turn that deletes or rewrites more files than this waits for review."""
+
+# The model may copy this line from earlier replies. Only the computed one is shown.
+_CLAIMED_AGENTS = re.compile(r"(?im)^\W*agents used\W*:.*\n?")
+
+
+@dataclass(frozen=True)
+class Briefing:
+    """A plan made ready to send. Making one calls no model."""
+
+    plan: Plan
+    prompt: Prompt
+    workspace: Workspace
+
+
+@dataclass(frozen=True)
+class Thought:
+    briefing: Briefing
+    text: str
+    limit: str
+
+
+def prepare(run: Run, plan: Plan) -> Briefing:
+    """Reads files, so call it from a thread."""
+    view = View(run.root, plan.reach)
+    catalog = run.catalog if plan.reach is everywhere else load_catalog(view, run.trusted)
+    conversation = run.request.conversation
+    history = run.store.conversations.history(conversation) if plan.with_history else History()
+    prompt = assemble(plan, view, catalog, run.now, history)
+    style = [e for e in catalog.matching(WRITING_STYLE) if not catalog.why_inactive(e, run.today)]
+    workspace = Workspace(
+        run.id,
+        run.now,
+        run.asked_at,
+        view,
+        catalog,
+        Guidance(prompt.selection, style, run.root.config.folders.documents),
+        is_ignored=lambda path: run.repository.is_ignored(path),
+        skills=dict.fromkeys((key for turn in history.turns for key in turn.skills), ""),
+    )
+    if plan.command:
+        workspace.skills[invocation_key(plan.command, plan.words)] = ""
+    return Briefing(plan, prompt, workspace)
+
+
+async def think(run: Run, briefing: Briefing, emit: OnEvent | None = None) -> Thought:
+    """Runs the loop. Nothing is written, and the receipt is kept even on failure."""
+    plan, prompt, emit = briefing.plan, briefing.prompt, emit or run.emit
+    await run.services.model()
+    toolbox = Toolbox(plan.access, briefing.workspace, emit)
+    messages = prompt.messages(*plan.images)
+    call = Call(prompt.system, messages, toolbox.definitions, len(messages) - 1, plan.effort)
+    loop = ToolLoop(_Counted(run, plan.task), call, toolbox.run, emit)
+    try:
+        ending = await run.unless_stopped(loop.run())
+    finally:
+        _add_to_receipt(run, briefing, loop.call)
+    return Thought(briefing, _CLAIMED_AGENTS.sub("", ending.text).strip(), ending.limit)
+
+
+async def converse(run: Run, plan: Plan) -> Outcome:
+    """A whole turn of a conversation."""
+    thought = await think(run, await asyncio.to_thread(prepare, run, plan))
+    workspace = thought.briefing.workspace
+    await asyncio.to_thread(_write, run, workspace)
+    silent = "Done." if workspace.overlay.pending else "The model gave an empty answer."
+    outcome = run.outcome(
+        thought.text or silent,
+        "limit" if thought.limit else "done",
+        drafts=tuple(workspace.drafts),
+        footer=(thought.limit,) if thought.limit else (),
+    )
+    remember(run, thought.briefing.prompt.remembered, outcome, workspace)
+    return outcome
+
+
+def remember(run: Run, asked: str, outcome: Outcome, workspace: Workspace | None = None) -> None:
+    """Makes an exchange part of its conversation."""
+    read = [f"Read {', '.join(run.receipt.read)}"] if run.receipt and run.receipt.read else []
+    drafts = [f"Draft to {draft.to}: {draft.text}" for draft in outcome.drafts]
+    # Without this, the model would see its past claims and none of the calls behind them.
+    facts = "\n".join([*read, *run.written.lines(), *drafts])
+    skills = {key: text for key, text in workspace.skills.items() if text} if workspace else {}
+    record = "\n\n".join(filter(None, (facts and fence("record", facts), *skills.values())))
+    turn = Turn(run.id, asked, outcome.text, record, tuple(skills), outcome.sources)
+    run.store.conversations.add(run.request.conversation, turn)
+    compaction.start_if_due(run)
+
+
+@dataclass(frozen=True)
+class _Counted:
+    run: Run
+    task: str
+
+    async def reply(self, call: Call, on_text: Callable[[str], None]) -> Reply:
+        return await self.run.ask(self.task, call, on_text)
+
+
+def _write(run: Run, workspace: Workspace) -> None:
+    changes = workspace.overlay.changes()
+    review = (
+        changes.paths if _is_sweeping(changes) else filter(workspace.needs_review, changes.paths)
+    )
+    run.write(changes, list(review))
+
+
+def _is_sweeping(changes: ChangeSet) -> bool:
+    rewrites = (not (each.after or b"").startswith(each.before or b"") for each in changes.changes)
+    return sum(rewrites) > MAX_REWRITES
+
+
+def _add_to_receipt(run: Run, briefing: Briefing, call: Call) -> None:
+    prompt, workspace = briefing.prompt, briefing.workspace
+    receipt = run.receipt = run.receipt or Receipt()
+    lines = {line.id: line for line in receipt.entries}
+    lines |= {choice.entry.id: EntryLine.of(choice) for choice in prompt.selection.choices}
+    invoked = [briefing.plan.command] if briefing.plan.command else []
+    arrived = [(entry.id, "came with a tool result") for entry in workspace.guidance.delivered]
+    for id, reason in [*((entry.id, "invoked") for entry in invoked), *arrived]:
+        lines[id] = replace(lines[id], shown="body", reason=reason)
+    receipt.entries = list(lines.values())
+    receipt.given = list(dict.fromkeys([*receipt.given, *prompt.sources]))
+    receipt.read = list(dict.fromkeys([*receipt.read, *workspace.sources, *dict(arrived)]))
+    receipt.agents = _agents(workspace.catalog, receipt.sources)
+    run.shown += transcript(call)
+
+
+def _agents(catalog: Catalog, sources: tuple[str, ...]) -> list[str]:
+    # An agent's index.md is in every prompt, which is no sign that the agent was used.
+    files = [path for path in sources if not path.casefold().endswith("/index.md")]
+    return [agent.name for agent in catalog.agents if any(map(agent.holds, files))]

@@ -1,0 +1,24 @@
+"""Verbs that only the shell can run. They are here for their help; `cli` carries them out."""
+
+from costa_bot.assistant.outcome import Outcome
+from costa_bot.assistant.run import Run
+from costa_bot.assistant.verbs.verb import Args, Option, Verb
+from costa_bot.errors import UsageError
+
+
+def _refuse(run: Run, args: Args) -> Outcome:
+    raise UsageError("That verb works only in the shell, as `costa VERB`.")
+
+
+_SAMPLE = Option("sample", help="Write a fictional manager's root, in an empty folder.")
+_IN_REPO = Option("in-repo", help="Allow a root inside a larger git repository.")
+
+VERBS = (
+    Verb(
+        "init", "Make a root, or adopt a folder of notes.", _refuse, "[PATH]", (_SAMPLE, _IN_REPO)
+    ),
+    Verb("trust", "Let the root's files steer the model, and let COSTA write there.", _refuse),
+    Verb("serve", "Run the Slack bot.", _refuse),
+    Verb("chat", "Talk in the terminal. From a pipe, one message a line.", _refuse),
+    Verb("ask", "One turn, in a new conversation.", _refuse, "TEXT"),
+)

@@ -1,0 +1,101 @@
+"""`Verb`: a name, its help, its flags and its handler, for Slack and the shell alike."""
+
+import re
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+
+from costa_bot.assistant.outcome import Outcome
+from costa_bot.assistant.run import Run
+from costa_bot.errors import UsageError
+from costa_bot.sources.dates import date_in
+
+# A phone turns "--" into a dash.
+_FLAG = re.compile(r"(?<!\S)(?:--|[—–])([A-Za-z][\w-]*)(?:=|(?!\S))")
+_QUOTED_OR_WORD = re.compile(r'\s*(?:["“]([^"“”]*)["”]|(\S+))')
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    value: str = ""
+    """What it takes, such as DATE. A switch takes nothing."""
+    help: str = ""
+    phrase: bool = False
+    """Whether an unquoted value runs on to the next flag, as a note or a name does."""
+
+    @property
+    def usage(self) -> str:
+        return f"--{self.name} {self.value}".strip()
+
+
+@dataclass(frozen=True)
+class Args:
+    text: str = ""
+    options: Mapping[str, str] = field(default_factory=dict)
+
+    def has(self, name: str) -> bool:
+        return name in self.options
+
+    def get(self, name: str) -> str:
+        return self.options.get(name, "")
+
+    def day(self, name: str) -> date | None:
+        day = date_in(self.get(name))
+        if self.has(name) and day is None:
+            raise UsageError(f"--{name} {self.get(name)} is not a date. Write it as YYYY-MM-DD.")
+        return day
+
+
+Handler = Callable[[Run, Args], Outcome | Awaitable[Outcome]]
+
+
+@dataclass(frozen=True)
+class Verb:
+    name: str
+    help: str
+    handler: Handler
+    """A plain function runs in a thread, and so may block on files and git."""
+    takes: str = ""
+    """Its free text, such as `PERSON`. In square brackets it is optional."""
+    options: tuple[Option, ...] = ()
+    thinks: bool = False
+    """It calls the model, so the owner gets a placeholder at once."""
+    jumps_queue: bool = False
+    harmless_twice: bool = False
+    """After a crash it is simply run again."""
+
+    @property
+    def usage(self) -> str:
+        flags = (f"[{option.usage}]" for option in self.options)
+        return " ".join(filter(None, (self.name, self.takes, *flags)))
+
+    def args(self, text: str, options: Mapping[str, str] | None) -> Args:
+        args = self._parse(text) if options is None else Args(text.strip(), options)
+        if args.text and not self.takes:
+            raise UsageError(f"`{self.name}` does not take “{args.text}”. Usage: `{self.usage}`")
+        if not args.text and self.takes and not self.takes.startswith("["):
+            raise UsageError(f"`{self.name}` needs {self.takes}. Usage: `{self.usage}`")
+        return args
+
+    def _parse(self, text: str) -> Args:
+        """Takes out this verb's flags. The rest stays as typed."""
+        known = {option.name: option for option in self.options}
+        flags = [flag for flag in _FLAG.finditer(text) if flag[1].lower() in known]
+        starts = [*(flag.start() for flag in flags), len(text)]
+        words, options = [text[: starts[0]]], {}
+        for flag, end in zip(flags, starts[1:], strict=True):
+            option = known[flag[1].lower()]
+            options[option.name], rest = self._value(option, text[flag.end() : end])
+            words.append(rest)
+        return Args(" ".join(filter(None, map(str.strip, words))), options)
+
+    def _value(self, option: Option, following: str) -> tuple[str, str]:
+        if not option.value:
+            return "", following
+        found = _QUOTED_OR_WORD.match(following)
+        if found is None:
+            raise UsageError(f"--{option.name} needs {option.value}. Usage: `{self.usage}`")
+        if option.phrase and found[1] is None:
+            return following.strip(), ""
+        return found[1] or found[2] or "", following[found.end() :]

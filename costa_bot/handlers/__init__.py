@@ -1,0 +1,1 @@
+"""Slack: payloads become a `Request`, and events and an `Outcome` become messages."""

@@ -1,0 +1,127 @@
+"""An `Outcome` as Slack messages."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+
+from costa_bot.assistant.outcome import Action, Outcome
+from costa_bot.handlers.dm import Json, Message
+from costa_bot.handlers.markdown import cut, disarm, escape, split
+
+# Slack's limits are 12,000 characters of markdown and 50 blocks a message.
+MARKDOWN_CHARS = 11_500
+BLOCKS = 45
+# Escaping can make a text five times as long, and a section or context takes 3,000.
+_TEXT_CHARS = 2_900
+
+ACTION_PREFIX = "costa_verb_"
+
+_STYLES = {"approve": "primary", "reject": "danger"}
+
+
+@dataclass(frozen=True)
+class _Group:
+    """Blocks that stay in one message."""
+
+    blocks: tuple[Json, ...]
+    text: str = ""
+    weight: int = 1
+
+
+def reply_messages(outcome: Outcome) -> list[Message]:
+    groups = list(_markdown(outcome.text))
+    for card in outcome.cards:
+        groups += _with_buttons(list(_markdown(card.text)), card.actions)
+    warnings = [f"⚠️ {draft.warning}" for draft in outcome.drafts if draft.warning]
+    footer = [_Group((context(part),)) for part in _plain("\n".join([*warnings, *outcome.footer]))]
+    groups += _with_buttons(footer, outcome.actions)
+    # A draft is alone in its message, with nothing around it, so that it can be copied whole.
+    drafts = [Message(escape(part)) for draft in outcome.drafts for part in cut(draft.text, 7_000)]
+    return [*_packed(groups), *drafts]
+
+
+def markdown_messages(markdown: str) -> list[Message]:
+    return _packed(list(_markdown(markdown)))
+
+
+def progress_message(step: str, answer: str) -> Message:
+    """A long answer shows its newest part until the whole can be posted."""
+    shown = list(_markdown(answer[-MARKDOWN_CHARS:]))[-1:]
+    status = _Group((context(f"{step or 'Writing'}…"),), "" if shown else f"{step}…")
+    return _message([*shown, status])
+
+
+def modal(title: str, markdown: str) -> Json:
+    """Modals take no `markdown` blocks, so this is mrkdwn, where bold has one asterisk."""
+    parts = list(_plain(markdown.replace("**", "*")))[:BLOCKS]
+    return {
+        "type": "modal",
+        "title": {"type": "plain_text", "text": title[:24]},
+        "close": {"type": "plain_text", "text": "Close"},
+        "blocks": [
+            {"type": "section", "text": {"type": "mrkdwn", "text": escape(part), "verbatim": True}}
+            for part in parts
+        ],
+    }
+
+
+def context(text: str) -> Json:
+    element = {"type": "plain_text", "text": escape(text), "emoji": False}
+    return {"type": "context", "elements": [element]}
+
+
+def buttons(actions: Sequence[Action]) -> Json:
+    """A button holds its whole action, so an old one still works after the state is deleted."""
+    elements: dict[str, Json] = {}
+    for action in actions:
+        name = ACTION_PREFIX + action.verb
+        name = f"{name}_{len(elements)}" if name in elements else name
+        elements[name] = {
+            "type": "button",
+            "action_id": name,
+            "text": {"type": "plain_text", "text": action.label[:75]},
+            "value": json.dumps(asdict(action), ensure_ascii=False),
+            **({"style": _STYLES[action.verb]} if action.verb in _STYLES else {}),
+        }
+    return {"type": "actions", "elements": list(elements.values())}
+
+
+def pressed_action(value: str) -> Action:
+    return Action(**json.loads(value))
+
+
+def _markdown(markdown: str) -> Iterator[_Group]:
+    # Room is left for the buttons or footer that must stay with a piece.
+    for piece in split(disarm(markdown), MARKDOWN_CHARS, BLOCKS - 2):
+        yield _Group(({"type": "markdown", "text": piece.text},), piece.text, piece.blocks)
+
+
+def _plain(text: str) -> Iterator[str]:
+    """Parts that fit a text field once escaped."""
+    room = _TEXT_CHARS if len(escape(text)) - len(text) < 100 else _TEXT_CHARS // 5
+    return (part for part in cut(text, room) if part.strip())
+
+
+def _with_buttons(groups: list[_Group], actions: Sequence[Action]) -> list[_Group]:
+    if not actions:
+        return groups
+    *rest, last = groups or [_Group((), weight=0)]
+    return [*rest, _Group((*last.blocks, buttons(actions)), last.text, last.weight + 1)]
+
+
+def _packed(groups: Sequence[_Group]) -> list[Message]:
+    pages: list[list[_Group]] = []
+    for group in groups:
+        page = [*pages[-1], group] if pages else []
+        fits = sum(len(each.text) for each in page) <= MARKDOWN_CHARS
+        if page and fits and sum(each.weight for each in page) <= BLOCKS:
+            pages[-1] = page
+        else:
+            pages.append([group])
+    return [_message(page) for page in pages]
+
+
+def _message(groups: Sequence[_Group]) -> Message:
+    words = next((group.text for group in groups if group.text), "(continued)")
+    notification = next(_plain(words.replace("&lt;", "<").replace("**", "")), "…")
+    return Message(escape(notification), tuple(block for each in groups for block in each.blocks))

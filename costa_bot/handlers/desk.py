@@ -1,0 +1,123 @@
+"""`Desk`: each payload is recorded, run, answered, and only then struck from the inbox."""
+
+import asyncio
+import logging
+
+from costa_bot.assistant.costa import Costa
+from costa_bot.assistant.outcome import Action, Outcome
+from costa_bot.assistant.request import Request
+from costa_bot.handlers import inbound, shares
+from costa_bot.handlers.blocks import pressed_action
+from costa_bot.handlers.delivery import Delivery, link_to_run
+from costa_bot.handlers.directory import Directory
+from costa_bot.handlers.dm import SLACK_FAILURES, Json, OwnerDM
+from costa_bot.handlers.live import LiveReply
+
+log = logging.getLogger(__name__)
+
+PREVIEW_SECONDS = 2.5
+"""How long a pasted link waits for the preview that holds its text."""
+DELIVERY_PAUSES = (1, 5, 30, 120)
+CLOSING_SECONDS = 15
+
+
+def message_key(message: Json) -> str:
+    """A pasted link arrives twice, bare and then with its preview, and the two must differ."""
+    is_save = shares.shared(message) and not inbound.is_verb(message)
+    return f"{'share' if is_save else 'message'} {message['ts']}"
+
+
+class Desk:
+    def __init__(self, costa: Costa, dm: OwnerDM, directory: Directory) -> None:
+        self.dm = dm
+        self._costa = costa
+        self._store = costa.services.store
+        self._translator = inbound.Translator(directory, self._store)
+        self._in_order = asyncio.Lock()
+        self._working: dict[str, asyncio.Task[None]] = {}
+
+    def submit(self, key: str, payload: Json) -> None:
+        """Returns once the payload is on disk. One that has arrived before is dropped."""
+        if self._store.inbox.add(key, payload):
+            self._start(key, payload)
+
+    def resume(self) -> None:
+        """Takes up what was acknowledged and never answered."""
+        for key, payload in self._store.inbox.unanswered():
+            if key not in self._working:
+                self._start(key, payload)
+
+    async def close(self) -> None:
+        self._costa.stop_all()
+        if self._working:
+            _, late = await asyncio.wait(self._working.values(), timeout=CLOSING_SECONDS)
+            for task in late:
+                task.cancel()
+            await asyncio.gather(*late, return_exceptions=True)
+
+    def _start(self, key: str, payload: Json) -> None:
+        self._working[key] = asyncio.create_task(self._handle(key, payload))
+        self._working[key].add_done_callback(lambda task: self._working.pop(key))
+
+    async def _handle(self, key: str, payload: Json) -> None:
+        try:
+            if not await self._gives_way_to_its_preview(payload):
+                await self._answer(key, payload)
+        except SLACK_FAILURES as error:
+            log.error("An answer waits in the inbox, as Slack failed: %s", type(error).__name__)
+            return
+        except Exception:
+            log.exception("A payload from Slack could not be handled")
+        self._store.inbox.close(key)
+
+    async def _gives_way_to_its_preview(self, payload: Json) -> bool:
+        if payload["type"] != "message" or inbound.is_verb(payload) or shares.shared(payload):
+            return False
+        if not shares.links(payload.get("text", "")):
+            return False
+        await asyncio.sleep(PREVIEW_SECONDS)
+        return self._store.inbox.has(f"share {payload['ts']}")
+
+    async def _answer(self, key: str, payload: Json) -> None:
+        marks = self._store.marks
+        delivery = Delivery(self.dm, marks, key, inbound.thread_of(payload))
+        action = pressed_action(payload["actions"][0]["value"]) if "actions" in payload else None
+        async with LiveReply(self.dm, delivery) as live:
+            # Looking up names takes a varying time, which must not reorder the owner's messages.
+            async with self._in_order:
+                request = await self._translator.request(key, payload)
+            if action and action.once:
+                outcome = await self._run_once(request, live, _press(payload, action))
+            else:
+                outcome = await self._costa.run(request, live.show)
+        if payload["type"] == "message":
+            link_to_run(marks, payload["ts"], outcome.run)
+        popup = (payload["trigger_id"], action.label) if action and action.popup else None
+        await _persistently(delivery, outcome, popup)
+        delivery.forget()
+
+    async def _run_once(self, request: Request, live: LiveReply, press: str) -> Outcome:
+        marks = self._store.marks
+        if not marks.claim(press, request.key or ""):
+            return Outcome("", "done", "That button has already been pressed.")
+        outcome = await self._costa.run(request, live.show)
+        if outcome.status == "failed":
+            marks.clear(press)
+        return outcome
+
+
+def _press(payload: Json, action: Action) -> str:
+    where = payload.get("message", {}).get("ts", "")
+    return f"slack press {where} {action.verb} {action.text} {dict(action.options)}"
+
+
+async def _persistently(
+    delivery: Delivery, outcome: Outcome, popup: tuple[str, str] | None
+) -> None:
+    for pause in DELIVERY_PAUSES:
+        try:
+            return await delivery.deliver(outcome, popup)
+        except SLACK_FAILURES as error:
+            log.warning("Delivery of run %s failed: %s", outcome.run, type(error).__name__)
+            await asyncio.sleep(pause)
+    return await delivery.deliver(outcome, popup)

@@ -1,0 +1,45 @@
+"""`Directory`: what COSTA reads from Slack. It writes nothing."""
+
+import asyncio
+import logging
+
+from slack_sdk.web.async_client import AsyncWebClient
+
+from costa_bot.handlers import words
+from costa_bot.handlers.dm import SLACK_FAILURES, Json
+
+log = logging.getLogger(__name__)
+
+MAX_MENTIONS = 50
+
+
+class Directory:
+    def __init__(self, client: AsyncWebClient, workspace_url: str, dm: str) -> None:
+        self.workspace_url = workspace_url
+        self._client = client
+        self._dm = dm
+        self._names: dict[str, str] = {}
+
+    async def name_of(self, member: str) -> str:
+        """The id itself when Slack will not say, so that a save never fails for a name."""
+        if member not in self._names:
+            try:
+                user = (await self._client.users_info(user=member))["user"]
+            except SLACK_FAILURES:
+                return member
+            profile = user.get("profile", {})
+            names = (profile.get("real_name"), user.get("real_name"), profile.get("display_name"))
+            self._names[member] = next(filter(None, names), user.get("name", member))
+        return self._names[member]
+
+    async def plain(self, markup: str) -> str:
+        await asyncio.gather(*map(self.name_of, sorted(words.mentioned(markup))[:MAX_MENTIONS]))
+        return words.plain(markup, self._names)
+
+    async def thread_parent(self, ts: str) -> Json | None:
+        try:
+            found = await self._client.conversations_replies(channel=self._dm, ts=ts, limit=1)
+        except SLACK_FAILURES as error:
+            log.warning("A thread's first message could not be read: %s", type(error).__name__)
+            return None
+        return next(iter(found["messages"]), None)

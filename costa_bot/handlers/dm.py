@@ -1,0 +1,76 @@
+"""`OwnerDM`: the only code that writes to Slack. No method takes a channel."""
+
+import time
+from collections import deque
+from dataclasses import dataclass
+from typing import Any, Self
+
+import aiohttp
+from slack_sdk.errors import SlackClientError
+from slack_sdk.web.async_client import AsyncWebClient
+
+Json = dict[str, Any]
+
+SLACK_FAILURES = (SlackClientError, aiohttp.ClientError, TimeoutError)
+
+# Slack allows about 50 edits a minute. The rest are kept for final answers.
+PROGRESS_EDITS_A_MINUTE = 35
+# Slack fetches a link to preview it, which would leak whatever the URL holds.
+NO_PREVIEWS: Json = {"unfurl_links": False, "unfurl_media": False}
+
+
+@dataclass(frozen=True)
+class Message:
+    text: str
+    """Already escaped. With blocks it is the notification; without, it is shown unformatted."""
+    blocks: tuple[Json, ...] = ()
+
+
+class OwnerDM:
+    def __init__(self, client: AsyncWebClient, channel: str) -> None:
+        self._client = client
+        self._channel = channel
+        self._progress_edits: deque[float] = deque(maxlen=PROGRESS_EDITS_A_MINUTE)
+
+    @classmethod
+    async def open(cls, client: AsyncWebClient, owner: str) -> Self:
+        opened = await client.conversations_open(users=owner)
+        return cls(client, opened["channel"]["id"])
+
+    @property
+    def id(self) -> str:
+        return self._channel
+
+    async def post(self, message: Message, thread: str | None) -> str:
+        posted = await self._client.chat_postMessage(
+            channel=self._channel,
+            thread_ts=thread,
+            text=message.text,
+            blocks=message.blocks or None,
+            mrkdwn=bool(message.blocks),
+            **NO_PREVIEWS,
+        )
+        return str(posted["ts"])
+
+    async def edit(self, ts: str, message: Message) -> None:
+        await self._client.chat_update(
+            channel=self._channel, ts=ts, text=message.text, blocks=message.blocks
+        )
+
+    async def edit_if_affordable(self, ts: str, message: Message) -> bool:
+        """For progress, which all conversations together must keep within Slack's rate limit."""
+        edits, now = self._progress_edits, time.monotonic()
+        if len(edits) == edits.maxlen and now - edits[0] < 60:
+            return False
+        edits.append(now)
+        await self.edit(ts, message)
+        return True
+
+    async def upload(self, name: str, text: str, thread: str | None) -> None:
+        await self._client.files_upload_v2(
+            channel=self._channel, thread_ts=thread, filename=name, title=name, content=text
+        )
+
+    async def open_modal(self, trigger: str, view: Json) -> None:
+        """A trigger comes from the owner's own click, so only the owner sees the modal."""
+        await self._client.views_open(trigger_id=trigger, view=view)

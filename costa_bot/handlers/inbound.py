@@ -1,0 +1,111 @@
+"""A payload from Slack, already known to be the owner's, as a `Request`."""
+
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from costa_bot.assistant.request import Request
+from costa_bot.assistant.verbs.table import named_verb
+from costa_bot.handlers import shares, words
+from costa_bot.handlers.blocks import pressed_action
+from costa_bot.handlers.delivery import run_shown_in
+from costa_bot.handlers.directory import Directory
+from costa_bot.handlers.dm import Json
+from costa_bot.sources.saved import Quote
+from costa_bot.state.store import Store
+
+SHORTCUTS = {"costa_save": "save", "costa_draft": "reply"}
+
+
+def thread_of(payload: Json) -> str | None:
+    """The thread of the DM that a payload belongs in, or None for the top level."""
+    message = {"message": payload, "block_actions": payload.get("message")}.get(payload["type"])
+    thread: str | None = (message or {}).get("thread_ts")
+    return None if message and thread == message["ts"] else thread
+
+
+def conversation_of(thread: str | None) -> str:
+    return f"slack {thread}" if thread else "slack"
+
+
+def is_verb(message: Json) -> bool:
+    return named_verb(Request(message.get("text", "")))[0] is not None
+
+
+@dataclass(frozen=True)
+class Translator:
+    directory: Directory
+    store: Store
+
+    async def request(self, key: str, payload: Json) -> Request:
+        thread = thread_of(payload)
+        match payload["type"]:
+            case "message":
+                request = await self._message(payload)
+            case "message_action":
+                request = await self._shortcut(payload)
+            case "block_actions":
+                action = pressed_action(payload["actions"][0]["value"])
+                request = Request(action.text, verb=action.verb, options=action.options)
+            case _:
+                verb, *rest = (await self.directory.plain(payload["text"])).split(None, 1) or [
+                    "help"
+                ]
+                request = Request("".join(rest), verb=verb.lstrip("!"))
+        request = replace(request, conversation=conversation_of(thread), key=key)
+        return await self._in_thread(request, thread) if thread else request
+
+    async def _message(self, message: Json) -> Request:
+        markup = message.get("text", "")
+        quotes = tuple([await self._shared(each) for each in shares.everything_shared(message)])
+        sent_at = datetime.fromtimestamp(float(message["ts"]), UTC)
+        if quotes and not is_verb(message):
+            comment = await self.directory.plain(shares.without_links(markup))
+            return Request(comment, verb="save", options={}, quotes=quotes, sent_at=sent_at)
+        return Request(await self.directory.plain(markup), quotes=quotes, sent_at=sent_at)
+
+    async def _shared(self, attachment: Json) -> Quote:
+        member = attachment.get("author_id")
+        author = attachment.get("author_name") or (member and await self.directory.name_of(member))
+        channel = attachment.get("channel_id", "")
+        return Quote(
+            await self.directory.plain(words.markup_of(attachment)),
+            author or "",
+            _channel_name(attachment.get("channel_name"), channel),
+            channel,
+            str(attachment.get("ts", "")),
+            attachment.get("from_url", ""),
+        )
+
+    async def _shortcut(self, shortcut: Json) -> Request:
+        message, channel = shortcut["message"], shortcut["channel"]
+        quote = Quote(
+            await self.directory.plain(words.markup_of(message)),
+            await self._author(message),
+            _channel_name(channel.get("name"), channel["id"]),
+            channel["id"],
+            message["ts"],
+            shares.permalink(self.directory.workspace_url, channel["id"], message),
+        )
+        return Request(verb=SHORTCUTS[shortcut["callback_id"]], options={}, quotes=(quote,))
+
+    async def _author(self, message: Json) -> str:
+        bot = message.get("username") or message.get("bot_profile", {}).get("name")
+        return bot or (await self.directory.name_of(message["user"]) if "user" in message else "")
+
+    async def _in_thread(self, request: Request, thread: str) -> Request:
+        if run := run_shown_in(self.store.marks, thread):
+            return replace(request, follows=run)
+        if request.verb or self.store.conversations.exists(request.conversation):
+            return request
+        # No run is on record for the parent, so Slack's copy of it starts the conversation.
+        if (parent := await self.directory.thread_parent(thread)) is None:
+            return request
+        text = await self.directory.plain(words.markup_of(parent))
+        quote = Quote(text, await self._author(parent), "the start of this thread")
+        return replace(request, quotes=(quote, *request.quotes))
+
+
+def _channel_name(name: str | None, channel: str) -> str:
+    if name == "directmessage":
+        return "a direct message"
+    return f"#{name}" if name and name != "privategroup" else channel

@@ -1,0 +1,82 @@
+"""The Bolt app. A listener only hands its payload to the desk."""
+
+import logging
+import os
+import re
+from collections.abc import Awaitable, Callable
+
+from slack_bolt import BoltResponse
+from slack_bolt.async_app import AsyncAck, AsyncApp
+from slack_bolt.authorization import AuthorizeResult
+from slack_sdk.web.async_client import AsyncWebClient
+
+from costa_bot.handlers import inbound, shares
+from costa_bot.handlers.blocks import ACTION_PREFIX
+from costa_bot.handlers.desk import Desk, message_key
+from costa_bot.handlers.dm import Json
+
+_TYPED = (None, "file_share", "thread_broadcast", "me_message")
+_ANY = re.compile("")
+
+
+def build_app(
+    client: AsyncWebClient, identity: AuthorizeResult, owner: str, desk: Desk
+) -> AsyncApp:
+    async def authorize() -> AuthorizeResult:
+        return identity
+
+    async def owner_only(body: Json, next_: Callable[[], Awaitable[BoltResponse]]) -> BoltResponse:
+        return await next_() if _sender(body) == owner else BoltResponse(status=200)
+
+    async def on_message(event: Json) -> None:
+        if event.get("channel") == desk.dm.id and (message := typed_message(event)):
+            desk.submit(message_key(message), message)
+
+    async def on_command(ack: AsyncAck, command: Json) -> None:
+        desk.submit(
+            f"command {command['trigger_id']}", {"type": "command", "text": command["text"]}
+        )
+        await ack()
+
+    async def on_interaction(ack: AsyncAck, body: Json) -> None:
+        kept = {key: value for key, value in body.items() if key not in ("token", "response_url")}
+        desk.submit(f"interaction {body['trigger_id']}", kept)
+        await ack()
+
+    async def on_anything_else() -> BoltResponse:
+        """Slack redelivers whatever is not acknowledged."""
+        return BoltResponse(status=200)
+
+    # With this and a client secret in the environment, Bolt would switch to OAuth.
+    os.environ.pop("SLACK_CLIENT_ID", None)
+    quiet = logging.getLogger("slack_bolt")
+    quiet.setLevel(logging.ERROR)
+    # Listeners finish before Bolt acknowledges, so whatever is acknowledged is in the inbox.
+    app = AsyncApp(
+        name="costa", client=client, authorize=authorize, process_before_response=True, logger=quiet
+    )
+    app.use(owner_only)
+    app.event("message")(on_message)
+    app.command(_ANY)(on_command)
+    app.action(re.compile(f"^{ACTION_PREFIX}"))(on_interaction)
+    for shortcut in inbound.SHORTCUTS:
+        app.message_shortcut(shortcut)(on_interaction)
+    for register in (app.event, app.action, app.shortcut):
+        register(_ANY)(on_anything_else)
+    return app
+
+
+def typed_message(event: Json) -> Json | None:
+    """What the owner wrote or forwarded. An edit counts only when it brings a link's preview."""
+    if event.get("subtype") == "message_changed":
+        message: Json = event["message"]
+        is_preview = shares.shared(message) and not inbound.is_verb(message)
+        return {**message, "type": "message"} if is_preview and "bot_id" not in message else None
+    return event if event.get("subtype") in _TYPED and "bot_id" not in event else None
+
+
+def _sender(body: Json) -> str | None:
+    event = body.get("event") or body
+    event = event["message"] if event.get("subtype") == "message_changed" else event
+    user = event.get("user_id") or event.get("user")
+    return user.get("id") if isinstance(user, dict) else user

@@ -1,0 +1,75 @@
+"""Markdown made safe for Slack, and cut to its limits."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from markdown_it import MarkdownIt
+
+from costa_bot.root.text import lines_of
+
+_PARSER = MarkdownIt("commonmark").enable("table").disable("inline")
+# A mention, a channel ping or a labelled link, in Slack's own syntax.
+_SLACK_TOKEN = re.compile(r"<(?=[!@#]|[A-Za-z][A-Za-z0-9+.-]{0,30}:|[^\s<>|]{1,500}\|)")
+_FENCE_ROOM = 200
+
+
+@dataclass(frozen=True)
+class Piece:
+    text: str
+    blocks: int
+    """Slack may make a block of each heading, rule, table or paragraph."""
+
+
+def escape(text: str) -> str:
+    """For `text` and mrkdwn fields."""
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def disarm(markdown: str) -> str:
+    """For `markdown` blocks, where `<!here>` is live too, and `>` and `&` must stay as they are."""
+    return _SLACK_TOKEN.sub("&lt;", markdown)
+
+
+def split(markdown: str, chars: int, blocks: int) -> list[Piece]:
+    """Cuts between blocks. A code block that is too long is closed and opened again."""
+    pieces: list[Piece] = []
+    for block in _blocks(markdown, chars):
+        last = pieces[-1] if pieces else None
+        if last and len(last.text) + len(block) <= chars and last.blocks < blocks:
+            pieces[-1] = Piece(last.text + block, last.blocks + 1)
+        else:
+            pieces.append(Piece(block, 1))
+    return [Piece(each.text.strip("\n"), each.blocks) for each in pieces if each.text.strip()]
+
+
+def cut(text: str, chars: int) -> Iterator[str]:
+    """Plain text in parts that join up to it, cut at a line end or a space where there is one."""
+    start = 0
+    while len(text) - start > chars:
+        window = text[start : start + chars]
+        ends = (window.rfind(mark, chars // 2) + 1 for mark in ("\n", " "))
+        length = next(filter(None, ends), chars)
+        yield window[:length]
+        start += length
+    yield text[start:]
+
+
+def _blocks(markdown: str, chars: int) -> Iterator[str]:
+    lines = lines_of(markdown)
+    top = {
+        token.map[0]: token for token in _PARSER.parse(markdown) if token.map and not token.level
+    }
+    for start, end in pairwise(sorted({0, *top, len(lines)})):
+        block = "".join(lines[start:end])
+        token = top.get(start)
+        if len(block) <= chars:
+            yield block
+        elif token and token.map and token.type == "fence" and len(lines[start]) * 2 < _FENCE_ROOM:
+            for part in cut(token.content, chars - _FENCE_ROOM):
+                code = part.removesuffix("\n")
+                yield f"{token.markup}{token.info}\n{code}\n{token.markup}\n"
+            yield from cut("".join(lines[token.map[1] : end]), chars)
+        else:
+            yield from cut(block, chars)

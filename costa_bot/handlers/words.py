@@ -1,0 +1,84 @@
+"""The words of a Slack message, wherever its sender put them, as plain text."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from costa_bot.handlers.dm import Json
+from costa_bot.handlers.markdown import escape
+
+_TOKEN = re.compile(r"<([^<>|\s]+)(?:\|([^<>]*))?>")
+_MENTION = re.compile(r"<@([UW]\w+)")
+
+
+def mentioned(markup: str) -> set[str]:
+    return set(_MENTION.findall(markup))
+
+
+def plain(markup: str, names: Mapping[str, str]) -> str:
+    """`names` maps member ids to what they are called."""
+
+    def spell(token: re.Match[str]) -> str:
+        target, label = token[1], token[2]
+        match target[0]:
+            case "@":
+                return "@" + escape(names.get(target[1:]) or label or target[1:])
+            case "#":
+                return f"#{label or target[1:]}"
+            case "!":
+                return label or f"@{target[1:]}"
+        # Slack makes links of file names such as tasks.md, and of addresses.
+        if label and re.sub(r"^(https?://|mailto:|tel:)", "", target) == label:
+            return label
+        return f"{label} ({target})" if label and label != target else target
+
+    text = _TOKEN.sub(spell, markup)
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&").strip()
+
+
+def markup_of(message: Json) -> str:
+    """For a message or an attachment. Bots often leave `text` empty, or use it as a title."""
+    nested = [each.get("message", {}) for each in message.get("message_blocks", ())]
+    blocks = [block for each in (message, *nested) for block in each.get("blocks") or ()]
+    # What a person typed is in `text` and, again, in a rich_text block.
+    blocks = [b for b in blocks if b.get("type") != "rich_text" or not message.get("text")]
+    parts = [
+        *(message.get(key) for key in ("pretext", "title", "text")),
+        *(
+            f"{each.get('title', '')}: {each.get('value', '')}"
+            for each in message.get("fields", ())
+        ),
+        *("".join(_block(block)).strip() for block in blocks),
+        *(markup_of(each) or each.get("fallback") for each in message.get("attachments", ())),
+        *(f"(file: {escape(each.get('name') or 'unnamed')})" for each in message.get("files", ())),
+    ]
+    return "\n".join(dict.fromkeys(filter(None, parts)))
+
+
+def _block(node: Any) -> Iterator[str]:
+    match node:
+        case list():
+            for each in node:
+                yield from _block(each)
+        case {"type": "actions" | "image" | "divider"}:
+            return
+        case {"type": "user", "user_id": str(user)}:
+            yield f"<@{user}>"
+        case {"type": "channel", "channel_id": str(channel)}:
+            yield f"<#{channel}>"
+        case {"type": "broadcast", "range": str(audience)}:
+            yield f"<!{audience}>"
+        case {"type": "emoji", "name": str(name)}:
+            yield f":{name}:"
+        case {"type": "link", "url": str(url)}:
+            yield f"<{url}|{escape(node.get('text') or url)}>"
+        case {"type": "text", "text": str(text)}:
+            yield escape(text)
+        case {"text": str(text)}:
+            yield f"{text}\n"
+        case {"type": "rich_text_list", "elements": list(items)}:
+            yield from (f"- {''.join(_block(item))}" for item in items)
+        case dict():
+            yield from _block([node.get(key) for key in ("text", "fields", "elements", "rows")])
+            if node.get("type", "").startswith("rich_text_"):
+                yield "\n"
