@@ -1,0 +1,114 @@
+"""The owner at their Slack client, and the replies that they see."""
+
+from dataclasses import dataclass
+
+from tests.servers.local import until
+from tests.servers.slack import DM, OWNER, WORKSPACE
+from tests.servers.slack_rules import texts_in
+
+ELSEWHERE = {"id": "C0ENG", "name": "eng"}
+THEIR_TS = "1799000000.000100"
+PERMALINK = f"{WORKSPACE}archives/C0ENG/p1799000000000100"
+
+
+def share(text, **more):
+    """A forwarded message, as an attachment."""
+    where = {"from_url": PERMALINK, "ts": THEIR_TS, "channel_id": "C0ENG"}
+    return {"is_share": True, "author_id": "U0PRIYA", "text": text, **where, **more}
+
+
+def shown(message):
+    return "\n".join(texts_in(message["blocks"])) if message["blocks"] else message["text"]
+
+
+@dataclass
+class Reply:
+    owner: "Owner"
+    messages: list
+
+    @property
+    def text(self):
+        return "\n".join(map(shown, self.messages))
+
+    @property
+    def ts(self):
+        return self.messages[0]["ts"]
+
+    @property
+    def buttons(self):
+        return [button["text"]["text"] for _, button in self._buttons()]
+
+    async def click(self, label, number=0, **how):
+        message, button = [each for each in self._buttons() if each[1]["text"]["text"] == label][
+            number
+        ]
+        return await self.owner.press(message, button, **how)
+
+    async def reply(self, text, **more):
+        return await self.owner.dm(
+            text, thread_ts=self.messages[0].get("thread_ts", self.ts), **more
+        )
+
+    def _buttons(self):
+        return [
+            (message, element)
+            for message in self.messages
+            for block in message["blocks"]
+            for element in (*block.get("elements", ()), block.get("accessory", {}))
+            if element.get("type") == "button"
+        ]
+
+
+class Owner:
+    """Each action returns what COSTA posted for it. With `wait=False`, call `settled` later."""
+
+    def __init__(self, slack, is_idle):
+        self.slack = slack
+        self._is_idle = is_idle
+        self._seen = set()
+
+    def message(self, text, user=OWNER, **more):
+        """Puts a message in the DM, and returns its event without sending that."""
+        ts = self.slack.new_ts()
+        message = {"type": "message", "user": user, "text": text, "ts": ts, **more}
+        if user == OWNER:
+            self.slack.messages[ts] = message
+        return {"channel": DM if user == OWNER else "D0OTHER", "channel_type": "im", **message}
+
+    async def dm(self, text, wait=True, **more):
+        await self.slack.send_event(self.message(text, **more))
+        return await self.settled() if wait else None
+
+    async def command(self, text, user=OWNER, wait=True):
+        payload = {"command": "/costa", "text": text, "user_id": user, "channel_id": "C0ENG"}
+        await self.slack.send("slash_commands", {**payload, "trigger_id": self.slack.new_trigger()})
+        return await self.settled() if wait else None
+
+    async def shortcut(self, name, user=OWNER, channel=ELSEWHERE, **message):
+        message = {"type": "message", "user": "U0PRIYA", "ts": THEIR_TS, **message}
+        payload = {"type": "message_action", "callback_id": name, "message": message}
+        return await self.interact({**payload, "channel": channel}, user)
+
+    async def press(self, message, button, user=OWNER, wait=True):
+        action = {key: button[key] for key in ("type", "action_id", "value")}
+        payload = {"type": "block_actions", "actions": [{**action, "block_id": "b"}]}
+        return await self.interact(
+            {**payload, "channel": {"id": DM}, "message": message}, user, wait
+        )
+
+    async def interact(self, payload, user=OWNER, wait=True):
+        who = {"user": {"id": user}, "team": {"id": "T0TEAM", "domain": "fictional"}}
+        await self.slack.send(
+            "interactive", {**payload, **who, "trigger_id": self.slack.new_trigger()}
+        )
+        return await self.settled() if wait else None
+
+    async def settled(self):
+        await until(self._is_idle, "COSTA to answer")
+        new = self.unread()
+        self._seen.update(message["ts"] for message in new.messages)
+        return new
+
+    def unread(self):
+        posted = (m for m in self.slack.messages.values() if "bot_id" in m)
+        return Reply(self, [message for message in posted if message["ts"] not in self._seen])

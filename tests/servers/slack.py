@@ -1,0 +1,185 @@
+"""A strict local Slack: the Web API and Socket Mode, with one owner and their DM."""
+
+import itertools
+import json
+import time
+from collections import defaultdict, deque
+from pathlib import Path
+
+import yaml
+from aiohttp import WSMsgType, web
+
+from tests.servers import slack_rules as rules
+from tests.servers.local import LocalServer, until
+
+BOT_TOKEN, APP_TOKEN = "xoxb-dummy", "xapp-dummy"
+OWNER, STRANGER, BOT = "U0OWNER", "U0STRANGER", "U0COSTA"
+DM = "D0OWNER"
+WORKSPACE = "https://fictional.slack.com/"
+MEMBERS = {OWNER: "Robin Owner", STRANGER: "Sam Stranger", "U0PRIYA": "Priya Nair", BOT: "COSTA"}
+
+MANIFEST = yaml.safe_load((Path(__file__).parents[2] / "manifest.yml").read_text())
+
+
+class Refusal(Exception):
+    """Slack's `ok: false`."""
+
+
+class Slack(LocalServer):
+    def __init__(self, now=time.time):
+        super().__init__()
+        self.scopes = set(MANIFEST["oauth_config"]["scopes"]["bot"])
+        self.calls = []
+        """Every accepted call, as (method, arguments)."""
+        self.messages = {}
+        """The DM as it stands, by ts. The bot's messages keep their earlier `versions`."""
+        self.uploads, self.views, self.sockets = [], [], []
+        self.acks = {}
+        self._now, self._last_ts = now, 0
+        self._ids = itertools.count(1)
+        self._failures = defaultdict(deque)
+        self._files, self._triggers = {}, set()
+        self.app.router.add_route("*", "/api/{method}", self._api)
+        self.app.router.add_get("/socket", self._socket)
+        self.app.router.add_post("/upload/{id}", self._upload)
+
+    def fail_next(self, method, *errors):
+        """An error is Slack's name for it, or "ratelimited" for a 429."""
+        self._failures[method] += errors
+
+    def new_ts(self):
+        self._last_ts = max(self._last_ts + 1, int(self._now() * 1_000_000))
+        return f"{self._last_ts // 1_000_000}.{self._last_ts % 1_000_000:06}"
+
+    def new_trigger(self):
+        self._triggers.add(trigger := f"trigger.{next(self._ids)}")
+        return trigger
+
+    async def send(self, kind, payload, retry_attempt=0):
+        """Delivers an envelope, and returns once it is acknowledged."""
+        await until(lambda: self.sockets, "a socket")
+        name = f"envelope-{next(self._ids)}"
+        envelope = {"type": kind, "envelope_id": name, "payload": payload}
+        await self.sockets[-1].send_json({**envelope, "retry_attempt": retry_attempt})
+        await until(lambda: name in self.acks, "an acknowledgement")
+        return self.acks[name]
+
+    async def send_event(self, event, retry_attempt=0):
+        payload = {"type": "event_callback", "team_id": "T0TEAM", "event": event}
+        return await self.send("events_api", payload, retry_attempt)
+
+    async def _socket(self, request):
+        socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        await socket.send_json({"type": "hello"})
+        self.sockets.append(socket)
+        try:
+            async for frame in socket:
+                if frame.type is WSMsgType.TEXT:
+                    ack = frame.json()
+                    self.acks[ack["envelope_id"]] = ack
+        finally:
+            self.sockets.remove(socket)
+        return socket
+
+    async def _upload(self, request):
+        self._files[request.match_info["id"]]["content"] = (await request.read()).decode()
+        return web.Response(text="OK")
+
+    async def _api(self, request):
+        name, arguments = request.match_info["method"], await _arguments(request)
+        token = request.headers.get("Authorization", "").removeprefix("Bearer ")
+        try:
+            self._check(name, arguments, arguments.get("token", token))
+            answer = getattr(self, "_" + name.replace(".", "_"))(arguments)
+        except Refusal as refusal:
+            error, *needed = refusal.args
+            body = {"ok": False, "error": error, **({"needed": needed[0]} if needed else {})}
+            if error == "ratelimited":
+                return web.json_response(body, status=429, headers={"Retry-After": "0"})
+            return web.json_response(body)
+        self.calls.append((name, arguments))
+        return web.json_response({"ok": True, **answer})
+
+    def _check(self, name, arguments, token):
+        if name not in rules.METHODS:
+            self._violate(f"unknown_method: {name}")
+        if token != (APP_TOKEN if name == "apps.connections.open" else BOT_TOKEN):
+            raise Refusal("invalid_auth")
+        if (scope := rules.METHODS[name].scope) and scope not in self.scopes:
+            if scope not in MANIFEST["oauth_config"]["scopes"]["bot"]:
+                self.violations.append(f"{name} needs {scope}, which the manifest lacks")
+            raise Refusal("missing_scope", scope)
+        if arguments.get("channel", arguments.get("channel_id", DM)) != DM:
+            self._violate(f"{name} was aimed outside the owner's DM")
+        for fault in rules.argument_faults(name, arguments):
+            self._violate(fault)
+        if self._failures[name]:
+            raise Refusal(self._failures[name].popleft())
+
+    def _violate(self, fault):
+        self.violations.append(fault)
+        raise Refusal("invalid_arguments")
+
+    def _auth_test(self, arguments):
+        return {"url": WORKSPACE, "team_id": "T0TEAM", "user_id": BOT, "bot_id": "B0COSTA"}
+
+    def _apps_connections_open(self, arguments):
+        return {"url": self.url.replace("http", "ws") + "/socket"}
+
+    def _conversations_open(self, arguments):
+        if arguments["users"] not in MEMBERS:
+            raise Refusal("user_not_found")
+        if arguments["users"] != OWNER:
+            self._violate("a DM was opened with somebody else")
+        return {"channel": {"id": DM}}
+
+    def _conversations_replies(self, arguments):
+        if (ts := arguments["ts"]) not in self.messages:
+            raise Refusal("thread_not_found")
+        thread = [m for m in self.messages.values() if ts in (m["ts"], m.get("thread_ts"))]
+        return {"messages": thread[: int(arguments.get("limit", 100))]}
+
+    def _users_info(self, arguments):
+        if (user := arguments["user"]) not in MEMBERS:
+            raise Refusal("user_not_found")
+        return {"user": {"id": user, "profile": {"real_name": MEMBERS[user]}}}
+
+    def _chat_postMessage(self, arguments):
+        ts = self.new_ts()
+        kept = {key: arguments[key] for key in ("thread_ts", "metadata") if key in arguments}
+        self.messages[ts] = {"type": "message", "ts": ts, "user": BOT, "bot_id": "B0COSTA", **kept}
+        return self._chat_update({**arguments, "ts": ts})
+
+    def _chat_update(self, arguments):
+        message = self.messages.get(arguments["ts"], {})
+        if "bot_id" not in message:
+            raise Refusal("message_not_found")
+        content = {"text": arguments["text"], "blocks": arguments.get("blocks", [])}
+        message.update(content, versions=[*message.get("versions", ()), content])
+        return {"channel": DM, "ts": message["ts"]}
+
+    def _files_getUploadURLExternal(self, arguments):
+        name = f"F{next(self._ids)}"
+        self._files[name] = {"id": name, "name": arguments["filename"]}
+        return {"file_id": name, "upload_url": f"{self.url}/upload/{name}"}
+
+    def _files_completeUploadExternal(self, arguments):
+        files = [self._files.pop(each["id"]) for each in arguments["files"]]
+        self.uploads += [{**each, "thread_ts": arguments.get("thread_ts")} for each in files]
+        return {"files": [{"id": each["id"]} for each in files]}
+
+    def _views_open(self, arguments):
+        if arguments["trigger_id"] not in self._triggers:
+            raise Refusal("expired_trigger_id")
+        self._triggers.remove(arguments["trigger_id"])
+        self.views.append(arguments["view"])
+        return {"view": {"id": f"V{next(self._ids)}"}}
+
+
+async def _arguments(request):
+    if request.content_type == "application/json" and request.can_read_body:
+        return {**request.query, **await request.json()}
+    given = {**request.query, **await request.post()}
+    nested = ("blocks", "files", "view", "metadata")
+    return {key: json.loads(value) if key in nested else value for key, value in given.items()}
