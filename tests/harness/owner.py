@@ -110,5 +110,5 @@ class Owner:
         return new
 
     def unread(self):
-        posted = (m for m in self.slack.messages.values() if "bot_id" in m)
+        posted = (m for m in self.slack.messages.values() if "versions" in m)
         return Reply(self, [message for message in posted if message["ts"] not in self._seen])

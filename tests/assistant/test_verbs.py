@@ -1,0 +1,69 @@
+import re
+
+import pytest
+
+from costa_bot import Request
+from costa_bot.assistant.verbs.table import VERBS
+from costa_bot.errors import UsageError
+from tests.servers.script import say
+
+
+@pytest.mark.parametrize(
+    ("typed", "text", "options"),
+    [
+        ("ab12", "ab12", {}),
+        ("ab12 --note it's fine by me", "ab12", {"note": "it's fine by me"}),
+        ("ab12 —note “looks right” --expect=9f", "ab12", {"note": "looks right", "expect": "9f"}),
+        ("--Expect 9f ab12", "ab12", {"expect": "9f"}),
+        ("ab12 --note keep --force out", "ab12", {"note": "keep --force out"}),
+    ],
+)
+def test_flags_are_read_as_a_phone_types_them(typed, text, options):
+    args = VERBS["approve"].args(typed, None)
+    assert (args.text, args.options) == (text, options)
+
+
+@pytest.mark.parametrize(
+    ("verb", "typed", "said"),
+    [
+        ("approve", "", "needs ID"),
+        ("approve", "ab12 --note", "--note needs TEXT"),
+        ("log", "--all", "does not take"),
+    ],
+)
+def test_wrong_usage_shows_the_right_one(verb, typed, said):
+    with pytest.raises(UsageError, match=f"{said}.*Usage: `{verb}"):
+        VERBS[verb].args(typed, None)
+
+
+async def test_a_request_with_a_known_key_gets_the_stored_outcome(ask):
+    first = await ask("!new", key="once")
+    assert await ask("!new", key="once") == first
+
+
+async def test_a_listener_that_fails_does_not_end_the_run(costa, model):
+
+    model.will(say("Fine."))
+    outcome = await costa.run(Request("hello"), lambda event: 1 / 0)
+    assert (outcome.status, outcome.text) == ("done", "Fine.")
+
+
+async def test_a_message_past_the_limit_is_refused_with_no_model_call(ask):
+    outcome = await ask("x" * 100_001)
+    assert (outcome.status, "100,000" in outcome.text) == ("failed", True)
+
+
+@pytest.mark.parametrize(
+    ("config", "said"),
+    [
+        ("format = 2", "has format 2.*Upgrade"),
+        ("format = 1\nprivate = [hr]", "not valid TOML.*line 2"),
+        ('format = 1\ntimezone = "Mars/Base"', "bad value for timezone"),
+        ('format = 1\n[folders]\njournal = "../out"', "folders.journal"),
+    ],
+)
+async def test_a_broken_config_is_named_and_the_model_is_not_called(ask, root, config, said):
+    root.write("costa.toml", config)
+    outcome = await ask("hello")
+    assert outcome.status == "failed"
+    assert re.search(said, outcome.text)
