@@ -1,0 +1,1 @@
+"""A fictional manager's root, dated from today."""
