@@ -13,7 +13,9 @@ from costa_bot.sources.saved import Quote
 
 Tag = Literal["data", "file", "knowledge", "record", "now"]
 
-_OUR_TAGS = re.compile(r"<(?=\s*/?\s*(?:data|file|knowledge|record|now)\b)", re.IGNORECASE)
+_BEFORE_A_TAG = r"(?=\s*+/?\s*+(?:data|file|knowledge|record|now)\b)"
+_OUR_TAGS = re.compile(f"<{_BEFORE_A_TAG}", re.IGNORECASE)
+_INERT_TAGS = re.compile(f"&lt;{_BEFORE_A_TAG}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,12 @@ def joined(parts: Iterable[Part]) -> Part:
 def inert(text: str) -> str:
     """Text that can neither close a fence nor open one."""
     return _OUR_TAGS.sub("&lt;", text)
+
+
+def restored(text: str, like: str) -> str:
+    """Undoes `inert` in what the model copied from the file `like`, so that it is not saved so."""
+    was_changed = _OUR_TAGS.search(like) and not _INERT_TAGS.search(like)
+    return _INERT_TAGS.sub("<", text) if was_changed else text
 
 
 def fence(tag: Tag, text: str, **labels: str) -> str:

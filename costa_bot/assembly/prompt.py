@@ -66,7 +66,9 @@ class Prompt:
         summary = self.history.summary
         record = fence("data", summary, about="the conversation so far") if summary else ""
         for turn in self.history.turns:
-            messages += [message("user", record, turn.asked), message("assistant", turn.answered)]
+            # One blank message would make the API refuse every later turn.
+            asked, answered = (text.strip() or "(nothing)" for text in (turn.asked, turn.answered))
+            messages += [message("user", record, asked), message("assistant", answered)]
             record = turn.record
         return (*messages, message("user", record, self.ranked.text, *images, self.remembered))
 

@@ -1,5 +1,6 @@
 """The working set: the half of the system prompt that changes through the day."""
 
+import re
 from collections.abc import Callable
 from datetime import date, timedelta
 from itertools import islice
@@ -23,6 +24,8 @@ JOURNAL_ENTRIES = 7
 SAVED_CHARS = 8_000
 SAVED_MESSAGE_CHARS = 400
 NEWEST_FILES = 15
+
+_HEADING = re.compile(r"#{1,6}(\s|$)")
 
 
 def tasks_section(view: View, today: date) -> Part:
@@ -128,7 +131,7 @@ WORKING_SET: tuple[Section, ...] = (
 
 def _event(event: Event) -> str:
     when = "all day" if event.all_day else f"{event.start:%H:%M}-{event.end:%H:%M}"
-    return f"{when} {event.title}"
+    return f"{when} {one_line(event.title)}"
 
 
 def _opening_lines(view: View, path: str) -> Part:
@@ -136,8 +139,8 @@ def _opening_lines(view: View, path: str) -> Part:
         body = front_matter.parse(view.read(path) or "").body
     except CostaError as error:
         return Part(fence("record", str(error)))
-    lines = [line for line in body.splitlines() if line.strip() and not line.startswith("#")]
+    lines = [line for line in body.splitlines() if line.strip() and not _HEADING.match(line)]
     shown = [one_line(line, 160) for line in lines[:3]]
     if len(lines) > 3:
-        shown.append(f"[{count(len(lines) - 3, 'more line')}]")
+        shown.append(f"[{count(len(lines) - 3, 'more line')}: read_file]")
     return Part(fence("file", "\n".join(shown), path=path), (path,)) if shown else Part("")

@@ -16,10 +16,15 @@ KEPT_TURNS = 2
 
 def start_if_due(run: Run) -> None:
     """Beside the reply, which never waits for it."""
-    conversation = run.request.conversation
-    turns = run.store.conversations.history(conversation).turns
-    if 2 * len(turns) >= AFTER_MESSAGES and run.services.has_model:
-        run.services.in_background(f"compact {conversation}", lambda: _quietly(run))
+    turns = run.store.conversations.history(run.request.conversation).turns
+    if 2 * len(turns) >= AFTER_MESSAGES:
+        start(run, KEPT_TURNS)
+
+
+def start(run: Run, keep: int) -> None:
+    if run.services.has_model:
+        name = f"compact {run.request.conversation}"
+        run.services.in_background(name, lambda: _quietly(run, keep))
 
 
 async def compact(run: Run, keep: int) -> int:
@@ -42,8 +47,8 @@ async def compact(run: Run, keep: int) -> int:
     return len(older)
 
 
-async def _quietly(run: Run) -> None:
+async def _quietly(run: Run, keep: int) -> None:
     try:
-        await compact(run, KEPT_TURNS)
+        await compact(run, keep)
     except CostaError as error:
         log.warning("Compaction is put off to the next turn. %s", error)

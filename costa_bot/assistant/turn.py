@@ -15,7 +15,7 @@ from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.receipt import EntryLine, Receipt, transcript
 from costa_bot.assistant.run import Run
 from costa_bot.events import OnEvent
-from costa_bot.loop.model import Call, Reply
+from costa_bot.loop.model import Call, Reply, TooLongError
 from costa_bot.loop.tool_loop import ToolLoop
 from costa_bot.root.changes import ChangeSet
 from costa_bot.root.view import View, everywhere
@@ -28,7 +28,7 @@ MAX_REWRITES = 5
 """A turn that deletes or rewrites more files than this waits for review."""
 
 # The model may copy this line from earlier replies. Only the computed one is shown.
-_CLAIMED_AGENTS = re.compile(r"(?im)^\W*agents used\W*:.*\n?")
+_CLAIMED_AGENTS = re.compile(r"(?im)^[^a-z0-9\n]*+agents used[*_ ]*+:.*\n?")
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,7 @@ class Thought:
     briefing: Briefing
     text: str
     limit: str
+    window_full: bool = False
 
 
 def prepare(run: Run, plan: Plan) -> Briefing:
@@ -80,9 +81,14 @@ async def think(run: Run, briefing: Briefing, emit: OnEvent | None = None) -> Th
     loop = ToolLoop(_Counted(run, plan.task), call, toolbox.run, emit)
     try:
         ending = await run.unless_stopped(loop.run())
+    except TooLongError:
+        if plan.with_history:
+            compaction.start(run, keep=0)
+        raise
     finally:
         _add_to_receipt(run, briefing, loop.call)
-    return Thought(briefing, _CLAIMED_AGENTS.sub("", ending.text).strip(), ending.limit)
+    text = _CLAIMED_AGENTS.sub("", ending.text).strip()
+    return Thought(briefing, text, ending.limit, ending.window_full)
 
 
 async def converse(run: Run, plan: Plan) -> Outcome:
@@ -90,25 +96,31 @@ async def converse(run: Run, plan: Plan) -> Outcome:
     thought = await think(run, await asyncio.to_thread(prepare, run, plan))
     workspace = thought.briefing.workspace
     await asyncio.to_thread(_write, run, workspace)
-    silent = "Done." if workspace.overlay.pending else "The model gave an empty answer."
     outcome = run.outcome(
-        thought.text or silent,
+        thought.text or _in_place_of_an_answer(thought),
         "limit" if thought.limit else "done",
         drafts=tuple(workspace.drafts),
         footer=(thought.limit,) if thought.limit else (),
     )
     remember(run, thought.briefing.prompt.remembered, outcome, workspace)
+    if thought.window_full:
+        compaction.start(run, keep=0)
     return outcome
 
 
 def remember(run: Run, asked: str, outcome: Outcome, workspace: Workspace | None = None) -> None:
     """Makes an exchange part of its conversation."""
     read = [f"Read {', '.join(run.receipt.read)}"] if run.receipt and run.receipt.read else []
-    drafts = [f"Draft to {draft.to}: {draft.text}" for draft in outcome.drafts]
+    # The model is told that a record is true, so a draft's words stay out of it.
+    drafts = [
+        fence("data", draft.text, about="your draft", to=draft.to) for draft in outcome.drafts
+    ]
     # Without this, the model would see its past claims and none of the calls behind them.
-    facts = "\n".join([*read, *run.written.lines(), *drafts])
+    facts = "\n".join([*read, *run.written.lines()])
     skills = {key: text for key, text in workspace.skills.items() if text} if workspace else {}
-    record = "\n\n".join(filter(None, (facts and fence("record", facts), *skills.values())))
+    record = "\n\n".join(
+        filter(None, (facts and fence("record", facts), *drafts, *skills.values()))
+    )
     turn = Turn(run.id, asked, outcome.text, record, tuple(skills), outcome.sources)
     run.store.conversations.add(run.request.conversation, turn)
     compaction.start_if_due(run)
@@ -121,6 +133,13 @@ class _Counted:
 
     async def reply(self, call: Call, on_text: Callable[[str], None]) -> Reply:
         return await self.run.ask(self.task, call, on_text)
+
+
+def _in_place_of_an_answer(thought: Thought) -> str:
+    if thought.limit:
+        return "I did not get as far as an answer. Ask me to go on, or for less at once."
+    wrote = thought.briefing.workspace.overlay.pending
+    return "Done." if wrote else "The model gave an empty answer."
 
 
 def _write(run: Run, workspace: Workspace) -> None:

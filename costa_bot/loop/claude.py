@@ -10,7 +10,7 @@ import anthropic
 import httpx2
 from anthropic.types import ContentBlock, Message
 
-from costa_bot.loop.model import Call, Json, ModelError, Reply
+from costa_bot.loop.model import Call, Json, ModelError, Reply, TooLongError
 from costa_bot.settings import Settings
 from costa_bot.state.calls import Usage
 
@@ -69,7 +69,9 @@ class Claude:
                     on_text(text)
                 message = await stream.get_final_message()
         except anthropic.APIStatusError as error:
-            return _refusal(error, request["model"])
+            if error.status_code == 413 or "prompt is too long" in (error.api_message or ""):
+                raise TooLongError from None
+            return _refusal(error, request["model"], call.small)
         except anthropic.APIConnectionError:
             return _Failure(
                 "The model cannot be reached. Check the network and ANTHROPIC_BASE_URL."
@@ -134,14 +136,15 @@ def _usage(message: Message, model: str) -> Usage:
     )
 
 
-def _refusal(error: anthropic.APIStatusError, model: str) -> _Failure:
+def _refusal(error: anthropic.APIStatusError, model: str, small: bool) -> _Failure:
     said = error.api_message or f"status {error.status_code}"
     after = error.response.headers.get("retry-after", "")
     wait = float(after) if after.replace(".", "", 1).isdecimal() else 0.0
     if error.status_code == 401:
         return _Failure("The model's key was refused. Check ANTHROPIC_API_KEY.", transient=False)
     if error.status_code == 404:
-        return _Failure(f"There is no model {model} there. Check COSTA_MODEL.", transient=False)
+        setting = "COSTA_SMALL_MODEL" if small else "COSTA_MODEL"
+        return _Failure(f"There is no model {model} there. Check {setting}.", transient=False)
     if error.status_code == 429:
         return _Failure(f"The model's rate or spend limit is reached: {said}", retry_after=wait)
     if error.type == "overloaded_error":

@@ -15,6 +15,13 @@ class ModelError(CostaError):
     """The model gave no usable answer. Trying again may work."""
 
 
+class TooLongError(ModelError):
+    """The prompt has filled the model's window."""
+
+    def __init__(self) -> None:
+        super().__init__("This is more than the model can hold. Ask for less, or use `new`.")
+
+
 @dataclass(frozen=True)
 class Call:
     system: tuple[str, ...]

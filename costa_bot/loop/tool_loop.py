@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
 from costa_bot.events import Answer, OnEvent
-from costa_bot.loop.model import Call, Json, Model, ModelError, Reply, message
+from costa_bot.loop.model import Call, Json, Model, ModelError, Reply, TooLongError, message
 
 MAX_ITERATIONS = 15
 TURN_SECONDS = 600.0
@@ -13,7 +13,9 @@ ROOMY_MAX_TOKENS = 64_000
 
 RunTools = Callable[[Sequence[Json]], Awaitable[list[Json]]]
 
-_CUT = ("max_tokens", "model_context_window_exceeded")
+_WINDOW_FULL = "model_context_window_exceeded"
+_CUT = ("max_tokens", _WINDOW_FULL)
+_LAST_STEP = "<record>No tool calls are left. Answer now, and say what is not done.</record>"
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Ending:
     text: str
     limit: str = ""
     """Which limit ended the turn early, in words for the owner."""
+    window_full: bool = False
 
 
 class ToolLoop:
@@ -45,7 +48,7 @@ class ToolLoop:
         for iteration in range(1, MAX_ITERATIONS + 1):
             self.call = replace(self.call, must_answer=iteration == MAX_ITERATIONS)
             reply = await self._model.reply(self.call, self._show)
-            if reply.stop_reason in _CUT and reply.tool_calls:
+            if reply.stop_reason in _CUT and (reply.tool_calls or not reply.text):
                 self._make_room(reply)
                 continue
             self._said.append(reply.text)
@@ -56,11 +59,15 @@ class ToolLoop:
                     break
                 case "tool_use" if reply.tool_calls:
                     results = await self._run_tools(reply.tool_calls)
-                    self._append(message("assistant", *reply.blocks), message("user", *results))
+                    warning = _LAST_STEP if iteration == MAX_ITERATIONS - 1 else ""
+                    self._append(
+                        message("assistant", *reply.blocks), message("user", *results, warning)
+                    )
                 case "pause_turn":
                     self._append(message("assistant", *reply.blocks))
                 case reason if reason in _CUT:
-                    return Ending(self._answer(), "The answer was cut at the model's length limit.")
+                    limit = "The answer was cut at the model's length limit."
+                    return Ending(self._answer(), limit, reason == _WINDOW_FULL)
                 case "refusal":
                     raise ModelError("The model declined to answer this. Try other words.")
                 case reason:
@@ -68,11 +75,14 @@ class ToolLoop:
         return Ending(self._answer(), f"Stopped at the limit of {MAX_ITERATIONS} steps.")
 
     def _make_room(self, reply: Reply) -> None:
-        """A cut call parses without error, with part of its input missing, so it never runs."""
-        if reply.stop_reason != "max_tokens":
-            raise ModelError("This is more than the model can hold. Try `compact` or `new`.")
+        """A cut call parses without error, with part of its input missing, so it never runs.
+
+        Thinking counts towards the limit too, and can use it up before the first word.
+        """
+        if reply.stop_reason == _WINDOW_FULL:
+            raise TooLongError
         if self.call.max_tokens >= ROOMY_MAX_TOKENS:
-            raise ModelError("The change was too long for the model to write. Ask for it in parts.")
+            raise ModelError("That was too long for the model to write. Ask for it in parts.")
         self.call = replace(self.call, max_tokens=ROOMY_MAX_TOKENS)
 
     def _append(self, *messages: Json) -> None:

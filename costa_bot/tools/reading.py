@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import islice
 
-from pydantic import PositiveInt
+from pydantic import Field, PositiveInt
 
 from costa_bot.assembly.parts import fence, inert
 from costa_bot.errors import CostaError
@@ -24,6 +24,7 @@ class ReadFile(Tool):
     path: str
     start_line: PositiveInt | None = None
     end_line: PositiveInt | None = None
+    start_char: PositiveInt | None = Field(None, description="Only to continue a cut line.")
 
     def step(self) -> str:
         return f"Reading {self.path}"
@@ -39,9 +40,12 @@ class ReadFile(Tool):
             return f"{path} is empty."
         if first > last:
             raise CostaError(f"That range is empty: {path} has {count(len(lines), 'line')}.")
-        fitting = _fitting(lines[first - 1 : last])
-        workspace.saw(path, range(first, first + len(fitting)))
-        shown = "".join(fitting) or lines[first - 1][:READ_CHARS] + "… [the line is cut here]"
+        fitting = [] if self.start_char else _fitting(lines[first - 1 : last])
+        if fitting:
+            workspace.saw(path, range(first, first + len(fitting)))
+            shown, rest = "".join(fitting), 0
+        else:
+            shown, rest = self._piece(workspace, path, first, lines[first - 1])
         last = first + max(len(fitting), 1) - 1
         result = fence(
             "knowledge" if layout.steers(path.removeprefix("~/")) else "file",
@@ -49,11 +53,20 @@ class ReadFile(Tool):
             path=path,
             lines=f"{first}-{last} of {len(lines)}",
         )
-        if last < len(lines):
-            result += (
-                f"\n{count(len(lines) - last, 'more line')}: continue at start_line {last + 1}."
-            )
+        if rest:
+            return f"{result}\nThe line is cut: continue at start_line {last}, start_char {rest}."
+        if left := len(lines) - last:
+            return f"{result}\n{count(left, 'more line')}: continue at start_line {last + 1}."
         return result
+
+    def _piece(self, workspace: Workspace, path: str, number: int, line: str) -> tuple[str, int]:
+        """Part of one line, and the `start_char` of what follows, or 0."""
+        start = (self.start_char or 1) - 1
+        if start >= len(line):
+            raise CostaError(f"Line {number} of {path} has {count(len(line), 'character')}.")
+        end = start + READ_CHARS
+        workspace.saw_piece(path, number, range(start, end), len(line))
+        return line[start:end], end + 1 if end < len(line) else 0
 
 
 class ListFiles(Tool):
@@ -83,15 +96,16 @@ class ListFiles(Tool):
         lines = [
             f"{prefix}{name}/ ({count(totals[name], 'file')})" for name in sorted(shown_folders)
         ]
+        newest = list(islice(newest_first(view, files), LIST_FILES))
         lines += [
             note.path
             if date_of_name(note.path) or note.path in pending
             else f"{note.path} ({note.day})"
-            for note in islice(newest_first(view, files), LIST_FILES)
+            for note in newest
         ]
         if not lines:
             raise CostaError(f"{self.path} is not a folder, or has no files.")
-        if len(files) > LIST_FILES:
+        if len(files) > LIST_FILES == len(newest):
             lines.append(f"[{len(files) - LIST_FILES} older files not shown: use search]")
         return inert("\n".join(lines))
 

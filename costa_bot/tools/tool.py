@@ -14,7 +14,7 @@ from costa_bot.tools.workspace import Workspace
 class Tool(BaseModel):
     """A subclass's docstring is what the model is told about it."""
 
-    model_config = ConfigDict(frozen=True, defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     name: ClassVar[str]
 
@@ -30,7 +30,7 @@ class Tool(BaseModel):
 @cache
 def definition(tool: type[Tool]) -> Json:
     schema = _lean(tool.model_json_schema())
-    del schema["description"]
+    del schema["description"], schema["additionalProperties"]
     schema["properties"] = {name: _lean(each) for name, each in schema["properties"].items()}
     description = " ".join(cleandoc(tool.__doc__ or "").split())
     return {"name": tool.name, "description": description, "input_schema": schema}

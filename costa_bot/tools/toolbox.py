@@ -16,6 +16,8 @@ from costa_bot.tools.workspace import Workspace
 from costa_bot.tools.writing import AppendFile, DeleteFile, EditFile, WriteDraft, WriteFile
 
 MAX_CALLS = 100
+MAX_RESULT_CHARS = 400_000
+"""Of one turn's results together, so that the model keeps room to answer."""
 
 _READ = (ReadFile, ListFiles)
 _WRITE = (WriteFile, EditFile, AppendFile, DeleteFile)
@@ -33,6 +35,7 @@ class Toolbox:
         self._workspace = workspace
         self._emit = emit
         self._calls = 0
+        self._chars = 0
 
     @property
     def definitions(self) -> tuple[Json, ...]:
@@ -55,6 +58,7 @@ class Toolbox:
         except OSError as error:
             text, failed = f"The file system refused: {error.strerror}.", True
         content = "\n\n".join(filter(None, (text, self._workspace.guidance.take())))
+        self._chars += len(content)
         return {
             "type": "tool_result",
             "tool_use_id": call["id"],
@@ -66,6 +70,8 @@ class Toolbox:
         self._calls += 1
         if self._calls > MAX_CALLS:
             raise CostaError(f"A turn may make {MAX_CALLS} tool calls. Answer with what you have.")
+        if self._chars > MAX_RESULT_CHARS:
+            raise CostaError("This turn has read all that it can hold. Answer with what you have.")
         if call["name"] not in self._tools:
             raise CostaError(f"There is no tool {call['name']} in this run.")
         try:

@@ -1,7 +1,7 @@
 """`Workspace`: one turn's sandbox. It enforces the zones and holds the writes until the end."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from costa_bot.agents.catalog import Catalog
@@ -40,6 +40,8 @@ class Workspace:
     def __post_init__(self) -> None:
         self.overlay = Overlay(self.view.root)
         self._lines_read: dict[str, set[int]] = {}
+        self._chars_read: dict[tuple[str, int], int] = {}
+        self._read_whole: set[str] = set()
         self._known: set[str] = set()
 
     def readable(self, path: str) -> str:
@@ -66,13 +68,35 @@ class Workspace:
         self.overlay.write(path, text)
         if is_new:
             self._known.add(path)
+        # What was read in part is now at other line numbers.
+        self._lines_read.pop(path, None)
+        self._chars_read = {at: end for at, end in self._chars_read.items() if at[0] != path}
+        self.drafts = [
+            replace(draft, text=front_matter.parse(text).body) if draft.path == path else draft
+            for draft in self.drafts
+        ]
+
+    def delete(self, path: str) -> None:
+        self.overlay.delete(path)
+        self.drafts = [draft for draft in self.drafts if draft.path != path]
 
     def needs_review(self, path: str) -> bool:
         return zone(self.view.root, path) is Zone.STEERING
 
     def saw(self, path: str, lines: range = range(0)) -> None:
         self.sources.append(path)
-        self._lines_read.setdefault(path, set()).update(lines)
+        if lines:
+            read = self._lines_read.setdefault(path, set())
+            read.update(lines)
+            if read.issuperset(range(1, len(lines_of(self.overlay.read(path) or "")) + 1)):
+                self._read_whole.add(path)
+
+    def saw_piece(self, path: str, line: int, chars: range, length: int) -> None:
+        """A line too long for one result is read once its pieces join up, from start to end."""
+        reached = self._chars_read.get((path, line), 0)
+        if chars.start <= reached:
+            reached = self._chars_read[path, line] = max(reached, chars.stop)
+        self.saw(path, range(line, line + 1) if reached >= length else range(0))
 
     def check_known(self, path: str) -> None:
         """Nothing may be replaced or deleted unseen."""
@@ -81,8 +105,5 @@ class Workspace:
 
     def end_step(self) -> None:
         """Calls of one step are written together, so only the next step has seen their results."""
-        for path, lines in self._lines_read.items():
-            text = (self.overlay.read_bytes(path) or b"").decode(errors="replace") if lines else ""
-            if lines and lines.issuperset(range(1, len(lines_of(text)) + 1)):
-                self._known.add(path)
+        self._known |= self._read_whole
         self.guidance.end_step(self._known)

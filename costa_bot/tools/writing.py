@@ -1,5 +1,6 @@
 """Tools that change files. Nothing reaches the disk until the turn ends well."""
 
+from costa_bot.assembly.parts import restored
 from costa_bot.errors import CostaError
 from costa_bot.root import front_matter
 from costa_bot.root.text import appended, one_line, slug, with_line_ends
@@ -20,7 +21,7 @@ class WriteFile(Tool):
     def run(self, workspace: Workspace) -> str:
         path = workspace.writable(self.path)
         workspace.check_known(path)
-        workspace.write(path, with_line_ends(self.content, workspace.overlay.read(path) or ""))
+        workspace.write(path, _spelled_like(self.content, workspace.overlay.read(path) or ""))
         return _done(workspace, path)
 
 
@@ -38,12 +39,14 @@ class EditFile(Tool):
     def run(self, workspace: Workspace) -> str:
         path = workspace.writable(self.path)
         text = _existing(workspace, path)
-        old = self.old if self.old in text else with_line_ends(self.old, text)
+        old, new = _spelled_like(self.old, text), _spelled_like(self.new, text)
+        if old not in text:  # A file may mix its line ends.
+            old, new = self.old, self.new
         if not old or old not in text:
             raise CostaError(f"That text is not in {path}. Read the file and copy it exactly.")
-        if text.count(old) > 1:
-            raise CostaError(f"That text is in {path} {text.count(old)} times. Give more of it.")
-        workspace.write(path, text.replace(old, with_line_ends(self.new, text)))
+        if text.find(old, text.find(old) + 1) >= 0:
+            raise CostaError(f"That text is in {path} more than once. Give more of it.")
+        workspace.write(path, text.replace(old, new))
         return _done(workspace, path)
 
 
@@ -76,7 +79,7 @@ class DeleteFile(Tool):
         path = workspace.writable(self.path)
         _existing(workspace, path)
         workspace.check_known(path)
-        workspace.overlay.delete(path)
+        workspace.delete(path)
         return _done(workspace, path)
 
 
@@ -102,6 +105,11 @@ class WriteDraft(Tool):
         workspace.write(path, front_matter.compose(fields, text))
         workspace.drafts.append(Draft(to, text, path))
         return f"Saved as {path}. The owner gets it as a message of its own, so do not repeat it."
+
+
+def _spelled_like(text: str, file: str) -> str:
+    """The model is shown plain line ends and inert tags. The file keeps its own."""
+    return with_line_ends(restored(text, file), file)
 
 
 def _existing(workspace: Workspace, path: str) -> str:

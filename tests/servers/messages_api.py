@@ -85,7 +85,8 @@ class MessagesAPI(LocalServer):
             self.violations.append(f"a model call that no test scripted: {seen.newest[-200:]!r}")
             return _error(400, "invalid_request_error", "nothing is scripted")
         if step.status != 200:
-            return _error(step.status, step.error_type, step.error_type, step.headers)
+            said = step.error_message or step.error_type
+            return _error(step.status, step.error_type, said, step.headers)
         self._paused = step.stop_reason == "pause_turn"
         response = web.StreamResponse(headers={"content-type": "text/event-stream"})
         await response.prepare(request)

@@ -13,6 +13,7 @@ class Step:
     status: int = 200
     error_type: str = ""
     headers: dict = field(default_factory=dict)
+    error_message: str = ""
     fault: str = ""
     """How the stream breaks: closed, dropped, overloaded, empty or bad_json."""
     gate: asyncio.Event | None = None
@@ -39,9 +40,9 @@ def call(tool, /, **arguments):
     return Step(({"type": "tool_use", "name": tool, "input": arguments},), "tool_use")
 
 
-def refuse(status, error_type, **headers):
+def refuse(status, error_type, message="", **headers):
     spelled = {name.replace("_", "-"): value for name, value in headers.items()}
-    return Step(status=status, error_type=error_type, headers=spelled)
+    return Step(status=status, error_type=error_type, headers=spelled, error_message=message)
 
 
 def read_file(path, **lines):
