@@ -28,28 +28,38 @@ def init(
     settings.state_folder()
     if path.exists() and not path.is_dir():
         raise CostaError(f"{path} is a file. Name a folder.")
-    if sample and path.exists() and any(path.iterdir()):
+    if sample and not is_unused(path):
         raise CostaError(f"{path} already has files. Give --sample a new or empty folder.")
     _check_not_in_a_larger_repository(path, in_repo or own_repo)
     path.mkdir(parents=True, exist_ok=True)
     root, repository = Root.open(path), Repository(path)
-    if own_repo or repository.top() is None:
-        repository.create()
     files = starter_files()
     if sample:
-        from costa_bot.sample.files import sample_files
+        from costa_bot.sample.files import sample_files  # icalendar is slow to import.
 
         files |= sample_files(datetime.now(root.config.zone))
-    overlay = _missing(root, files)
+    changes = _missing(root, files).changes("Start a COSTA root")
+    if own_repo or repository.top() is None:
+        repository.create()
     trust(settings.costa_home, path)
     run = secrets.token_hex(4)
-    written = write(repository, overlay.changes("Start a COSTA root"), run, ())
-    text = (
-        f"Made a sample root at {path}. Everyone and everything in it is fictional."
-        if sample
-        else f"Your root is {path}. Fill in Agent.md and the files in context/agents/."
-    )
+    written = write(repository, changes, run, ())
+    if written.obstacle:
+        text = f"The root at {path} is not ready. Fix this, and run `costa init` again."
+        return Outcome(run, "failed", text, footer=tuple(written.lines()))
+    if sample:
+        text = f"Made a sample root at {path}. Everyone and everything in it is fictional."
+    elif changes.changes:
+        text = f"Your root is {path}. Fill in Agent.md and the files in context/agents/."
+    else:
+        text = f"Your root is {path}. Nothing was missing, so nothing changed."
     return Outcome(run, "done", text, commit=written.applied.commit, footer=tuple(written.lines()))
+
+
+def is_unused(path: Path) -> bool:
+    """A repository with no commits counts as empty: an interrupted `init` leaves one."""
+    names = {each.name for each in path.iterdir()} if path.exists() else set()
+    return not names or (names == {".git"} and Repository(path).head() is None)
 
 
 def starter_files() -> dict[str, str]:
@@ -58,9 +68,10 @@ def starter_files() -> dict[str, str]:
 
 
 def _missing(root: Root, files: Mapping[str, str]) -> Overlay:
+    """Nothing is written through a link, which may lead out of the root."""
     overlay = Overlay(root)
     for name, text in files.items():
-        if not root.locate(name).exists():
+        if root.resolve(name) == name and not root.locate(name).exists():
             overlay.write(name, text)
     return overlay
 

@@ -10,6 +10,7 @@ from costa_bot.assistant import new_root
 from costa_bot.assistant.verbs.verb import Args
 from costa_bot.cli.arguments import Invocation
 from costa_bot.cli.main import execute
+from costa_bot.errors import CostaError
 from costa_bot.settings import Settings
 
 _CONNECTING = """
@@ -30,14 +31,22 @@ def demo(folder: Path) -> int:
     today = datetime.now(UTC).astimezone().date()
     own = {"costa_home": folder.resolve() / "home", "costa_calendar_urls": SecretStr("")}
     sample = settings.at(folder / f"sample-{today}").model_copy(update=own)
-    if not sample.costa_root.exists():
-        new_root.init(sample, sample=True, own_repo=True)
-    status = execute(Invocation("brief", Args()), lambda: sample)
+    if new_root.is_unused(sample.costa_root):
+        made = new_root.init(sample, sample=True, own_repo=True)
+        if made.status != "done":
+            raise CostaError("\n".join(made.footer))
+    # If the model fails, the brief gives the facts and the reason, and the tour goes on.
+    execute(Invocation("brief", Args()), lambda: sample)
     print(_CONNECTING.format(root=sample.costa_root, costa=Path(sys.executable).with_name("costa")))
     if sys.stdin.isatty() and sys.stdout.isatty():
         return execute(Invocation("chat", Args()), lambda: sample)
-    return status
+    return 0
 
 
 if __name__ == "__main__":
-    raise SystemExit(demo(Path(sys.argv[1])))
+    if len(sys.argv) != 2:
+        sys.exit("Name a folder for the sample: python -m costa_bot.cli.demo FOLDER")
+    try:
+        sys.exit(demo(Path(sys.argv[1])))
+    except (CostaError, OSError) as error:
+        sys.exit(str(error))
