@@ -2,14 +2,16 @@
 
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 from costa_bot.errors import CostaError
 from costa_bot.root import front_matter
 from costa_bot.root.config import CONFIG_FILE, Config, load_config
-from costa_bot.root.globs import matcher
+from costa_bot.root.globs import escape, matcher, split_fixed
 from costa_bot.root.layout import PERSONAL
 from costa_bot.root.stamps import ByStamp
 from costa_bot.root.text import decode
@@ -17,6 +19,7 @@ from costa_bot.root.text import decode
 MAX_FILE_BYTES = 25 * 1024 * 1024
 
 _DOTTED = re.compile(r"(^|/)\.")
+_UNDECODED = re.compile(r"[\ud800-\udfff]")
 _CATALOG_DOTS = re.compile(r"^(~/)?\.agents(/|$)|^\.cursorrules$")
 
 
@@ -77,20 +80,27 @@ class Root:
     def walk(self, folder: str = "") -> list[str]:
         """Every file below a folder that its name does not hide, in no order. None is opened."""
         files: list[str] = []
-        pending = [folder] if not folder or self.resolve(folder) else []
-        while pending:
-            listing = self._list(pending.pop())
+        for listing in self._listings_below(folder):
             files += listing.files
             files += filter(self._leads_to_a_shown_file, listing.links)
-            pending += listing.folders
         return files
+
+    def other_names(self, real: str) -> list[str]:
+        """The paths that lead to this one through a link in the root. It need not exist yet."""
+        links = (link for listing in self._listings_below("") for link in listing.links)
+        return [
+            link + real[len(target) :]
+            for link in links
+            if (target := self.resolve(link))
+            and f"{real}/".casefold().startswith(f"{target}/".casefold())
+        ]
 
     def hides_name(self, path: str) -> bool:
         folded = path.casefold()
         return (
             folded == CONFIG_FILE
             or (path != "." and _DOTTED.search(_CATALOG_DOTS.sub("", folded)) is not None)
-            or matcher(self.config.private)(path)
+            or matcher(self._private)(path)
         )
 
     def marks_private(self, path: str) -> bool:
@@ -101,11 +111,21 @@ class Root:
                 return False
             with file.open(encoding="utf-8-sig", errors="replace") as stream:
                 head = stream.read(256)
-                if head.lstrip().startswith("---") or head.isspace():
+                if head.replace("\ufeff", "").lstrip()[:1] in ("-", "+", ""):
                     head += stream.read(MAX_FILE_BYTES)
         except OSError:
             return False
         return front_matter.marks_private(head)
+
+    @cached_property
+    def _private(self) -> tuple[str, ...]:
+        """Where `hr` is a link, `hr/**` also hides the folder that it leads to."""
+        followed = (
+            f"/{escape(real)}/{rest}"
+            for fixed, rest in map(split_fixed, self.config.private)
+            if fixed and (real := self.resolve(fixed)) and real not in (".", fixed)
+        )
+        return (*self.config.private, *followed)
 
     def _is_personal(self, path: str) -> bool:
         return self.config.personal_agents and f"{path}/".startswith(f"{PERSONAL}/")
@@ -114,22 +134,33 @@ class Root:
         target = self.resolve(link)
         return target is not None and not self.hides_name(target) and self.locate(link).is_file()
 
+    def _listings_below(self, folder: str) -> Iterator[_Listing]:
+        real = self.resolve(folder)
+        pending = [] if real is None or (real != "." and self.hides_name(real)) else [folder]
+        while pending:
+            listing = self._list(pending.pop())
+            yield listing
+            pending += listing.folders
+
     def _list(self, folder: str) -> _Listing:
         where = str(self.locate(folder))
         try:
-            return _listings.get(where, lambda: self._scan(folder), (folder, self.config.private))
+            return _listings.get(where, lambda: self._scan(folder), (folder, self._private))
         except OSError:
             return _Listing([], [], [])
 
     def _scan(self, folder: str) -> _Listing:
         listing = _Listing([], [], [])
         prefix = f"{folder}/" if folder else ""
-        is_private = matcher(self.config.private)
+        is_private = matcher(self._private)
         with os.scandir(self.locate(folder)) as entries:
             for entry in entries:
                 path = prefix + entry.name
                 suspect = entry.name[0] == "." or not folder
                 if is_private(path) or (suspect and self.hides_name(path)):
+                    continue
+                # A name that is not UTF-8 cannot be put in a prompt, an index or a message.
+                if not path.isascii() and _UNDECODED.search(path):
                     continue
                 if entry.is_symlink():
                     listing.links.append(path)

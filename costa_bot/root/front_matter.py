@@ -4,8 +4,8 @@ Each key keeps its raw text and is interpreted only when asked for. So one odd v
 `globs: **/*`, cannot spoil the others, `1:1` stays text, and an alias is never expanded.
 """
 
-import json
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import cast
@@ -14,14 +14,22 @@ import frontmatter
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
+from costa_bot.errors import CostaError
 from costa_bot.root.text import lines_of, with_line_ends
 
 MAX_CHARS = 64 * 1024
 
-_OPENING = re.compile(r"\A\s*-{3,}[ \t]*(?:\r\n|\r|\n)")
+_OPENING = re.compile(r"\A[\s\ufeff]*-{3,}[ \t]*(?:\r\n|\r|\n)")
 _CLOSING = re.compile(r"(?<![^\r\n])(?:-{3,}|\.{3})[ \t]*(?:\r\n|\r|\n|\Z)")
-_KEY = re.compile(r"""["']?(\w[\w-]*(?: [\w-]+){0,2})["']?[ \t]*:(?!//)""")
-_PRIVATE = re.compile(r"""(?im)(?:^|[\r{,])[ \t]*["']?private["']?[ \t]*[:=]+\s*["']?(\w+)""")
+_KEY = re.compile(r"""["']?([$@]?\w[\w./-]*(?: [\w-]+){0,2})["']?[ \t]*:(?!//)""")
+# Too loose to tell front matter from prose, but it ends the value above it.
+_ODD_KEY = re.compile(r"(?!-\s)([^\s:][^:]*):(?=\s|$)")
+_ANY_OPENING = re.compile(r"\A[\s\ufeff]*(?:---|\+\+\+)[^\r\n]*")
+_SURE_CLOSING = re.compile(r"[\r\n](?:-{3,}|\+{3})[ \t]*(?:[\r\n]|\Z)")
+_PRIVATE = re.compile(
+    r"""(?i)(?:^|[\r\n{,])[ \t]*(?:- )?["']?private["']?[ \t]*[:=]+"""
+    r"(?:\s*[\r\n](?=[ \t-])|(?![\r\n]))([^\r\n,}]*)"
+)
 _COMMENT = re.compile(r"(?:^|\s)#\s.*")
 _ITEM = re.compile(r"(?:\{[^{}]*\}|\[\[[^\[\]]*\]\]|[^,\n])+")
 _YES = {"true", "yes", "y", "on", "1"}
@@ -46,6 +54,8 @@ class Page:
         raw = self.fields.get(_plain(key), "").strip()
         if raw.startswith("- "):
             found = [_COMMENT.sub("", line).strip().removeprefix("- ") for line in raw.split("\n")]
+        elif raw.startswith(('["', "['")) and isinstance(listed := _yaml(raw), list):
+            return tuple(each.strip() for each in listed if isinstance(each, str) and each.strip())
         else:
             text = self.text(key)
             bracketed = re.fullmatch(r"\[(?!\[)(.*)\]", text)
@@ -69,7 +79,7 @@ class _LenientHandler(YAMLHandler):
         lines = lines_of(fm)
         return {
             key: "\n".join(line.rstrip() for line in lines[span]).partition(":")[2]
-            for key, span in _spans(lines).items()
+            for key, span in _spans(lines)
         }
 
 
@@ -92,12 +102,13 @@ def is_unclosed(text: str) -> bool:
 
 def marks_private(text: str) -> bool:
     """Errs towards private: the block need not be closed or valid, and only a "no" is a no."""
-    opening = _OPENING.match(text)
+    opening = _ANY_OPENING.match(text)
     if not opening:
         return False
-    closing = _CLOSING.search(text, opening.end())
-    block = text[opening.end() : closing.start() if closing else None]
-    return any(word.casefold() not in _NO | {"null"} for word in _PRIVATE.findall(block))
+    closing = _SURE_CLOSING.search(text, opening.end())
+    values = _PRIVATE.findall(text[: closing.start() if closing else None])
+    words = (value.strip().partition(" #")[0].strip().strip("\"'").casefold() for value in values)
+    return any(word not in _NO | {"", "null", "~"} for word in words)
 
 
 def compose(fields: Mapping[str, str | Sequence[str] | None], body: str) -> str:
@@ -111,10 +122,22 @@ def patch(text: str, key: str, value: str | Sequence[str] | None) -> str:
     line = "" if value is None else with_line_ends(f"{key}: {_literal(value)}\n", text)
     block = _block(text)
     if block is None:
+        if not line:
+            return text
+        # A new block above would hide the broken one, and its `private` with it.
+        if is_unclosed(text) or marks_private(text):
+            raise CostaError(
+                f"`{key}` cannot be set, because the file's front matter is broken or over "
+                f"{MAX_CHARS >> 10} KB. Put it between two lines of `---`."
+            )
         rule = with_line_ends("---\n", text)
-        return f"{rule}{line}{rule}{text}" if line else text
+        return f"{rule}{line}{rule}{text}"
     lines = lines_of(text[block.start : block.end])
-    lines[_spans(lines).get(_plain(key), slice(len(lines), None))] = [line]
+    if line:
+        line = _margin(lines) + line
+    spans = [span for name, span in _spans(lines) if name == _plain(key)]
+    for span in reversed(spans or [slice(len(lines), None)]):
+        lines[span], line = [line], ""
     return text[: block.start] + "".join(lines) + text[block.end :]
 
 
@@ -138,19 +161,25 @@ def _block(text: str) -> _Block | None:
     return _Block(opening.end(), closing.start(), closing.end())
 
 
-def _spans(lines: Sequence[str]) -> dict[str, slice]:
-    """The lines that hold each key's value."""
-    spans: dict[str, slice] = {}
-    key, start, margin = "", 0, 0
-    for number, line in enumerate(lines):
+def _spans(lines: Sequence[str]) -> list[tuple[str, slice]]:
+    """Each key, and the lines that hold its value."""
+    spans: list[tuple[str, slice]] = []
+    margin = _margin(lines)
+    for number, indented in enumerate(lines):
+        line = indented.removeprefix(margin)
         if not line.strip() or line.startswith("#"):
             continue
-        if not key:
-            margin = len(line) - len(line.lstrip())
-        if match := _KEY.match(line.removeprefix(line[:margin] if line[:margin].isspace() else "")):
-            key, start = _plain(match[1]), number
-        spans[key] = slice(start, number + 1)
+        if match := _KEY.match(line) or _ODD_KEY.match(line):
+            spans.append((_plain(match[1]), slice(number, number + 1)))
+        elif spans:
+            key, span = spans[-1]
+            spans[-1] = (key, slice(span.start, number + 1))
     return spans
+
+
+def _margin(lines: Sequence[str]) -> str:
+    first = next((line for line in lines if line.strip() and not line.startswith("#")), "")
+    return first.removesuffix(first.lstrip())
 
 
 def _plain(key: str) -> str:
@@ -160,14 +189,18 @@ def _plain(key: str) -> str:
 def _yaml(raw: str) -> object:
     try:
         return yaml.load(raw, Loader=yaml.BaseLoader)
-    except yaml.YAMLError:
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
         return None
 
 
 def _literal(value: str | Sequence[str]) -> str:
     """YAML on one line, quoted unless it is a word or a date."""
     if not isinstance(value, str):
-        return json.dumps(list(value))
+        return f"[{', '.join(map(_quoted, value))}]"
     if re.fullmatch(r"[a-z][a-z-]*|\d{4}-\d\d-\d\d", value) and value != "null":
         return value
-    return yaml.dump(value, default_style='"', allow_unicode=True, width=MAX_CHARS).strip()
+    return _quoted(value)
+
+
+def _quoted(value: str) -> str:
+    return yaml.dump(value, default_style='"', allow_unicode=True, width=sys.maxsize).strip()

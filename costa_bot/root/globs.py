@@ -1,10 +1,15 @@
 """Path patterns, as in `private` and a rule's `globs`."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import takewhile
 
 from wcmatch import glob
+from wcmatch._wcparse import PatternLimitException
+
+from costa_bot.errors import CostaError
 
 _FLAGS = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.IGNORECASE | glob.FORCEUNIX
 
@@ -12,15 +17,32 @@ _FLAGS = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.IGNORECASE | glob.FORC
 @lru_cache(maxsize=1024)
 def matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
     """As in .gitignore: a bare name matches at any depth, and a folder covers all that is in it."""
-    if not patterns:
-        return lambda path: False
     spellings = []
-    for pattern in patterns:
+    for pattern in filter(None, map(str.strip, patterns)):
         pattern = _composed(pattern).replace("\\", "/").rstrip("/")
         pattern = pattern.removeprefix("./").lstrip("/") if "/" in pattern else f"**/{pattern}"
         spellings += [pattern, f"{pattern}/**"]
-    compiled = glob.compile(spellings, flags=_FLAGS)
+    if not spellings:
+        return lambda path: False
+    try:
+        compiled = glob.compile(spellings, flags=_FLAGS)
+    except PatternLimitException:
+        raise CostaError(
+            f"The patterns starting with {patterns[0]} stand for too many names. Use `*` for some."
+        ) from None
     return lambda path: compiled.match(_composed(path))
+
+
+def split_fixed(pattern: str) -> tuple[str, str]:
+    """The leading names that hold no wildcard, and the rest."""
+    parts = pattern.strip().replace("\\", "/").removeprefix("./").strip("/").split("/")
+    fixed = list(takewhile(lambda part: not glob.is_magic(part, flags=_FLAGS), parts))
+    return "/".join(fixed), "/".join(parts[len(fixed) :])
+
+
+def escape(path: str) -> str:
+    # Not with backslashes, which `matcher` reads as Windows separators.
+    return re.sub(r"[*?\[{]", r"[\g<0>]", path)
 
 
 def _composed(text: str) -> str:

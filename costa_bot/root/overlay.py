@@ -1,12 +1,15 @@
 """`Overlay`: edits held in memory until they become one `ChangeSet`."""
 
+import re
 from itertools import count
 from pathlib import Path
 
 from costa_bot.errors import CostaError
 from costa_bot.root.changes import Change, ChangeSet
-from costa_bot.root.folder import Root
+from costa_bot.root.folder import MAX_FILE_BYTES, Root
 from costa_bot.root.text import appended, decode, encode
+
+_UNFIT_FOR_A_NAME = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Overlay:
@@ -28,6 +31,8 @@ class Overlay:
 
     def write_bytes(self, path: str, data: bytes | None) -> None:
         self._check_room_for(path)
+        if data and len(data) > MAX_FILE_BYTES:
+            raise CostaError(f"{path} would be over {MAX_FILE_BYTES >> 20} MB. Split it.")
         self.read_bytes(path)
         self.pending[path] = data
 
@@ -50,7 +55,9 @@ class Overlay:
         return ChangeSet(tuple(each for each in found if each.before != each.after), subject)
 
     def _check_room_for(self, path: str) -> None:
-        if not path.isprintable() or any(len(part.encode()) > 255 for part in path.split("/")):
+        if _UNFIT_FOR_A_NAME.search(path) or any(
+            len(part.encode()) > 255 for part in path.split("/")
+        ):
             raise CostaError(f"{path!r} cannot be a file's name. Choose a short, plain one.")
         file = self.root.locate(path)
         others = [other for other, data in self.pending.items() if data is not None]

@@ -16,7 +16,9 @@ def decode(data: bytes, name: str) -> str:
 
 def encode(text: str, like: bytes | None) -> bytes:
     """Keeps the byte-order mark of the file that the text replaces."""
-    return text.encode("utf-8-sig" if like and like.startswith(codecs.BOM_UTF8) else "utf-8")
+    encoding = "utf-8-sig" if like and like.startswith(codecs.BOM_UTF8) else "utf-8"
+    # JSON can carry half an emoji, which UTF-8 cannot.
+    return text.encode(encoding, errors="replace")
 
 
 def with_line_ends(text: str, like: str) -> str:

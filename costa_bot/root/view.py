@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from costa_bot.errors import CostaError
 from costa_bot.root.folder import Root
-from costa_bot.root.zones import Zone, zone
+from costa_bot.root.zones import is_denied
 
 Reach = Callable[[str], bool]
 
@@ -24,7 +24,7 @@ class View:
 
     def shows(self, path: str) -> bool:
         real = self.root.resolve(path)
-        return real is not None and self.reach(real) and zone(self.root, real) > Zone.DENIED
+        return real is not None and self.reach(real) and not is_denied(self.root, real)
 
     def admit(self, path: str) -> str:
         """The real path. The refusal is the same whether or not the file exists."""

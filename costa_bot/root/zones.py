@@ -7,6 +7,8 @@ from enum import IntEnum
 from costa_bot.root import layout
 from costa_bot.root.folder import Root
 
+_READ_ONLY_FOLDERS = (layout.SAVED, layout.CALENDARS, layout.PERSONAL)
+
 
 class Zone(IntEnum):
     """From the least that is allowed to the most."""
@@ -20,16 +22,23 @@ class Zone(IntEnum):
 def zone(root: Root, path: str, is_ignored: Callable[[str], bool] = lambda path: False) -> Zone:
     """Judged on where the path leads. `is_ignored` asks git, and matters only to writers."""
     real = root.resolve(path)
-    if real is None or root.hides_name(real) or root.marks_private(real):
+    if real is None or is_denied(root, real):
         return Zone.DENIED
+    # With Agent.md a link to a note, that note steers too.
+    names = [real, *root.other_names(real)]
     if (
-        layout.is_under(real, layout.SAVED, layout.CALENDARS, layout.PERSONAL)
+        any(layout.is_under(name, *_READ_ONLY_FOLDERS) for name in names)
         or not _is_prose(real)
         or _is_executable(root, real)
         or is_ignored(real)
     ):
         return Zone.READ_ONLY
-    return Zone.STEERING if layout.steers(real) else Zone.NOTES
+    return Zone.STEERING if any(map(layout.steers, names)) else Zone.NOTES
+
+
+def is_denied(root: Root, real: str) -> bool:
+    """All that a reader needs to know of a resolved path, and much quicker than `zone`."""
+    return root.hides_name(real) or root.marks_private(real)
 
 
 def _is_prose(path: str) -> bool:
