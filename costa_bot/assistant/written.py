@@ -1,15 +1,17 @@
 """Applying a run's changes or parking them, and saying which happened."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from costa_bot.assistant.outcome import Action, Card, Outcome
 from costa_bot.errors import CostaError
 from costa_bot.git_sync import commits
-from costa_bot.git_sync.apply import Applied, apply
+from costa_bot.git_sync.apply import Applied, UnfinishedError, apply
 from costa_bot.git_sync.proposals import Proposal, park
 from costa_bot.git_sync.repository import Repository
-from costa_bot.root.changes import ChangeSet
+from costa_bot.root.changes import Change, ChangeSet
 from costa_bot.root.text import count, fenced
 
 NAMED_FILES = 8
@@ -53,17 +55,45 @@ def write(
     repository: Repository, changes: ChangeSet, run: str, for_review: Sequence[str]
 ) -> Written:
     """What cannot be applied is parked beside what needs review, so that nothing is lost."""
-    direct = tuple(change for change in changes.changes if change.path not in for_review)
-    held = tuple(change for change in changes.changes if change.path in for_review)
-    applied, obstacle = Applied(), ""
+    direct = [_followed(repository, c) for c in changes.changes if c.path not in for_review]
+    held = [_followed(repository, c) for c in changes.changes if c.path in for_review]
+
+    def applying(some: list[Change]) -> Applied:
+        part = replace(changes, changes=tuple(some))
+        return apply(repository, part, {commits.RUN: run}) if some else Applied()
+
     with repository.locked():
         try:
-            if direct:
-                applied = apply(repository, replace(changes, changes=direct), {commits.RUN: run})
+            written = Written(applying(direct))
+        except UnfinishedError:
+            raise
         except CostaError as error:
-            held, obstacle = changes.changes, str(error)
-        proposal = park(repository, replace(changes, changes=held), run) if held else None
-    return Written(applied, proposal, obstacle)
+            # What the owner keeps out of git must not reach a branch, and needs no commit.
+            ignored = [change for change in direct if repository.is_ignored(change.path)]
+            held = [change for change in direct if change not in ignored] + held
+            written = Written(applying(ignored), obstacle=str(error))
+        if not held:
+            return written
+        try:
+            proposal = park(repository, replace(changes, changes=tuple(held)), run)
+        except CostaError as error:
+            if not written.applied.changes:
+                raise
+            paths = ", ".join(change.path for change in held)
+            return replace(written, obstacle=f"{paths} could not be kept for review. {error}")
+    return (
+        replace(written, proposal=proposal)
+        if proposal.changes.changes
+        else Written(written.applied)
+    )
+
+
+def _followed(repository: Repository, change: Change) -> Change:
+    """Where tasks.md is a link to another file in the root, that file is the one to change."""
+    real = Path(os.path.realpath(repository.root / change.path))
+    if not real.is_relative_to(repository.root):
+        return change
+    return replace(change, path=real.relative_to(repository.root).as_posix())
 
 
 def proposal_card(proposal: Proposal) -> Card:

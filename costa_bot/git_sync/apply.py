@@ -3,20 +3,25 @@
 It never stashes, forces or writes conflict markers, and it commits only the paths it changed.
 """
 
+import hashlib
+import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from costa_bot.errors import CostaError
-from costa_bot.git_sync import commits
-from costa_bot.git_sync.merge import rebase
-from costa_bot.git_sync.repository import AS_COSTA, GitError, Repository
+from costa_bot.git_sync import commits, index
+from costa_bot.git_sync.merge import ConflictError, rebase
+from costa_bot.git_sync.repository import AS_COSTA, BusyError, Repository, unwritable
 from costa_bot.root import atomic
 from costa_bot.root.changes import Change, ChangeSet
 
-_INTENT = "intent.json"
+
+class UnfinishedError(CostaError):
+    """Neither made nor taken back. Parking it as well could make it twice."""
 
 
 @dataclass(frozen=True)
@@ -33,107 +38,140 @@ class _Intent(BaseModel):
 
     changes: tuple[Change, ...]
     message: str
+    parent: str | None = None
+
+    @property
+    def paths(self) -> list[str]:
+        return [change.path for change in self.changes]
 
 
 def apply(repository: Repository, changes: ChangeSet, trailers: Mapping[str, str]) -> Applied:
-    """All or nothing: after a `CostaError` the files are as they were. Hold the lock."""
-    if obstacle := repository.obstacle():
+    """All or nothing: only after `UnfinishedError` may part of it stand. Hold the lock."""
+    obstacle = repository.obstacle()
+    if obstacle and not all(map(repository.is_ignored, changes.paths)):
         raise CostaError(obstacle)
     finish_interrupted(repository)
-    _commit_owners_edits(repository, changes.paths)
-    rebased = (rebase(each, on_disk(repository, each.path)) for each in changes.changes)
-    needed = tuple(each for each in rebased if each.before != each.after)
-    if not needed:
-        return Applied()
-    intent = _Intent(changes=needed, message=commits.message(changes, trailers))
+    if _intent_file(repository).exists():
+        raise CostaError(
+            "An earlier change is still unfinished. Check the root's free space and `git status`."
+        )
     try:
-        atomic.replace(repository.scratch / _INTENT, intent.model_dump_json().encode())
-        commit = _carry_out(repository, intent)
-    except (OSError, CostaError) as error:
-        _roll_back(repository, needed)
-        if isinstance(error, OSError):
-            raise CostaError(f"The root cannot be written to: {error.strerror}.") from None
-        raise
-    return Applied(needed, commit)
+        for path in changes.paths:
+            on_disk(repository, path)  # Refuses a path outside the root before git sees it.
+        index.commit_owners_edits(repository, changes.paths)
+        rebased = (rebase(each, on_disk(repository, each.path)) for each in changes.changes)
+        needed = tuple(each for each in rebased if each.before != each.after)
+        if not needed:
+            return Applied()
+        message = commits.message(changes, trailers)
+        intent = _Intent(changes=needed, message=message, parent=repository.head())
+        atomic.replace(_intent_file(repository), intent.model_dump_json().encode())
+        return Applied(needed, _carry_out(repository, intent))
+    except OSError as error:
+        raise unwritable(error) from None
 
 
 def finish_interrupted(repository: Repository) -> None:
-    """Completes a change that a crash cut short, once. Hold the lock."""
-    file = repository.scratch / _INTENT
-    if file.exists() and not repository.obstacle():
+    """Completes a change that a crash cut short, or takes it back if git refuses. Hold the lock."""
+    file = _intent_file(repository)
+    atomic.clear_beside(file)
+    if not file.exists() or repository.obstacle():
+        return
+    try:
         intent = _Intent.model_validate_json(file.read_bytes())
+    except ValidationError:
+        file.unlink()
+        return
+    # While the disk is full or the index locked, the intent stays for the next try.
+    with suppress(OSError, BusyError, UnfinishedError):
         try:
-            _carry_out(repository, intent)
-        except GitError:
-            # The files stay written, and are committed as the owner's when next touched.
-            file.unlink()
+            if not _was_committed(repository, intent):
+                _resume(repository, intent)
+        except BusyError:
+            raise
+        except CostaError:
+            _roll_back(repository, intent.changes)
+        file.unlink()
 
 
 def on_disk(repository: Repository, path: str) -> bytes | None:
     file = repository.root / path
-    if file.resolve() != file:
-        raise CostaError(f"{path} is behind a symbolic link, which git cannot keep track of.")
-    return file.read_bytes() if file.is_file() else None
+    if not file.is_relative_to(repository.root) or {"..", ".git"} & set(path.lower().split("/")):
+        raise CostaError(f"{path} is not one of the root's files.")
+    if Path(os.path.realpath(file)) != file:
+        raise CostaError(
+            f"{path} is behind a symbolic link, which git cannot keep track of. "
+            "Move it into the root."
+        )
+    try:
+        return file.read_bytes() if file.is_file() else None
+    except OSError as error:
+        raise CostaError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def _intent_file(repository: Repository) -> Path:
+    """One for each root, as a repository may hold several."""
+    name = hashlib.sha256(os.fsencode(repository.prefix)).hexdigest()[:8]
+    return repository.scratch / f"intent-{name}.json"
 
 
 def _carry_out(repository: Repository, intent: _Intent) -> str | None:
-    written = _replace_files(repository, intent.changes)
-    commit = _commit(repository, _status(repository, written), intent.message, AS_COSTA)
-    (repository.scratch / _INTENT).unlink()
+    written: list[Change] = []
+    try:
+        for change in intent.changes:
+            if on_disk(repository, change.path) != change.before:
+                raise ConflictError(change.path, "edited")
+            _put(repository, change.path, change.after)
+            written.append(change)
+        commit = index.commit(repository, intent.paths, intent.message, AS_COSTA)
+    except (OSError, CostaError):
+        _roll_back(repository, written)
+        _intent_file(repository).unlink()
+        raise
+    _intent_file(repository).unlink()
     return commit
 
 
-def _roll_back(repository: Repository, changes: Sequence[Change]) -> None:
-    _replace_files(repository, [change.inverted() for change in changes])
-    (repository.scratch / _INTENT).unlink(missing_ok=True)
-
-
-def _replace_files(repository: Repository, changes: Sequence[Change]) -> list[str]:
-    """Returns the paths that now hold the change. One edited by hand meanwhile is left alone."""
+def _resume(repository: Repository, intent: _Intent) -> None:
+    """A file edited by hand since the crash may or may not hold the change, so is left alone."""
     written = []
-    for change in changes:
+    for change in intent.changes:
+        atomic.clear_beside(repository.root / change.path)
         current = on_disk(repository, change.path)
         if current == change.before:
-            atomic.replace(repository.root / change.path, change.after)
+            _put(repository, change.path, change.after)
         if current in (change.before, change.after):
             written.append(change.path)
-    return written
+    index.commit(repository, written, intent.message, AS_COSTA)
+    index.forget_announced(repository, [c.path for c in intent.changes if c.before is None])
 
 
-def _commit_owners_edits(repository: Repository, paths: Sequence[str]) -> None:
-    """So that COSTA's commit holds none of the owner's work, and undoing it loses none."""
-    edited = _status(repository, paths)
-    for path, status in edited.items():
-        if status != "??" and " " not in status:
-            raise CostaError(f"{path} is partly staged in git. Commit or unstage it.")
-    if edited:
-        subject = commits.message(ChangeSet((), f"Edit {', '.join(edited)} by hand"), {})
-        _commit(repository, edited, subject, repository.as_owner())
+def _was_committed(repository: Repository, intent: _Intent) -> bool:
+    since = f"{intent.parent}..HEAD" if intent.parent else "HEAD"
+    trailers = (f"--grep={line}" for line in intent.message.rpartition("\n\n")[2].splitlines())
+    return bool(repository.ask("rev-list", "-1", "-F", "--all-match", *trailers, since, "--"))
 
 
-def _status(repository: Repository, paths: Sequence[str]) -> dict[str, str]:
-    """git's two-letter status of each of the paths that differs from HEAD."""
-    if not paths:
-        return {}
-    lines = repository.names("status", "--porcelain", "-z", "--no-renames", "-uall", "--", *paths)
-    return {line[3:].removeprefix(repository.prefix): line[:2] for line in lines}
-
-
-def _commit(
-    repository: Repository, status: Mapping[str, str], message: str, identity: Mapping[str, str]
-) -> str | None:
-    if not status:
-        return None
-    new = [path for path, letters in status.items() if letters == "??"]
-    if new:
-        repository.run("add", "--intent-to-add", "--", *new)
+def _roll_back(repository: Repository, written: Sequence[Change]) -> None:
+    """Keeps what was edited meanwhile. Where that is the changed line itself, the line stays."""
+    index.forget_announced(repository, [each.path for each in written if each.before is None])
     try:
-        options = ("--quiet", "--only", "--cleanup=whitespace", "--file=-")
-        text = message.encode(errors="replace")
-        repository.run("commit", *options, "--", *status, stdin=text, env=identity)
-    except GitError:
-        if new:
-            with suppress(GitError):
-                repository.run("update-index", "--force-remove", "--", *new)
-        raise
-    return repository.head()
+        for change in written:
+            with suppress(CostaError):
+                back = rebase(change.inverted(), on_disk(repository, change.path))
+                if back.before != back.after:
+                    _put(repository, change.path, back.after)
+    except OSError as error:
+        raise UnfinishedError(
+            f"{unwritable(error)} The change is half made, and the next write or start ends it."
+        ) from None
+
+
+def _put(repository: Repository, path: str, data: bytes | None) -> None:
+    try:
+        atomic.replace(repository.root / path, data)
+    finally:
+        # As git does. An empty folder in context/agents would still be an agent.
+        with suppress(OSError):
+            for folder in Path(path).parents[:-1]:
+                (repository.root / folder).rmdir()

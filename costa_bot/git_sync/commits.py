@@ -33,7 +33,8 @@ def message(changes: ChangeSet, trailers: Mapping[str, str]) -> str:
         "\n".join(f"  {line}" for line in changes.note.splitlines()),
         "\n".join(f"{key}: {value}" for key, value in trailers.items()),
     )
-    return "\n\n".join(filter(None, paragraphs)).replace("\0", "") + "\n"
+    text = "\n\n".join(filter(None, paragraphs)).replace("\0", "") + "\n"
+    return text.encode(errors="replace").decode()
 
 
 def read_log(repository: Repository, *args: str) -> list[Commit]:
@@ -44,6 +45,13 @@ def read_log(repository: Repository, *args: str) -> list[Commit]:
         trailers = dict(line.partition(": ")[::2] for line in block.splitlines())
         commits.append(Commit(sha, datetime.fromisoformat(at), subject, trailers))
     return commits
+
+
+def content_at(repository: Repository, commit: str, path: str) -> bytes | None:
+    name = f"{commit}:{repository.prefix}{path}"
+    if repository.ask("cat-file", "-t", name) != "blob":
+        return None
+    return repository.run("cat-file", "--filters", name)
 
 
 def changes_between(repository: Repository, old: str, new: str) -> tuple[Change, ...]:

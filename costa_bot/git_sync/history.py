@@ -1,21 +1,26 @@
 """What COSTA has committed, and taking a commit back."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from costa_bot.errors import CostaError
 from costa_bot.git_sync import commits
-from costa_bot.git_sync.apply import Applied, apply, on_disk
+from costa_bot.git_sync.apply import Applied, apply, finish_interrupted, on_disk
 from costa_bot.git_sync.commits import Commit
-from costa_bot.git_sync.merge import ConflictError
+from costa_bot.git_sync.merge import ConflictError, same_text
 from costa_bot.git_sync.repository import Repository
 from costa_bot.root.changes import Change, ChangeSet
+
+_TITLE = re.compile(rb"(?:# [^\n]*\n(?:\r?\n)*)?")
 
 
 def log(repository: Repository, *limits: str) -> list[Commit]:
     """COSTA's commits to the root, newest first."""
     if repository.head() is None:
         return []
-    found = commits.read_log(repository, f"--grep=^{commits.RUN}: ", *limits, "--", ".")
+    ours = ("--full-history", "--no-merges", f"--grep=^{commits.RUN}: ")
+    found = commits.read_log(repository, *ours, *limits, "--", ".")
     return [commit for commit in found if commits.RUN in commit.trailers]
 
 
@@ -30,33 +35,13 @@ def undone(history: list[Commit]) -> set[str]:
 
 def undo(repository: Repository, name: str, run: str) -> tuple[Commit, Applied]:
     """Inverts the commit of the named run, or the newest still standing. Hold the lock."""
-    commit = _pick(log(repository), name)
-    if repository.ask("rev-parse", "--verify", "--quiet", f"{commit.sha}^") is None:
-        raise CostaError("That commit made the root, so there is nothing to go back to.")
-    made = commits.changes_between(repository, f"{commit.sha}^", commit.sha)
-    inverse = ChangeSet(
-        tuple(_inverse(repository, change) for change in made), f"Undo: {commit.subject}"
-    )
-    trailers = {commits.RUN: run, commits.UNDOES: commit.trailers[commits.RUN]}
-    try:
-        return commit, apply(repository, inverse, trailers)
-    except ConflictError as conflict:
-        raise CostaError(
-            f"{conflict} Undoing would lose that edit, so nothing changed. "
-            f"`git show {commit.sha[:7]}` shows what to take out by hand."
-        ) from None
-
-
-def _pick(history: list[Commit], name: str) -> Commit:
-    gone = undone(history)
-    for commit in history:
-        run = commit.trailers[commits.RUN]
-        if not name and run not in gone and commits.UNDOES not in commit.trailers:
-            return commit
-        if name and (run == name or (len(name) >= 7 and commit.sha.startswith(name))):
-            if run in gone:
-                raise CostaError(f"That is already undone: {commit.subject}.")
-            return commit
+    finish_interrupted(repository)
+    history = log(repository)
+    for commit in _candidates(history, name):
+        applied = _take_back(repository, commit, history, run)
+        # Otherwise a commit that was reverted by hand would bar the way to all before it.
+        if name or applied.changes:
+            return commit, applied
     raise CostaError(
         f"Run {name} made no commit. `log` lists those that did."
         if name
@@ -64,9 +49,45 @@ def _pick(history: list[Commit], name: str) -> Commit:
     )
 
 
+def _take_back(repository: Repository, commit: Commit, history: list[Commit], run: str) -> Applied:
+    made: dict[str, Change] = {}
+    # A run has a second commit when its proposal was merged by hand.
+    for each in history:
+        if each.trailers[commits.RUN] != commit.trailers[commits.RUN]:
+            continue
+        if repository.ask("rev-parse", "--verify", "--quiet", f"{each.sha}^") is None:
+            raise CostaError("That commit made the root, so there is nothing to go back to.")
+        for change in commits.changes_between(repository, f"{each.sha}^", each.sha):
+            made.setdefault(change.path, change)
+    inverse = ChangeSet(
+        tuple(_inverse(repository, change) for change in made.values()), f"Undo: {commit.subject}"
+    )
+    trailers = {commits.RUN: run, commits.UNDOES: commit.trailers[commits.RUN]}
+    try:
+        return apply(repository, inverse, trailers)
+    except ConflictError as conflict:
+        raise CostaError(
+            f"{conflict} Undoing would lose that edit, so nothing changed. "
+            f"`git show {commit.sha[:7]}` shows what to take out by hand."
+        ) from None
+
+
+def _candidates(history: list[Commit], name: str) -> Iterator[Commit]:
+    gone = undone(history)
+    for commit in history:
+        run = commit.trailers[commits.RUN]
+        if not name and run not in gone and commits.UNDOES not in commit.trailers:
+            yield commit
+        if name and (run == name or (len(name) >= 7 and commit.sha.startswith(name))):
+            if run in gone:
+                raise CostaError(f"That is already undone: {commit.subject}.")
+            yield commit
+
+
 def _inverse(repository: Repository, change: Change) -> Change:
-    inverse = change.inverted()
-    if change.before is None and on_disk(repository, change.path) not in (None, change.after):
-        # The file has grown since COSTA made it, so only COSTA's lines go.
-        return replace(inverse, after=b"")
+    inverse, current = change.inverted(), on_disk(repository, change.path)
+    if change.before is None and current is not None and not same_text(current, change.after):
+        # The file has grown since COSTA made it, so COSTA's lines go and its title stays.
+        title = _TITLE.match(change.after or b"")
+        return replace(inverse, after=title[0] if title else b"")
     return inverse

@@ -4,54 +4,129 @@ git's own merge refuses edits to neighbouring lines and two additions at one pla
 task list or a journal are the usual case. Here only edits to the same line conflict.
 """
 
-from dataclasses import dataclass
+import re
+from codecs import BOM_UTF8
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
 from costa_bot.errors import CostaError
 from costa_bot.root.changes import Change
 
+_LIST_LINE = re.compile(rb"[-*+] |\s")
+
 
 class ConflictError(CostaError):
-    def __init__(self, path: str) -> None:
-        super().__init__(f"{path} has since been edited in the same place.")
+    def __init__(self, path: str, since: str = "edited in the same place") -> None:
+        super().__init__(f"{path} has since been {since}.")
 
 
 @dataclass(frozen=True)
 class _Edit:
     start: int
     end: int
-    lines: tuple[bytes, ...]
+    words: tuple[bytes, ...]
+    lines: tuple[bytes, ...] = field(compare=False)
 
 
 def rebase(change: Change, current: bytes | None) -> Change:
-    """The same change, starting from `current`."""
-    if current in (change.before, change.after):
-        return Change(change.path, current, change.after)
-    if current is None or change.before is None or change.after is None:
-        raise ConflictError(change.path)
-    base = _lines(change.before)
+    """The same change, starting from `current`, whose line ends and byte-order mark it keeps."""
+    path, before, after = change.path, change.before, change.after
+    if current in (before, after):
+        return Change(path, current, after)
+    if current is None:
+        raise ConflictError(path, "deleted")
+    if any(b"\0" in data for data in (before, after, current) if data):
+        raise ConflictError(path, "replaced")
+    if after is None:
+        if not same_text(before, current):
+            raise ConflictError(path, "edited")
+        return Change(path, current, None)
+    if same_text(after, current):
+        return Change(path, current, current)
+    theirs, ours = _lines(current), _lines(after)
+    if _line_end(after) != _line_end(current):
+        ours = [word + _line_end(current) for word in _words(ours)]
+    base = _shared_start(path, theirs, ours) if before is None else _words(_lines(before))
+    merged = _merge(path, base, theirs, ours)
+    if merged == theirs:
+        return Change(path, current, current)
+    mark = BOM_UTF8 if current.startswith(BOM_UTF8) else b""
+    text = b"".join(merged)
+    if not current.endswith((b"\n", b"\r")) and merged[-1:] == theirs[-1:]:
+        text = text.removesuffix(_line_end(current))
+    return Change(path, current, mark + text)
+
+
+def same_text(one: bytes | None, other: bytes | None) -> bool:
+    """Editors and git's autocrlf change line ends without being asked, so those do not count."""
+    if one is None or other is None:
+        return one is other
+    return _words(_lines(one)) == _words(_lines(other))
+
+
+def _merge(path: str, base: list[bytes], theirs: list[bytes], ours: list[bytes]) -> list[bytes]:
+    their_edits = _edits(base, theirs)
+    # The lines that neither side edited, spelled as they are on disk.
+    kept: list[bytes] = []
+    taken = 0
+    for edit in their_edits:
+        untouched = edit.start - len(kept)
+        kept += [*theirs[taken : taken + untouched], *base[edit.start : edit.end]]
+        taken += untouched + len(edit.lines)
+    kept += theirs[taken:]
     # Where both add lines at one place, those already in the file come first.
-    edits = dict.fromkeys([*_edits(base, _lines(current)), *_edits(base, _lines(change.after))])
+    edits = dict.fromkeys([*their_edits, *_edits(base, ours)])
     merged: list[bytes] = []
     position = 0
     for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
         if edit.start < position:
-            raise ConflictError(change.path)
-        merged += [*base[position : edit.start], *edit.lines]
+            raise ConflictError(path)
+        merged += [*kept[position : edit.start], *edit.lines]
         position = edit.end
-    return Change(change.path, current, b"".join(merged + base[position:]))
+    return merged + kept[position:]
+
+
+def _shared_start(path: str, theirs: list[bytes], ours: list[bytes]) -> list[bytes]:
+    """Both sides made the file. That merges only if it is one list, such as a day's journal."""
+    shared = _common(_words(theirs), _words(ours))
+    if not all(map(_LIST_LINE.match, ours[shared:])):
+        raise ConflictError(path, "created")
+    return _words(ours[:shared])
+
+
+def _edits(base: list[bytes], lines: list[bytes]) -> list[_Edit]:
+    words = _words(lines)
+    # The matcher is quadratic at worst, so it sees only the stretch that differs.
+    head = _common(base, words)
+    tail = _common(base[head:][::-1], words[head:][::-1])
+    matcher = SequenceMatcher(None, base[head : len(base) - tail], words[head : len(words) - tail])
+    edits = []
+    for kind, *bounds in matcher.get_opcodes():
+        start, end, first, last = (head + bound for bound in bounds)
+        if kind == "delete":
+            # Line by line, so that a line which the other side put among them survives.
+            edits += [_Edit(number, number + 1, (), ()) for number in range(start, end)]
+        elif kind != "equal":
+            edits.append(_Edit(start, end, tuple(words[first:last]), tuple(lines[first:last])))
+    return edits
+
+
+def _common(one: list[bytes], other: list[bytes]) -> int:
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((number for number, (a, b) in pairs if a != b), min(len(one), len(other)))
 
 
 def _lines(data: bytes) -> list[bytes]:
     """Ends the last line, so that adding one after it is not an edit to it."""
+    data = data.removeprefix(BOM_UTF8)
     if data and not data.endswith((b"\n", b"\r")):
-        data += b"\r\n" if b"\r\n" in data else b"\n"
+        data += _line_end(data)
     return data.splitlines(keepends=True)
 
 
-def _edits(base: list[bytes], other: list[bytes]) -> list[_Edit]:
-    return [
-        _Edit(start, end, tuple(other[first:last]))
-        for kind, start, end, first, last in SequenceMatcher(None, base, other).get_opcodes()
-        if kind != "equal"
-    ]
+def _words(lines: list[bytes]) -> list[bytes]:
+    return [line.rstrip(b"\r\n") for line in lines]
+
+
+def _line_end(data: bytes) -> bytes:
+    return b"\r\n" if b"\r\n" in data else b"\n"

@@ -8,12 +8,16 @@ from costa_bot.errors import CostaError
 from costa_bot.git_sync import commits
 from costa_bot.git_sync.apply import Applied, apply, on_disk
 from costa_bot.git_sync.merge import ConflictError, rebase
-from costa_bot.git_sync.repository import AS_COSTA, Repository
+from costa_bot.git_sync.repository import AS_COSTA, Repository, unwritable
 from costa_bot.root.changes import Change, ChangeSet
 
 BRANCHES = "costa/proposal/"
 # A rejected proposal moves here, out of sight and still recoverable.
 REJECTED = "refs/costa/rejected/"
+# How many later commits to its files are looked through for a squash of a proposal.
+SQUASH_DEPTH = 20
+
+_UNCOMMITTED = "Edits not yet committed"
 
 
 @dataclass(frozen=True)
@@ -28,16 +32,23 @@ class Proposal:
 
 
 def park(repository: Repository, changes: ChangeSet, run: str) -> Proposal:
-    """Leaves HEAD, the index and the work tree alone, so it works when `apply` cannot."""
+    """Leaves HEAD, the index and the work tree alone, so it works when `apply` cannot.
+
+    If the files hold the changes already, the proposal is empty and gets no branch.
+    """
     ours = tuple(_against_disk(repository, change) for change in changes.changes)
     before = {change.path: change.before for change in ours}
     after = {change.path: change.after for change in ours}
     # The parent holds the files as they are on disk, so the diff shows only what is proposed.
-    base = _commit_files(
-        repository, repository.head(), before, "Edits not yet committed\n", repository.as_owner()
-    )
+    head, owner = repository.head(), repository.as_owner()
     message = commits.message(changes, {commits.RUN: run, commits.PROPOSAL: run})
-    commit = _commit_files(repository, base, after, message, AS_COSTA)
+    try:
+        base = _commit_files(repository, head, before, f"{_UNCOMMITTED}\n", owner)
+        commit = _commit_files(repository, base, after, message, AS_COSTA)
+    except OSError as error:
+        raise unwritable(error) from None
+    if commit == base:
+        return Proposal(run, commit, ChangeSet(()))
     repository.run("update-ref", f"refs/heads/{BRANCHES}{run}", commit)
     return Proposal(run, commit, ChangeSet(ours, message.partition("\n")[0]))
 
@@ -51,16 +62,22 @@ def waiting(repository: Repository) -> list[Proposal]:
         f"refs/heads/{BRANCHES}",
     )
     head = repository.head()
-    return [
+    unmerged = (
         _read(repository, name, commit, head)
-        for name, commit in map(str.split, refs.splitlines())
+        for name, commit in (line.split(" ") for line in refs.split("\n") if line)
         if not (head and _is_taken(repository, name, commit))
+    )
+    return [
+        each
+        for each in unmerged
+        if each and each.changes.changes and not (head and _was_squashed(repository, each))
     ]
 
 
 def find(repository: Repository, name: str) -> Proposal:
     name = name.removeprefix(BRANCHES)
     matches = [each for each in waiting(repository) if each.id.startswith(name)]
+    matches = [each for each in matches if each.id == name] or matches
     if len(matches) > 1:
         raise CostaError(f"{name} could be {' or '.join(each.id for each in matches)}. Say which.")
     if not matches:
@@ -106,14 +123,42 @@ def _is_taken(repository: Repository, name: str, commit: str) -> bool:
     if repository.ask("merge-base", "--is-ancestor", commit, "HEAD") is not None:
         return True
     trailer = f"--grep={commits.PROPOSAL}: {name}"
-    return bool(repository.text("rev-list", "-1", "--fixed-strings", trailer, f"{commit}..HEAD"))
+    return bool(repository.text("rev-list", "-1", "-F", trailer, f"{commit}..HEAD", "--"))
 
 
-def _read(repository: Repository, name: str, tip: str, head: str | None) -> Proposal:
+def _was_squashed(repository: Repository, proposal: Proposal) -> bool:
+    """A squash under the owner's own message leaves no trace but its content."""
+
+    def holds(commit: str, change: Change) -> bool:
+        content = commits.content_at(repository, commit, change.path)
+        try:
+            return rebase(change, content).after == content
+        except ConflictError:
+            return False
+
+    # What is older than the proposal cannot be its squash, whatever branch it was parked from.
+    made = repository.text("log", "-1", "--format=%ct", proposal.commit, "--")
+    since = ("--reverse", f"--max-age={made}", f"{proposal.commit}..HEAD")
+    later = repository.text("rev-list", *since, "--", *proposal.changes.paths).split()
+    return any(
+        all(holds(commit, change) for change in proposal.changes.changes)
+        for commit in later[:SQUASH_DEPTH]
+    )
+
+
+def _read(repository: Repository, name: str, tip: str, head: str | None) -> Proposal | None:
     """The owner may have amended the branch or added commits to it."""
     own = commits.read_log(repository, "--first-parent", tip, *([f"^{head}"] if head else []))
+    own = [each for each in own if each.subject != _UNCOMMITTED] or own
     first = next((each for each in own if commits.PROPOSAL in each.trailers), own[-1])
-    changes = commits.changes_between(repository, f"{first.sha}^", tip)
+    base = repository.ask("rev-parse", "--verify", "--quiet", f"{first.sha}^")
+    if base is None:
+        return None
+    # What came in by merging the owner's branch into the proposal is not proposed.
+    shared = head and repository.ask("merge-base", head, tip)
+    if shared and repository.ask("merge-base", "--is-ancestor", base, shared) is not None:
+        base = shared
+    changes = commits.changes_between(repository, base, tip)
     return Proposal(name, tip, ChangeSet(changes, first.subject))
 
 

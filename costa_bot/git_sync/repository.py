@@ -4,12 +4,13 @@ import os
 import shutil
 import signal
 import subprocess
+import tempfile
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import cast
+from typing import BinaryIO, cast
 
 from filelock import FileLock, Timeout
 
@@ -35,7 +36,22 @@ _ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_TERMINAL_PROMPT": "0",
 }
-_OPTIONS = ("commit.gpgsign=false", "core.quotepath=false", "log.showSignature=false")
+# Set when COSTA is itself run by a hook, and then they name some other repository or commit.
+_NOT_INHERITED = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_AUTHOR_DATE",
+)
+_OPTIONS = (
+    "commit.gpgsign=false",
+    "core.quotepath=false",
+    "log.showSignature=false",
+    "log.follow=false",
+    "i18n.logOutputEncoding=UTF-8",
+)
 _UNFINISHED = {
     "rebase-merge": "rebase",
     "rebase-apply": "rebase",
@@ -47,6 +63,10 @@ _UNFINISHED = {
 
 class GitError(CostaError):
     """Git refused, in its own words."""
+
+
+class BusyError(GitError):
+    """The same command may work later."""
 
 
 class Repository:
@@ -65,7 +85,7 @@ class Repository:
                 said = one_line((complaint or output).decode(errors="replace"), 300)
                 raise GitError(f"git {args[0]} refused: {said or 'it gave no reason'}")
             if time.monotonic() > deadline:
-                raise GitError(
+                raise BusyError(
                     "Another program holds git's index.lock. If none is running, delete that file."
                 )
             time.sleep(0.1)
@@ -117,10 +137,12 @@ class Repository:
 
     @cached_property
     def git_dir(self) -> Path:
-        found = self.ask("rev-parse", "--absolute-git-dir")
-        if found is None:
-            raise CostaError(f"{self.root} is not in a git repository. Run `costa init` on it.")
-        return Path(found)
+        try:
+            return Path(self.text("rev-parse", "--absolute-git-dir"))
+        except GitError as error:
+            if "not a git repository" not in str(error):
+                raise
+        raise CostaError(f"{self.root} is not in a git repository. Run `costa init` on it.")
 
     @cached_property
     def prefix(self) -> str:
@@ -138,10 +160,13 @@ class Repository:
     def locked(self) -> Iterator[None]:
         """Excludes other threads and processes. Not re-entrant."""
         try:
-            with FileLock(self.scratch / "lock", timeout=4 * COMMAND_SECONDS):
-                yield
+            held = FileLock(self.scratch / "lock", timeout=4 * COMMAND_SECONDS).acquire()
         except Timeout:
             raise CostaError("Another COSTA is still writing to the root. Try again.") from None
+        except OSError as error:
+            raise unwritable(error) from None
+        with held:
+            yield
 
     def _execute(
         self, args: tuple[str, ...], stdin: bytes, env: Mapping[str, str]
@@ -151,20 +176,53 @@ class Repository:
         from git import Git  # Slow to import, and many verbs never run git.
 
         command = ["git", *(word for option in _OPTIONS for word in ("-c", option)), *args]
-        # In a session of its own, so that Ctrl-C cannot cut it short and a time-out ends its hooks.
-        running = Git(self.root).execute(
-            command,
-            as_process=True,
-            istream=subprocess.PIPE,
-            env={**_ENVIRONMENT, **env},
-            start_new_session=True,
-        )
-        process = cast("subprocess.Popen[bytes]", running.proc)
+        if unset := [name for name in _NOT_INHERITED if name in os.environ and name not in env]:
+            # GitPython can add to the environment, but not take from it.
+            command = ["env", *(word for name in unset for word in ("-u", name)), *command]
+        with _as_file(stdin) as source:
+            # In its own session, so that Ctrl-C cannot cut it short and a time-out ends its hooks.
+            running = Git(self.root).execute(
+                command,
+                as_process=True,
+                istream=source,
+                env={**_ENVIRONMENT, **env},
+                start_new_session=True,
+            )
+        return _wait_for(cast("subprocess.Popen[bytes]", running.proc), args[0])
+
+
+def unwritable(error: OSError) -> CostaError:
+    return CostaError(
+        f"The root cannot be written to: {error.strerror}. Check its free space and permissions."
+    )
+
+
+@contextmanager
+def _as_file(data: bytes) -> Iterator[BinaryIO | None]:
+    """`communicate` stops feeding a pipe after its first time-out, so input comes from a file."""
+    if not data:
+        yield None
+        return
+    with tempfile.TemporaryFile() as file:
+        file.write(data)
+        file.seek(0)
+        yield file
+
+
+def _wait_for(process: "subprocess.Popen[bytes]", name: str) -> tuple[int, bytes, bytes]:
+    deadline = time.monotonic() + COMMAND_SECONDS
+    while (status := process.poll()) is not None or time.monotonic() < deadline:
         try:
-            output, complaint = process.communicate(stdin, timeout=COMMAND_SECONDS)
-        except subprocess.TimeoutExpired:
-            os.killpg(process.pid, signal.SIGTERM)
-            raise GitError(
-                f"git {args[0]} took over {COMMAND_SECONDS:.0f} seconds. Check your git hooks."
-            ) from None
-        return process.returncode, output, complaint
+            output, complaint = process.communicate(timeout=0.2)
+        except subprocess.TimeoutExpired as partial:
+            # git has gone, and something that a hook left running holds its pipes.
+            if status is not None:
+                return status, partial.stdout or b"", partial.stderr or b""
+        else:
+            return process.returncode, output, complaint
+    # Asked first, git removes its own lock files. A hook may not listen.
+    for how in (signal.SIGTERM, signal.SIGKILL):
+        with suppress(ProcessLookupError, PermissionError, subprocess.TimeoutExpired):
+            os.killpg(process.pid, how)
+            process.wait(timeout=2)
+    raise GitError(f"git {name} took over {COMMAND_SECONDS:.0f} seconds. Check your git hooks.")
