@@ -10,9 +10,9 @@ from costa_bot.agents.invocation import expand
 from costa_bot.agents.selection import Selection, select
 from costa_bot.assembly.knowledge import entries_part, knowledge_part
 from costa_bot.assembly.parts import Part, fence, joined
-from costa_bot.assembly.sections import WORKING_SET, Section
+from costa_bot.assembly.sections import WORKING_SET, Scene, Section
 from costa_bot.loop.model import Effort, Json, message
-from costa_bot.root.view import Reach, View, everywhere
+from costa_bot.root.view import Reach, everywhere
 from costa_bot.state.conversations import History
 
 Access = Literal["none", "read", "draft", "all"]
@@ -79,14 +79,14 @@ def choose(plan: Plan, catalog: Catalog, today: date) -> Selection:
     return select(catalog, today, about, preload)
 
 
-def assemble(plan: Plan, view: View, catalog: Catalog, now: datetime, history: History) -> Prompt:
+def assemble(plan: Plan, scene: Scene, catalog: Catalog, now: datetime, history: History) -> Prompt:
     selection = choose(plan, catalog, now.date())
     selection.check_budget()
     words = expand(plan.command, plan.words) if plan.command else plan.words
     return Prompt(
         selection,
         knowledge=knowledge_part(catalog, selection),
-        working_set=joined(section(view, plan.day or now.date()) for section in plan.sections),
+        working_set=joined(section(scene) for section in plan.sections),
         ranked=entries_part(selection.entries("ranked")),
         clock=fence("now", f"{now:%A %Y-%m-%d %H:%M} {now.tzinfo}"),
         asked=joined([*plan.material, Part(words)]),

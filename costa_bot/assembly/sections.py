@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import islice
 
@@ -11,11 +12,21 @@ from costa_bot.root import front_matter, layout
 from costa_bot.root.text import count, lines_of, one_line
 from costa_bot.root.view import View
 from costa_bot.sources import journal, notes, saved
-from costa_bot.sources.calendar import Event, agenda
+from costa_bot.sources.calendar import Calendars, Event
 from costa_bot.sources.dates import say_day
 from costa_bot.sources.tasks import parse_tasks
 
-Section = Callable[[View, date], Part]
+
+@dataclass(frozen=True)
+class Scene:
+    """What a section is drawn from."""
+
+    view: View
+    today: date
+    calendars: Calendars
+
+
+Section = Callable[[Scene], Part]
 
 TASKS_CHARS = 8_000
 CALENDAR_CHARS = 6_000
@@ -28,7 +39,8 @@ NEWEST_FILES = 15
 _HEADING = re.compile(r"#{1,6}(\s|$)")
 
 
-def tasks_section(view: View, today: date) -> Part:
+def tasks_section(scene: Scene) -> Part:
+    view, today = scene.view, scene.today
     try:
         text = view.read(layout.TASKS)
     except CostaError as error:
@@ -49,10 +61,11 @@ def tasks_section(view: View, today: date) -> Part:
     return Part(f"{heading}\n{fence('file', shown, path=layout.TASKS)}", (layout.TASKS,))
 
 
-def calendar_section(view: View, today: date) -> Part:
+def calendar_section(scene: Scene) -> Part:
     """From Monday, and always seven days ahead, since Friday's questions are about next week."""
+    view, today = scene.view, scene.today
     days = [today + timedelta(days=offset) for offset in range(-today.weekday(), 7)]
-    week = agenda(view, days[0], len(days))
+    week = scene.calendars.agenda(view, days[0], len(days))
     # The days to come are listed first, so that a cut takes the past.
     lines = [
         f"{say_day(day, today)}: {'; '.join(map(_event, events))}"
@@ -66,7 +79,8 @@ def calendar_section(view: View, today: date) -> Part:
     return Part("\n".join(filter(None, (heading, *body))))
 
 
-def journal_section(view: View, today: date) -> Part:
+def journal_section(scene: Scene) -> Part:
+    view, today = scene.view, scene.today
     parts, earlier = [], 0
     for note in journal.entries(view, today):
         if note.day == today:
@@ -79,7 +93,8 @@ def journal_section(view: View, today: date) -> Part:
     return joined([Part(heading), *parts]) if parts else Part("")
 
 
-def saved_section(view: View, today: date) -> Part:
+def saved_section(scene: Scene) -> Part:
+    view, today = scene.view, scene.today
     recent = saved.recent(view, today)
     parts, room = [], SAVED_CHARS
     for note in recent:
@@ -103,7 +118,8 @@ def saved_message_part(message: saved.SavedMessage) -> Part:
     return Part(quoted, (message.path,))
 
 
-def newest_files_section(view: View, today: date) -> Part:
+def newest_files_section(scene: Scene) -> Part:
+    view = scene.view
     lines = []
     for category in notes.categories(view.root):
         paths = list(filter(view.reach, category.paths))

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from costa_bot.agents.selection import Choice, Shown
 from costa_bot.loop.model import Call, Json
@@ -22,6 +22,9 @@ class EntryLine:
         entry = choice.entry
         score = None if choice.score is None else round(choice.score, 3)
         return cls(entry.id, entry.delivery, choice.shown, score, entry.size, choice.reason)
+
+    def given(self, reason: str) -> "EntryLine":
+        return replace(self, shown="body", reason=reason)
 
 
 @dataclass

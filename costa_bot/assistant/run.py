@@ -21,7 +21,8 @@ from costa_bot.loop.model import Call, Reply
 from costa_bot.root.changes import ChangeSet
 from costa_bot.root.folder import Root
 from costa_bot.root.trust import is_trusted
-from costa_bot.root.view import View
+from costa_bot.root.view import Reach, View, everywhere
+from costa_bot.sources.calendar import Agenda
 
 T = TypeVar("T")
 
@@ -57,6 +58,10 @@ class Run:
     def catalog(self) -> Catalog:
         return load_catalog(self.view, self.trusted)
 
+    def catalog_for(self, reach: Reach) -> Catalog:
+        narrowed = reach is not everywhere
+        return load_catalog(View(self.root, reach), self.trusted) if narrowed else self.catalog
+
     @cached_property
     def now(self) -> datetime:
         """In the owner's zone."""
@@ -84,6 +89,9 @@ class Run:
                 "If it is yours, run `costa trust`."
             )
         return self.services.repository
+
+    def agenda(self, first: date, days: int = 1) -> Agenda:
+        return self.services.calendars.agenda(self.view, first, days)
 
     @property
     def retry(self) -> Action:
@@ -125,6 +133,10 @@ class Run:
         return replace(
             outcome,
             agents_used=agents,
+            actions=(
+                *outcome.actions,
+                Action("Why", "why", self.id, {"full": ""}, once=False, popup=True),
+            ),
             sources=self.receipt.sources,
             footer=(*outcome.footer, f"Agents used: {', '.join(agents) or 'none'}"),
         )

@@ -10,6 +10,7 @@ from costa_bot.assistant.queues import Queues
 from costa_bot.git_sync.repository import Repository
 from costa_bot.loop.model import Model, ModelError
 from costa_bot.settings import Settings
+from costa_bot.sources.calendar import Calendars
 from costa_bot.state.store import Store
 
 log = logging.getLogger(__name__)
@@ -30,6 +31,8 @@ class Services:
         self.clock = clock or (lambda: datetime.now(UTC))
         self.store = Store(settings.state_folder())
         self.repository = Repository(settings.costa_root)
+        feeds = settings.costa_calendar_urls.get_secret_value().split()
+        self.calendars = Calendars(self.store.folder / "calendars", feeds)
         self.queues = Queues()
         self._model = model
         self._loading_model = asyncio.Lock()

@@ -3,13 +3,13 @@
 import asyncio
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from costa_bot.agents.catalog import Catalog
 from costa_bot.agents.invocation import invocation_key
-from costa_bot.agents.loader import load_catalog
 from costa_bot.assembly.parts import fence
 from costa_bot.assembly.prompt import Plan, Prompt, assemble
+from costa_bot.assembly.sections import Scene
 from costa_bot.assistant import compaction
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.receipt import EntryLine, Receipt, transcript
@@ -18,7 +18,7 @@ from costa_bot.events import OnEvent
 from costa_bot.loop.model import Call, Reply, TooLongError
 from costa_bot.loop.tool_loop import ToolLoop
 from costa_bot.root.changes import ChangeSet
-from costa_bot.root.view import View, everywhere
+from costa_bot.root.view import View
 from costa_bot.state.conversations import History, Turn
 from costa_bot.tools.guidance import WRITING_STYLE, Guidance
 from costa_bot.tools.toolbox import Toolbox
@@ -51,10 +51,11 @@ class Thought:
 def prepare(run: Run, plan: Plan) -> Briefing:
     """Reads files, so call it from a thread."""
     view = View(run.root, plan.reach)
-    catalog = run.catalog if plan.reach is everywhere else load_catalog(view, run.trusted)
+    catalog = run.catalog_for(plan.reach)
     conversation = run.request.conversation
     history = run.store.conversations.history(conversation) if plan.with_history else History()
-    prompt = assemble(plan, view, catalog, run.now, history)
+    scene = Scene(view, plan.day or run.today, run.services.calendars)
+    prompt = assemble(plan, scene, catalog, run.now, history)
     style = [e for e in catalog.matching(WRITING_STYLE) if not catalog.why_inactive(e, run.today)]
     workspace = Workspace(
         run.id,
@@ -63,6 +64,7 @@ def prepare(run: Run, plan: Plan) -> Briefing:
         view,
         catalog,
         Guidance(prompt.selection, style, run.root.config.folders.documents),
+        state_folder=run.store.folder,
         is_ignored=lambda path: run.repository.is_ignored(path),
         skills=dict.fromkeys((key for turn in history.turns for key in turn.skills), ""),
     )
@@ -163,7 +165,7 @@ def _add_to_receipt(run: Run, briefing: Briefing, call: Call) -> None:
     invoked = [briefing.plan.command] if briefing.plan.command else []
     arrived = [(entry.id, "came with a tool result") for entry in workspace.guidance.delivered]
     for id, reason in [*((entry.id, "invoked") for entry in invoked), *arrived]:
-        lines[id] = replace(lines[id], shown="body", reason=reason)
+        lines[id] = lines[id].given(reason)
     receipt.entries = list(lines.values())
     receipt.given = list(dict.fromkeys([*receipt.given, *prompt.sources]))
     receipt.read = list(dict.fromkeys([*receipt.read, *workspace.sources, *dict(arrived)]))

@@ -1,12 +1,22 @@
 """costa.toml: the settings that travel with the root."""
 
+import re
 import tomllib
 from collections.abc import Iterator
+from datetime import time
 from pathlib import Path, PurePosixPath
-from typing import Annotated
+from typing import Annotated, Literal, get_args
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    ValidationError,
+)
 from tzlocal import get_localzone
 
 from costa_bot.errors import CostaError
@@ -23,6 +33,28 @@ def _inside_root(folder: str) -> str:
     return str(path)
 
 
+def _time_of_day(typed: object) -> object:
+    """07:30, 7:30, 7.30 or 5:30 pm."""
+    if not isinstance(typed, str):
+        return typed if isinstance(typed, time) else "not a time"
+    found = re.fullmatch(r"(\d\d?)(?:[:.](\d\d))?(?::00)? ?(?:([ap])m)?", typed.strip().lower())
+    if not found or not (found[2] or found[3]):
+        raise ValueError('write a time such as "07:30"')
+    hour = int(found[1]) % 12 + 12 * (found[3] == "p") if found[3] else int(found[1])
+    return time(hour, int(found[2] or 0))
+
+
+def _days(typed: object) -> object:
+    names = re.split(r"[\s,;]+", typed.strip()) if isinstance(typed, str) else typed
+    if not isinstance(names, list):
+        return names
+    return [name[:3].lower() if str(name).isalpha() else name for name in names]
+
+
+Day = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+DAYS: tuple[Day, ...] = get_args(Day)
+
+TimeOfDay = Annotated[time, BeforeValidator(_time_of_day)]
 Folder = Annotated[str, AfterValidator(_inside_root)]
 Words = Annotated[
     tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
@@ -45,6 +77,36 @@ class Folders(Table):
     meetings: Folder = "meeting-notes"
     journal: Folder = "journal"
     documents: Folder = "documents"
+    templates: Folder = "templates"
+    """Never listed or searched."""
+
+
+class Schedule(Table):
+    """A job whose key is absent is off."""
+
+    brief: TimeOfDay | None = None
+    eod: TimeOfDay | None = None
+    prep_minutes: int = Field(0, ge=0, le=24 * 60)
+    days: Annotated[tuple[Day, ...], BeforeValidator(_days)] = DAYS[:5]
+
+
+class Limits(Table):
+    daily_usd: NonNegativeFloat = 5.0
+
+
+class Price(Table):
+    """US dollars for a million tokens. Cache prices default to the usual multiples of `input`."""
+
+    input: NonNegativeFloat
+    output: NonNegativeFloat
+    cache_read: NonNegativeFloat | None = None
+    cache_write_5m: NonNegativeFloat | None = None
+    cache_write_1h: NonNegativeFloat | None = None
+
+
+class Sync(Table):
+    remote: str = Field("origin", pattern=r"^\w[\w./-]*$")
+    """A remote's name. Its address is in git's own config, outside the root's files."""
 
 
 class Config(Table):
@@ -55,6 +117,10 @@ class Config(Table):
     personal_agents: bool = False
     disabled: Words = ()
     folders: Folders = Folders()
+    schedule: Schedule | None = None
+    limits: Limits = Limits()
+    prices: dict[str, Price] = {}
+    sync: Sync | None = None
 
     @property
     def zone(self) -> ZoneInfo:

@@ -1,8 +1,10 @@
 """Events from the .ics files in calendar/, in the owner's time zone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -35,7 +37,16 @@ class Agenda:
         ]
 
 
-def agenda(view: View, first: date, days: int) -> Agenda:
+class Calendars:
+    def __init__(self, folder: Path, feeds: Sequence[str]) -> None:
+        self._folder = folder
+        self._feeds = feeds
+
+    def agenda(self, view: View, first: date, days: int) -> Agenda:
+        return _agenda(view, first, days)
+
+
+def _agenda(view: View, first: date, days: int) -> Agenda:
     events: set[Event] = set()
     problems = []
     paths = [path for path in view.root.walk(layout.CALENDARS) if path.casefold().endswith(".ics")]

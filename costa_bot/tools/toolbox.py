@@ -10,6 +10,7 @@ from costa_bot.errors import CostaError
 from costa_bot.events import OnEvent, Step
 from costa_bot.loop.model import Json
 from costa_bot.root.text import one_line
+from costa_bot.tools import remembering, searching, skills, tasks
 from costa_bot.tools.reading import ListFiles, ReadFile
 from costa_bot.tools.tool import Tool, definition
 from costa_bot.tools.workspace import Workspace
@@ -19,9 +20,10 @@ MAX_CALLS = 100
 MAX_RESULT_CHARS = 400_000
 """Of one turn's results together, so that the model keeps room to answer."""
 
-_READ = (ReadFile, ListFiles)
-_WRITE = (WriteFile, EditFile, AppendFile, DeleteFile)
-TOOLS: dict[Access, tuple[type[Tool], ...]] = {
+_Tools = tuple[type[Tool], ...]
+_READ: _Tools = (ReadFile, ListFiles, *searching.TOOLS, *skills.TOOLS)
+_WRITE: _Tools = (WriteFile, EditFile, AppendFile, DeleteFile, *tasks.TOOLS, *remembering.TOOLS)
+TOOLS: dict[Access, _Tools] = {
     "none": (),
     "read": _READ,
     "draft": (*_READ, WriteDraft),

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from pathlib import Path
 
 from costa_bot.agents.catalog import Catalog
 from costa_bot.errors import CostaError
@@ -30,6 +31,7 @@ class Workspace:
     view: View
     catalog: Catalog
     guidance: Guidance
+    state_folder: Path
     is_ignored: Callable[[str], bool]
     skills: dict[str, str]
     """Invocations loaded in this conversation, with the text of those that this turn loaded."""

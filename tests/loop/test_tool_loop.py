@@ -91,7 +91,7 @@ async def test_a_failed_turn_says_why_and_leaves_no_trace(ask, model, root, step
     outcome = await ask("doomed")
     assert outcome.status == "failed"
     assert cause in outcome.text
-    assert [action.label for action in outcome.actions] == ["Retry"]
+    assert [action.label for action in outcome.actions] == ["Retry", "Why"]
     assert root.files("*.md") == ["Agent.md", "tasks.md"]
     assert (await ask("hello")).text == "Fine."
     assert "doomed" not in model.last.conversation

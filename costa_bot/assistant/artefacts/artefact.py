@@ -12,7 +12,7 @@ from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run
 from costa_bot.assistant.turn import prepare, remember, think
 from costa_bot.assistant.verbs.commands import packaged_command
-from costa_bot.assistant.verbs.verb import Args
+from costa_bot.assistant.verbs.verb import Args, Option, Verb
 from costa_bot.loop.model import ModelError
 from costa_bot.root import front_matter, layout
 from costa_bot.root.overlay import Overlay
@@ -50,6 +50,12 @@ class Artefact:
             reach=gathered.reach,
             effort="low",
         )
+
+    def verb(self, help: str, takes: str = "", *options: Option) -> Verb:
+        def plan(run: Run, args: Args) -> Plan:
+            return self.plan(run, self.gather(run, args))
+
+        return Verb(self.name, help, self.make, takes, options, thinks=True, plan=plan)
 
     async def make(self, run: Run, args: Args) -> Outcome:
         gathered = await asyncio.to_thread(self.gather, run, args)

@@ -10,7 +10,6 @@ from costa_bot.assistant.verbs.verb import Args
 from costa_bot.root import layout
 from costa_bot.root.text import count
 from costa_bot.root.view import View
-from costa_bot.sources.calendar import agenda
 from costa_bot.sources.dates import say_day
 from costa_bot.sources.notes import newest_first
 from costa_bot.sources.tasks import parse_tasks
@@ -20,14 +19,14 @@ def gather(run: Run, args: Args) -> Gathered:
     day = args.day("date") or run.today
     return Gathered(
         day,
-        _facts(run.view, day),
+        _facts(run, day),
         material=(_previous_brief(run.view, day),),
         sections=(sections.tasks_section, sections.calendar_section, sections.saved_section),
     )
 
 
-def _facts(view: View, day: date) -> str:
-    calendar = agenda(view, day, 1)
+def _facts(run: Run, day: date) -> str:
+    view, calendar = run.view, run.agenda(day)
     events = calendar.on(day)
     tasks = [t for t in parse_tasks(view.read(layout.TASKS) or "", layout.TASKS) if t.is_open]
     overdue = [(task, (day - task.due).days) for task in tasks if task.due and task.due < day]

@@ -9,7 +9,20 @@ from costa_bot.agents.index import argument_hint
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.request import Request
 from costa_bot.assistant.run import Run
-from costa_bot.assistant.verbs import artefacts, commands, conversation, history, messages, shell
+from costa_bot.assistant.verbs import (
+    artefacts,
+    audit,
+    commands,
+    conversation,
+    day,
+    files,
+    history,
+    knowledge,
+    messages,
+    promises,
+    recall,
+    shell,
+)
 from costa_bot.assistant.verbs.verb import Args, Verb
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.root.text import fold
@@ -92,11 +105,16 @@ _OWNERS_COMMAND = Verb("command", "", _run_owners_command, thinks=True)
 
 GROUPS: dict[str, tuple[Verb, ...]] = {
     "Artefacts": artefacts.VERBS,
+    "The day": day.VERBS,
+    "Promises": promises.VERBS,
+    "Recall": recall.VERBS,
+    "Knowledge": knowledge.VERBS,
+    "Audit": audit.VERBS,
     "History": history.VERBS,
     "Conversation": (*conversation.VERBS, _HELP),
     "Shell only": shell.VERBS,
 }
 # Shortcuts and buttons call these. They are not listed.
-_UNLISTED = (*messages.VERBS,)
+_UNLISTED = (*messages.VERBS, *files.VERBS)
 
 VERBS = {verb.name: verb for verbs in (*GROUPS.values(), _UNLISTED) for verb in verbs}

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 
+from costa_bot.assembly.prompt import Plan
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run
 from costa_bot.errors import UsageError
@@ -61,6 +62,8 @@ class Verb:
     options: tuple[Option, ...] = ()
     thinks: bool = False
     """It calls the model, so the owner gets a placeholder at once."""
+    plan: Callable[[Run, Args], Plan] | None = None
+    """What it would ask the model, for `preview`."""
     jumps_queue: bool = False
     harmless_twice: bool = False
     """After a crash it is simply run again."""

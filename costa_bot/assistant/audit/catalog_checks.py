@@ -1,0 +1,91 @@
+"""`doctor`'s look at the catalog."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from costa_bot.agents.catalog import Catalog
+from costa_bot.agents.entry import Entry
+from costa_bot.agents.loader import PACKAGED
+from costa_bot.agents.selection import BUDGET, INDEX_FULL, PRELOAD_BUDGET, select
+from costa_bot.assistant.audit.findings import Finding
+from costa_bot.assistant.run import Run
+from costa_bot.errors import CostaError
+from costa_bot.git_sync.status import last_changed
+from costa_bot.root.config import CONFIG_FILE
+from costa_bot.root.layout import CATALOG
+from costa_bot.root.text import fold
+
+STALE_DAYS = 180
+
+
+def check_entries(run: Run) -> Iterator[Finding]:
+    catalog = run.catalog
+    problems = list(catalog.problems)
+    for entry in catalog.entries:
+        if entry.scope != "packaged" and entry.enabled:
+            problems += catalog.follow_needs(entry)[1]
+            yield from _check_dates(catalog, entry, run.today)
+            yield from _check_use(catalog, entry)
+    yield from (Finding("warning", each.path, each.message) for each in dict.fromkeys(problems))
+    for name in catalog.disabled:
+        if not catalog.matching(name):
+            yield Finding("warning", CONFIG_FILE, f"`disabled` names {name}, which is no entry.")
+
+
+def check_budget(run: Run) -> Iterator[Finding]:
+    selection = select(run.catalog, run.today)
+    try:
+        selection.check_budget()
+    except CostaError as error:
+        largest = max(selection.entries("always"), key=lambda entry: entry.size)
+        yield Finding("error", largest.id, str(error))
+    if left := sum(choice.reason == INDEX_FULL for choice in selection.choices):
+        remedy = "Raise the priority of those that matter, or disable some."
+        yield Finding("warning", CATALOG, f"{left} entries do not fit in the index. {remedy}")
+
+
+def check_agents(run: Run) -> Iterator[Finding]:
+    for agent in run.catalog.agents:
+        if not any(agent.holds(entry.id) for entry in run.catalog.entries):
+            yield Finding("warning", agent.folder, "It has no readable markdown. Add a .md file.")
+        elif run.trusted and (changed := last_changed(run.repository, agent.folder)):
+            age = (run.today - changed).days
+            if age > STALE_DAYS:
+                message = f"It is stale: unchanged for {age} days. Check that it is still true."
+                yield Finding("warning", agent.folder, message)
+
+
+def _check_dates(catalog: Catalog, entry: Entry, today: date) -> Iterator[Finding]:
+    if entry.expires and entry.expires < today:
+        message = f"It expired on {entry.expires}. Delete it, or move `expires`."
+        yield Finding("warning", entry.id, message)
+    elif successor := entry.superseded_by:
+        if catalog.matching(successor):
+            yield Finding("info", entry.id, f"It is superseded by {successor}. You can delete it.")
+        else:
+            message = f"It is superseded by {successor}, which is no entry. Fix `superseded_by`."
+            yield Finding("warning", entry.id, message)
+    elif entry.review_by and entry.review_by <= today:
+        message = f"Its review was due on {entry.review_by}. Check it, and move `review_by`."
+        yield Finding("warning", entry.id, message)
+
+
+def _check_use(catalog: Catalog, entry: Entry) -> Iterator[Finding]:
+    limit = PRELOAD_BUDGET if entry.delivery in ("listed", "manual") else BUDGET
+    if entry.size > limit:
+        message = f"It is oversized: {entry.size:,} bytes, and {limit:,} can be given. Split it."
+        yield Finding("warning", entry.id, message)
+    if entry.role == "skill" and not entry.description:
+        message = "It has no description, so it is not offered to the model. Add `description:`."
+        yield Finding("warning", entry.id, message)
+    if entry.owner_may_invoke and _is_reserved(catalog, entry):
+        message = f"`{entry.name}` is a built-in verb, so it cannot be run by name. Rename it."
+        yield Finding("warning", entry.id, message)
+
+
+def _is_reserved(catalog: Catalog, entry: Entry) -> bool:
+    from costa_bot.assistant.verbs.table import VERBS  # The table imports this module.
+
+    name = fold(entry.name)
+    has_prompt = any(each.id == f"{PACKAGED}/commands/{name}.md" for each in catalog.entries)
+    return name in VERBS and not (entry.role == "command" and has_prompt)

@@ -1,0 +1,15 @@
+"""`Finding`: one thing that `doctor` has to say."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Level = Literal["error", "warning", "info"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    level: Level
+    """An error stops requests or writes. A warning is about one file or setting."""
+    path: str
+    message: str
+    """What is amiss, and the remedy."""

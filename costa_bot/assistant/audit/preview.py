@@ -1,0 +1,59 @@
+"""`preview`: what a request would be given."""
+
+from contextlib import suppress
+from dataclasses import asdict
+
+from costa_bot.agents.selection import BUDGET
+from costa_bot.assembly.prompt import Plan, choose
+from costa_bot.assistant.audit.entries import entry_lists
+from costa_bot.assistant.outcome import Attachment, Outcome
+from costa_bot.assistant.receipt import EntryLine
+from costa_bot.assistant.run import Run
+from costa_bot.assistant.turn import prepare
+from costa_bot.assistant.verbs import artefacts
+from costa_bot.assistant.verbs.commands import command_plan
+from costa_bot.assistant.verbs.conversation import chat_plan
+from costa_bot.assistant.verbs.verb import Args
+from costa_bot.errors import CostaError, UsageError
+from costa_bot.root.text import fold
+
+
+def preview(run: Run, args: Args) -> Outcome:
+    plan = _plan(run, args.text)
+    selection = choose(plan, run.catalog_for(plan.reach), run.today)
+    lines = [EntryLine.of(choice) for choice in selection.choices]
+    if command := plan.command:
+        lines = [line.given("invoked") if line.id == command.id else line for line in lines]
+    data = {"entries": list(map(asdict, lines)), "used": selection.used, "budget": BUDGET}
+    budget = f"Budget: {selection.used:,} of {BUDGET:,} bytes."
+    try:
+        selection.check_budget()
+    except CostaError as error:
+        return run.outcome("\n\n".join([f"It would fail. {error}", *entry_lists(lines)]), data=data)
+    prompt = prepare(run, plan).prompt
+    texts = (*prompt.system, prompt.ranked.text, prompt.remembered)
+    whole = "\n\n".join(filter(None, texts))
+    size = f"The prompt is {len(whole.encode()):,} bytes, less tools and earlier turns."
+    others = [path for path in prompt.sources if path not in {line.id for line in lines}]
+    files = (
+        ["**Other files quoted**\n" + "\n".join(f"- `{path}`" for path in others)] if others else []
+    )
+    return run.outcome(
+        "\n\n".join([f"{budget} {size}", *entry_lists(lines), *files]),
+        data=data,
+        attachments=(Attachment("preview.txt", whole),) if args.has("full") else (),
+    )
+
+
+def _plan(run: Run, text: str) -> Plan:
+    """An artefact's verb, a command, or else a chat message."""
+    first, *rest = text.split(None, 1) or [""]
+    name, words = fold(first.removeprefix("!")), "".join(rest)
+    for verb in artefacts.VERBS:
+        if verb.name == name and verb.plan:
+            with suppress(UsageError):  # "brief me on the launch" is chat.
+                return verb.plan(run, verb.args(words, None))
+    command = run.catalog.invocable(run.today).get(name)
+    if command and (first.startswith("!") or not words):
+        return command_plan(run, command, words)
+    return chat_plan(run, text)
