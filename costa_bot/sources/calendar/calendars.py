@@ -1,7 +1,6 @@
 """Events from the .ics files in calendar/, in the owner's time zone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from pathlib import Path
@@ -12,29 +11,7 @@ from costa_bot.errors import CostaError
 from costa_bot.root import layout
 from costa_bot.root.text import one_line
 from costa_bot.root.view import View
-
-
-@dataclass(frozen=True, order=True)
-class Event:
-    start: datetime
-    end: datetime
-    title: str
-    all_day: bool
-
-
-@dataclass(frozen=True)
-class Agenda:
-    events: tuple[Event, ...]
-    problems: tuple[str, ...]
-    """With any of these, no events does not mean no meetings."""
-
-    def on(self, day: date) -> list[Event]:
-        return [
-            event
-            for event in self.events
-            if event.start.date() == day
-            or event.start.date() < day <= (event.end - timedelta(seconds=1)).date()
-        ]
+from costa_bot.sources.calendar.events import Agenda, Attendee, Event
 
 
 class Calendars:
@@ -44,6 +21,14 @@ class Calendars:
 
     def agenda(self, view: View, first: date, days: int) -> Agenda:
         return _agenda(view, first, days)
+
+    async def refresh(self, older_than: timedelta) -> list[str]:
+        return ["Calendar feeds are not read yet."] if self._feeds else []
+
+
+def check(data: bytes, name: str) -> None:
+    if b"BEGIN:VCALENDAR" not in data[:1024]:
+        raise CostaError(f"{name} is not a calendar. Export it again.")
 
 
 def _agenda(view: View, first: date, days: int) -> Agenda:
@@ -77,7 +62,17 @@ def _expand(text: str, name: str, first: date, days: int, zone: ZoneInfo) -> tup
 def _event(component: Any, zone: ZoneInfo) -> Event:
     start, end = component["DTSTART"].dt, component["DTEND"].dt
     title = one_line(str(component.get("SUMMARY", ""))) or "(no title)"
-    return Event(_local(start, zone), _local(end, zone), title, not isinstance(start, datetime))
+    uid = str(component.get("UID", ""))
+    return Event(
+        _local(start, zone),
+        _local(end, zone),
+        title,
+        not isinstance(start, datetime),
+        uid,
+        f"{uid}/{component['RECURRENCE-ID'].dt}",
+        tuple(Attendee(a.params.get("CN", ""), a.email.lower()) for a in component.attendees),
+        str(component.get("DESCRIPTION", "")),
+    )
 
 
 def _local(moment: date, zone: ZoneInfo) -> datetime:
