@@ -1,0 +1,53 @@
+"""The text layer of a PDF, page by page."""
+
+import logging
+from io import BytesIO
+
+from costa_bot.errors import CostaError
+from costa_bot.sources.formats.limits import check_unpacked
+
+NO_TEXT = "(This page has no text. It may be a picture.)"
+
+# pypdf warns of each flaw that it repairs, and the owner can do nothing about those.
+logging.getLogger("pypdf").setLevel(logging.CRITICAL)
+
+
+def text_of(data: bytes, name: str) -> str:
+    from pypdf import errors
+
+    try:
+        pages = _pages(data, name)
+    except CostaError:
+        raise
+    except (errors.FileNotDecryptedError, errors.DependencyError):
+        raise CostaError(f"{name} is encrypted. Save a copy without a password.") from None
+    except errors.LimitReachedError:
+        raise CostaError(f"{name} unpacks to more than COSTA reads. Split it.") from None
+    except Exception:  # A damaged file raises nearly any type.
+        raise CostaError(f"{name} is damaged, or is not a PDF. Export it again.") from None
+    if not any(pages):
+        raise CostaError(
+            f"{name} has no text: it is probably a scan. Run text recognition (OCR) on it first."
+        )
+    return "\n".join(f"[Page {n}]\n{page or NO_TEXT}\n" for n, page in enumerate(pages, 1))
+
+
+def _pages(data: bytes, name: str) -> list[str]:
+    from pypdf import PdfReader
+
+    pages = PdfReader(BytesIO(data)).pages
+    unpacked = 0
+    for page in pages:
+        contents = page.get_contents()
+        unpacked += 0 if contents is None else len(contents.get_data())
+        check_unpacked(unpacked, name)
+    return [_tidy(page.extract_text()) for page in pages]
+
+
+def _tidy(text: str) -> str:
+    # A broken font can give half an emoji, and a ligature would hide "office" from a search.
+    whole = text.encode(errors="replace").decode().translate(_GLYPHS)
+    return "\n".join(" ".join(words) for line in whole.splitlines() if (words := line.split()))
+
+
+_GLYPHS = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\0": ""})
