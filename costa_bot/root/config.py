@@ -1,69 +1,66 @@
 """costa.toml: the settings that travel with the root."""
 
+import os
 import re
 import tomllib
 from collections.abc import Iterator
-from datetime import time
-from pathlib import Path, PurePosixPath
-from typing import Annotated, Literal, get_args
+from pathlib import Path
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from pydantic import (
-    AfterValidator,
     BaseModel,
-    BeforeValidator,
     ConfigDict,
     Field,
     NonNegativeFloat,
     ValidationError,
+    model_validator,
 )
 from tzlocal import get_localzone
 
 from costa_bot.errors import CostaError
-from costa_bot.root.text import decode
+from costa_bot.root import private_patterns
+from costa_bot.root.config_values import (
+    DAYS,
+    Addresses,
+    Days,
+    EndOfDay,
+    Folder,
+    Names,
+    TimeOfDay,
+    TimeZone,
+)
+from costa_bot.root.text import decode, one_line
 
 CONFIG_FILE = "costa.toml"
 FORMAT = 1
 
-
-def _inside_root(folder: str) -> str:
-    path = PurePosixPath(folder.strip().replace("\\", "/"))
-    if path.is_absolute() or any(part.startswith(".") for part in path.parts) or not path.parts:
-        raise ValueError("name a folder inside the root")
-    return str(path)
+# What a file system that minds case, or an editor that adds an ending, makes of the name.
+_MISNAMED = ("Costa.toml", "COSTA.toml", "COSTA.TOML", "costa.TOML", "costa.toml.txt")
 
 
-def _time_of_day(typed: object) -> object:
-    """07:30, 7:30, 7.30 or 5:30 pm."""
-    if not isinstance(typed, str):
-        return typed if isinstance(typed, time) else "not a time"
-    found = re.fullmatch(r"(\d\d?)(?:[:.](\d\d))?(?::00)? ?(?:([ap])m)?", typed.strip().lower())
-    if not found or not (found[2] or found[3]):
-        raise ValueError('write a time such as "07:30"')
-    hour = int(found[1]) % 12 + 12 * (found[3] == "p") if found[3] else int(found[1])
-    return time(hour, int(found[2] or 0))
-
-
-def _days(typed: object) -> object:
-    names = re.split(r"[\s,;]+", typed.strip()) if isinstance(typed, str) else typed
-    if not isinstance(names, list):
-        return names
-    return [name[:3].lower() if str(name).isalpha() else name for name in names]
-
-
-Day = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
-DAYS: tuple[Day, ...] = get_args(Day)
-
-TimeOfDay = Annotated[time, BeforeValidator(_time_of_day)]
-Folder = Annotated[str, AfterValidator(_inside_root)]
-Words = Annotated[
-    tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
-]
+def plain_key(key: str) -> str:
+    """Case is ignored, and hyphens are underscores."""
+    return key.strip().lower().replace("-", "_").replace(" ", "_")
 
 
 class Table(BaseModel):
     # Unknown keys are kept so that they can be named.
     model_config = ConfigDict(frozen=True, extra="allow")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_plain_keys(cls, typed: object) -> object:
+        if not isinstance(typed, dict):
+            return typed
+        known = {name.replace("_", ""): name for name in cls.model_fields}
+        table: dict[str, object] = {}
+        for key, value in typed.items():
+            name = known.get(plain_key(key).replace("_", ""), key)
+            if name in table:
+                raise ValueError(f"{name} is there twice, in two spellings. Keep one")
+            table[name] = value
+        return table
 
     def unknown_keys(self) -> Iterator[str]:
         yield from self.model_extra or ()
@@ -84,10 +81,10 @@ class Folders(Table):
 class Schedule(Table):
     """A job whose key is absent is off."""
 
-    brief: TimeOfDay | None = None
-    eod: TimeOfDay | None = None
+    brief: TimeOfDay = None
+    eod: EndOfDay = None
     prep_minutes: int = Field(0, ge=0, le=24 * 60)
-    days: Annotated[tuple[Day, ...], BeforeValidator(_days)] = DAYS[:5]
+    days: Days = DAYS[:5]
 
 
 class Limits(Table):
@@ -111,11 +108,11 @@ class Sync(Table):
 
 class Config(Table):
     format: int = FORMAT
-    timezone: ZoneInfo | None = None
-    emails: Words = ()
-    private: Words = ()
+    timezone: TimeZone = None
+    emails: Addresses = ()
+    private: Names = ()
     personal_agents: bool = False
-    disabled: Words = ()
+    disabled: Names = ()
     folders: Folders = Folders()
     schedule: Schedule | None = None
     limits: Limits = Limits()
@@ -129,20 +126,78 @@ class Config(Table):
 
 def load_config(root: Path) -> Config:
     """A file that cannot be read stops the request: it may name private folders."""
+    config = _as_written(root)
+    private = private_patterns.as_meant(config.private, root.resolve())
+    return config.model_copy(update={"private": private})
+
+
+def private_warnings(root: Path) -> list[str]:
+    """It looks at every name in the root, so it is for `init` and `doctor`, not for a request."""
+    return [
+        f"`private` has `{pattern}`, which matches no file and hides nothing. Check its spelling."
+        for pattern in private_patterns.unmatched(_as_written(root).private, root.resolve())
+    ]
+
+
+def _as_written(root: Path) -> Config:
     file = root / CONFIG_FILE
-    if not file.exists():
+    if not os.path.lexists(file):
+        if other := next((name for name in _MISNAMED if (root / name).exists()), None):
+            raise CostaError(f"{other} is not read under that name. Rename it to {CONFIG_FILE}.")
         return Config()
     try:
-        table = tomllib.loads(decode(file.read_bytes(), CONFIG_FILE))
-        if isinstance(version := table.get("format"), int) and version > FORMAT:
-            raise CostaError(
-                f"{CONFIG_FILE} has format {version}, and this COSTA reads format {FORMAT}. "
-                "Upgrade COSTA."
-            )
-        return Config.model_validate(table)
+        return parse_config(decode(file.read_bytes(), CONFIG_FILE))
+    except OSError as error:
+        raise CostaError(f"{CONFIG_FILE} cannot be read: {error.strerror}.") from None
+
+
+def parse_config(text: str) -> Config:
+    try:
+        table = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise CostaError(f"{CONFIG_FILE} is not valid TOML: {error}. Fix that line.") from None
+        remedy = _remedy(text, str(error))
+        raise CostaError(f"{CONFIG_FILE} is not valid TOML: {error}. {remedy}") from None
+    _check_format(table)
+    if stray := next(private_patterns.stray_keys(table), None):
+        raise CostaError(
+            f"{CONFIG_FILE} has `{stray}`, which hides nothing. To keep files from the model, "
+            'write private = ["folder/**"] above the first [table]. Otherwise remove it.'
+        )
+    try:
+        return Config.model_validate(table)
     except ValidationError as error:
         first = error.errors()[0]
-        key = ".".join(map(str, first["loc"]))
-        raise CostaError(f"{CONFIG_FILE} has a bad value for {key}: {first['msg']}.") from None
+        key = ".".join(part for part in first["loc"] if isinstance(part, str)) or "a key"
+        fault = first["msg"].removeprefix("Value error, ")
+        if first["type"] == "model_type":
+            fault = f"write [{key}] on a line of its own, with its keys below"
+        raise CostaError(f"{CONFIG_FILE} has a bad value for {key}: {fault}.") from None
+
+
+def _check_format(table: dict[str, Any]) -> None:
+    """Before the rest, which a later format may spell in another way."""
+    version = next((str(table[key]) for key in table if plain_key(key) == "format"), "")
+    if re.fullmatch(r"\d+(\.\d+)?", version) and float(version) > FORMAT:
+        raise CostaError(
+            f"{CONFIG_FILE} has format {version}, and this COSTA reads format {FORMAT}. "
+            "Upgrade COSTA."
+        )
+
+
+def _remedy(text: str, complaint: str) -> str:
+    """The parser says where it stopped, but not what a word processor did there."""
+    number = re.search(r"at line (\d+)", complaint)
+    line = text.split("\n")[int(number[1]) - 1] if number else text.rstrip().rpartition("\n")[2]
+    causes = {
+        r"[\u2018\u2019\u201c-\u201e]": 'It has curly quotes. Type straight ones (")',
+        r"[\xa0\u200b\u202f\u3000\ufeff]": "It has an invisible or non-breaking space. Retype it",
+        r"\r.": "Its lines end in a bare carriage return. Save it with Unix or Windows line ends",
+        r"\\": "It has a backslash. Write paths with /",
+        r"^\s*[\w-]+\s*:": "Write = after the key, not a colon",
+        r"=\s*(True|False|TRUE|FALSE)\b": "Write true and false in lower case",
+        r"=\s*\d+,\d": "Write the number with a decimal point and no comma",
+        r"=[\s\[]*[^\s\[\"'][^\"']*$": "Put text and times in double quotes",
+    }
+    shown = line[:200].partition("#")[0]
+    cause = next((say for sign, say in causes.items() if re.search(sign, shown)), "Fix that line")
+    return f"{cause}: `{one_line(line, 80)}`"

@@ -1,0 +1,125 @@
+"""The values in costa.toml, as people type them. What is ambiguous is refused, with the remedy."""
+
+import re
+from contextlib import suppress
+from datetime import time
+from functools import cache
+from pathlib import PurePosixPath
+from typing import Annotated, Literal, get_args
+from zoneinfo import ZoneInfo, available_timezones
+
+from pydantic import AfterValidator, BeforeValidator
+
+Day = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+DAYS: tuple[Day, ...] = get_args(Day)
+
+_DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_DAY_GROUPS = {
+    "weekday": DAYS[:5],
+    "workday": DAYS[:5],
+    "weekend": DAYS[5:],
+    "daily": DAYS,
+    "everyday": DAYS,
+}
+_TIME = re.compile(r"(\d\d?)(?:[:.h]?(\d\d)(?::00)?)? ?(?:([ap])\.? ?m\.?)?")
+# These two are real zones, but keep winter time all year.
+_NO_SUMMER_TIME = {"est": "America/New_York", "mst": "America/Denver"}
+
+
+def inside_root(folder: str) -> str:
+    path = PurePosixPath(folder.strip().replace("\\", "/"))
+    if path.is_absolute() or any(part.startswith(".") for part in path.parts) or not path.parts:
+        raise ValueError('name a folder inside the root, such as "Notes/Daily"')
+    return str(path)
+
+
+def _no_lost_backslash(text: str) -> str:
+    r"""Between double quotes, TOML reads the \t of "hr\team" as a tab."""
+    if re.search(r"[\x00-\x1f]", text.strip(" ")):
+        raise ValueError(f"{text!r} has a backslash or a line break. Write paths with /")
+    return text
+
+
+def _time_of_day(typed: object) -> time | None:
+    if isinstance(typed, time):
+        return typed
+    text = " ".join(typed.lower().split()) if isinstance(typed, str) else None
+    if typed is None or typed is False or text in ("", "off"):
+        return None
+    found = _TIME.fullmatch(text or "")
+    if found and (found[2] or found[3]):
+        hour, half = int(found[1]), found[3]
+        if half and 1 <= hour <= 12:
+            hour = hour % 12 + 12 * (half == "p")
+        if not half or (hour >= 12) == (half == "p"):
+            with suppress(ValueError):
+                return time(hour, int(found[2] or 0))
+    raise ValueError(f'"{typed}" is no time of day. Write one in quotes: "07:30" or "5:30 pm"')
+
+
+def _end_of_day(typed: object) -> time | None:
+    if isinstance(typed, str) and re.fullmatch(r"[1-7][:.]\d\d", short := typed.strip()):
+        raise ValueError(f'"{short}" may be morning or evening. Write "{short} pm" or "0{short}"')
+    return _time_of_day(typed)
+
+
+def _days(typed: object) -> tuple[Day, ...]:
+    """Names, ranges such as "Sun-Thu", and "weekdays", in a list or in one string."""
+    text = " ".join(map(str, typed)) if isinstance(typed, list | tuple) else str(typed)
+    text = " ".join(text.lower().split()).replace("every day", "daily")
+    text = re.sub(r" ?[-\u2013\u2014] ?| to | through ", "-", text)
+    days: set[Day] = set()
+    for word in re.findall(r"[^ ,;/&]+", text):
+        if group := _DAY_GROUPS.get(word.removesuffix("s")):
+            days.update(group)
+        elif word != "and":
+            first, _, last = word.partition("-")
+            start, end = _weekday(first), _weekday(last or first)
+            days.update(DAYS[(start + step) % 7] for step in range((end - start) % 7 + 1))
+    return tuple(day for day in DAYS if day in days)
+
+
+def _weekday(word: str) -> int:
+    stem = word.rstrip(".").removesuffix("s")
+    for number, name in enumerate(_DAY_NAMES):
+        if len(stem) > 1 and name.startswith(stem):
+            return number
+    raise ValueError(f'"{word}" is no day. Write days such as ["mon", "wed"] or "mon-fri"')
+
+
+def _zone(typed: object) -> ZoneInfo | None:
+    if typed is None or isinstance(typed, ZoneInfo):
+        return typed
+    name = "_".join(str(typed).split())
+    if meant := _NO_SUMMER_TIME.get(name.lower()):
+        raise ValueError(f'"{typed}" has no summer time. Name a place, such as "{meant}"')
+    with suppress(KeyError, ValueError, OSError):
+        return ZoneInfo(name)
+    if known := _zones_in_lower_case().get(name.lower()):
+        return ZoneInfo(known)
+    raise ValueError(f'"{typed}" is no time zone. Name a region and city, such as "Europe/London"')
+
+
+@cache
+def _zones_in_lower_case() -> dict[str, str]:
+    return {name.lower(): name for name in available_timezones()}
+
+
+def _listed(typed: object) -> object:
+    if not isinstance(typed, str | list | tuple):
+        raise ValueError('write a list, such as ["one", "two"]')
+    return [typed] if isinstance(typed, str) else typed
+
+
+def _addresses(typed: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^\s,;<>]+", " ".join(typed)))
+
+
+Name = Annotated[str, AfterValidator(_no_lost_backslash), AfterValidator(str.strip)]
+Names = Annotated[tuple[Name, ...], BeforeValidator(_listed)]
+Addresses = Annotated[Names, AfterValidator(_addresses)]
+Folder = Annotated[Name, AfterValidator(inside_root)]
+TimeOfDay = Annotated[time | None, BeforeValidator(_time_of_day)]
+EndOfDay = Annotated[time | None, BeforeValidator(_end_of_day)]
+Days = Annotated[tuple[Day, ...], BeforeValidator(_days)]
+TimeZone = Annotated[ZoneInfo | None, BeforeValidator(_zone)]
