@@ -16,6 +16,7 @@ STOP_WORDS = frozenset(
 # Thai, Japanese and Chinese put no spaces between words.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 _WORD = re.compile(rf"(?P<unspaced>[{UNSPACED}]+)|[^\W_{UNSPACED}]+")
+_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 
 
 def keywords(text: str) -> list[str]:
@@ -28,3 +29,10 @@ def keywords(text: str) -> list[str]:
         elif word not in STOP_WORDS:
             found.append(word)
     return found
+
+
+def spaced(text: str) -> str:
+    """Folded text in which each character of an unspaced script is a word, as SQLite needs."""
+    if text.isascii():
+        return text
+    return _UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", fold(text))

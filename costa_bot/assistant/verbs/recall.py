@@ -1,5 +1,94 @@
 """Searching the archive."""
 
-from costa_bot.assistant.verbs.verb import Verb
+from costa_bot.assistant.outcome import Outcome
+from costa_bot.assistant.run import Run, StoppedError
+from costa_bot.assistant.verbs.verb import Args, Option, Verb
+from costa_bot.errors import UsageError
+from costa_bot.events import Step
+from costa_bot.root import layout
+from costa_bot.root.text import literal
+from costa_bot.search.filters import Filters
+from costa_bot.search.hits import Hit
+from costa_bot.search.index import SearchIndex, StillIndexingError
+from costa_bot.sources.dates import say_day
+from costa_bot.tools.searching import why_not_current
 
-VERBS: tuple[Verb, ...] = ()
+USUAL_LIMIT = 5
+MAX_LIMIT = 100
+
+
+def search(run: Run, args: Args) -> Outcome:
+    def show_progress(done: int, total: int) -> None:
+        run.emit(Step(f"Indexing files: {done:,} of {total:,}"))
+
+    person = args.get("person")
+    filters = Filters(
+        [person] if person else [], (), args.get("path"), args.day("since"), args.day("until")
+    )
+    try:
+        hits = SearchIndex(run.store.folder).search(
+            run.view,
+            args.text,
+            limit=_limit(args),
+            filters=filters,
+            on_progress=show_progress,
+            should_stop=run.stop.is_set,
+        )
+    except StillIndexingError:
+        raise StoppedError from None
+    listed = "\n\n".join(_said(run, hit) for hit in hits)
+    advice = "Try other words, or fewer filters." if filters != Filters() else "Try other words."
+    return run.outcome(
+        listed or f"Nothing matches. {advice}",
+        data=list(map(_as_data, hits)),
+        sources=tuple(dict.fromkeys(hit.path for hit in hits)),
+    )
+
+
+def _limit(args: Args) -> int:
+    said = args.get("limit") or str(USUAL_LIMIT)
+    if not (said.isdecimal() and len(said) < 9 and 1 <= int(said) <= MAX_LIMIT):
+        raise UsageError(f"--limit {said} is not a number from 1 to {MAX_LIMIT}.")
+    return int(said)
+
+
+def _said(run: Run, hit: Hit) -> str:
+    first, last = hit.start_line, hit.end_line
+    facts = [
+        f"**{literal(hit.path)}**",
+        say_day(hit.day, run.today),
+        f"line {first}" if first == last else f"lines {first}-{last}",
+    ]
+    is_entry = layout.steers(hit.path.removeprefix("~/"))
+    if is_entry and (reason := why_not_current(run.catalog, hit.path, run.today)):
+        facts.append(f"not current: {literal(reason)}")
+    return f"{' · '.join(facts)}\n> {literal(hit.snippet)}"
+
+
+def _as_data(hit: Hit) -> dict[str, object]:
+    return {
+        "path": hit.path,
+        "start_line": hit.start_line,
+        "end_line": hit.end_line,
+        "score": hit.score,
+        "snippet": hit.snippet,
+        "date": hit.day.isoformat(),
+    }
+
+
+VERBS = (
+    Verb(
+        "search",
+        "Find passages in your notes, with their file, date and lines.",
+        search,
+        "TEXT",
+        (
+            Option("limit", "N", f"How many passages. Default {USUAL_LIMIT}."),
+            Option("person", "PERSON", "Only their files, and passages that name them.", True),
+            Option("path", "PATH", "Only this folder, file or glob."),
+            Option("since", "DATE", "Only from this day on."),
+            Option("until", "DATE", "Only up to this day."),
+        ),
+        harmless_twice=True,
+    ),
+)
