@@ -12,23 +12,16 @@ from costa_bot.errors import CostaError
 from costa_bot.root import layout
 from costa_bot.root.folder import Root
 from costa_bot.root.stamps import SETTLE_NS
-from costa_bot.root.text import decode
 from costa_bot.root.zones import is_denied
 from costa_bot.search import tables
 from costa_bot.search.passages import cut
+from costa_bot.sources.formats import is_readable, text_of
 from costa_bot.sources.notes import date_of_name, note_date
 
 OnProgress = Callable[[int, int], None]
 """Given the files done, and the files to do."""
 
 BATCH = 500
-
-
-def is_readable(path: str) -> bool:
-    return path.casefold().endswith(layout.TEXT_SUFFIXES)
-
-
-text_of = decode
 
 
 def catch_up(
