@@ -10,6 +10,7 @@ from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run
 from costa_bot.errors import UsageError
 from costa_bot.sources.dates import date_in
+from costa_bot.sources.day_phrases import day_from, past_day_from
 
 # A phone turns "--" into a dash.
 _FLAG = re.compile(r"(?<!\S)(?:--|[—–])([A-Za-z][\w-]*)(?:=|(?!\S))")
@@ -41,11 +42,18 @@ class Args:
     def get(self, name: str) -> str:
         return self.options.get(name, "")
 
-    def day(self, name: str) -> date | None:
+    def day(self, name: str, today: date | None = None) -> date | None:
+        """Given today, it also takes words, and "Friday" is the coming one."""
+        if self.has(name) and today:
+            return day_from(self.get(name), today)
         day = date_in(self.get(name))
         if self.has(name) and day is None:
             raise UsageError(f"--{name} {self.get(name)} is not a date. Write it as YYYY-MM-DD.")
         return day
+
+    def past_day(self, name: str, today: date) -> date | None:
+        """ "Friday" is the last one."""
+        return past_day_from(self.get(name), today) if self.has(name) else None
 
 
 Handler = Callable[[Run, Args], Outcome | Awaitable[Outcome]]

@@ -1,0 +1,34 @@
+"""A task as the owner is shown it: a line, or a card with Done and Snooze."""
+
+from datetime import date
+
+from costa_bot.assistant.outcome import Action, Card
+from costa_bot.root.text import count, literal, one_line
+from costa_bot.sources.dates import say_day
+from costa_bot.sources.tasks import Task
+from costa_bot.sources.tasks.finding import reference
+
+_WITH = {"owe": "you owe {}", "waiting": "waiting on {}", "raise": "raise with {}", None: "{}"}
+
+
+def task_line(task: Task, today: date, *, with_person: bool = True) -> str:
+    """As in "Send the plan (you owe Priya, due Fri 15 Jan, 4 days old)"."""
+    facts = []
+    if task.person and with_person:
+        facts.append(_WITH[task.promise].format(literal(task.person)))
+    if task.due and task.is_open and task.due < today:
+        facts.append(f"{count((today - task.due).days, 'day')} overdue")
+    elif task.due:
+        facts.append(f"due {'today' if task.due == today else say_day(task.due, today)}")
+    elif task.bad_due:
+        facts.append(f"its due date, {literal(one_line(task.bad_due, 30))}, is not a date")
+    if task.created and task.created < today and (task.person or not task.due):
+        facts.append(f"{count((today - task.created).days, 'day')} old")
+    text = literal(one_line(task.text, 300))
+    return f"{text} ({', '.join(facts)})" if facts else text
+
+
+def task_card(task: Task, today: date) -> Card:
+    text, at = one_line(task.text, 60), {"at": reference(task)}
+    actions = (Action("Done", "done", text, at), Action("Snooze", "snooze", text, at))
+    return Card(task_line(task, today), actions)

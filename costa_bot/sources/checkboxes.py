@@ -1,0 +1,125 @@
+"""Checkbox lines, in the forms that people and the Obsidian Tasks plug-in write."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal, cast, get_args
+
+from costa_bot.sources.dates import date_in
+from costa_bot.sources.prose import heading_of, prose_lines
+
+Promise = Literal["owe", "waiting", "raise"]
+PROMISES: tuple[Promise, ...] = get_args(Promise)
+
+CHECKBOX = re.compile(
+    r"[ \t>]*+(?:[-*+]|\d++[.)])[ \t]++\[(?P<mark>.)\][ \t]++(?P<text>\S[^\r\n]*)"
+)
+FIELD = re.compile(
+    r"(?P<emoji>[📅📆🗓➕✅❌⏳⌛🛫])\ufe0f?\s*+(?:\[\[)?(?P<day>\d{4}[-./]\d\d?[-./]\d\d?)(?:\]\])?"
+    r"|[\[(](?P<key>\w++)::\s*+(?P<value>(?:\[\[[^\[\]]*+\]\]|[^\[\]()])*+)[\])]"
+)
+BLOCK_ID = re.compile(r"(?<=\s)\^[\w-]++\s*+$")
+PROMISE_TAG = re.compile(rf"(?<!\S)#({'|'.join(PROMISES)})(?![\w/-])", re.IGNORECASE | re.ASCII)
+
+_KEYS = {
+    "📅": "due",
+    "📆": "due",
+    "🗓": "due",
+    "➕": "created",
+    "✅": "completion",
+    "❌": "cancelled",
+}
+_LINK = re.compile(r"(?<!\\)\[\[([^\[\]|#]*+)[^\[\]|]*+(?:\|([^\[\]]*+))?\]\]")
+_PLUG_IN_MARKS = re.compile(
+    r"[🔺⏫🔼🔽⏬]\ufe0f?|🔁\ufe0f? ?every[a-zA-Z0-9, !]*+|[🆔⛔🏁]\ufe0f? ?[a-zA-Z0-9,_-]++"
+    r"|(?<!\S)#task(?!\S)"
+)
+_TAG = re.compile(r"#(?!\d+$)[\w/-]+")
+# After these a tag is part of the sentence, as in "post in #general".
+_JOINING = frozenset({"in", "to", "on", "from", "with", "for", "about", "and", "or", "ask", "join"})
+_ESCAPED = re.compile(r"\\([#%!:\[])")
+
+
+@dataclass(frozen=True)
+class Task:
+    text: str
+    """For display: no dates, tags or brackets."""
+    path: str
+    line: int
+    section: str
+    is_open: bool
+    due: date | None
+    person: str | None = None
+    promise: Promise | None = None
+    created: date | None = None
+    closed_on: date | None = None
+    cancelled: bool = False
+    repeats: bool = False
+    source: str = ""
+    links: tuple[str, ...] = ()
+    bad_due: str = ""
+    """A due date as written, when there is no such day."""
+
+
+def parse_tasks(text: str, path: str) -> list[Task]:
+    tasks, section = [], ""
+    for index, line in enumerate(prose_lines(text)):
+        if heading := heading_of(index, line):
+            section = heading.title
+        elif box := CHECKBOX.match(line):
+            tasks.append(_task(box["mark"], box["text"], path, index + 1, section))
+    return tasks
+
+
+def field_name(field: re.Match[str]) -> str:
+    return _KEYS.get(field["emoji"]) or (field["key"] or "").lower()
+
+
+def _task(mark: str, written: str, path: str, line: int, section: str) -> Task:
+    fields = {field_name(f): f["day"] or f["value"].strip() for f in FIELD.finditer(written)}
+    words = _PLUG_IN_MARKS.sub(" ", FIELD.sub(" ", BLOCK_ID.sub("", written)))
+    links = tuple(map(_target, _LINK.finditer(words)))
+    tag = PROMISE_TAG.search(words)
+    person, words = _promised_to(words, tag) if tag else (None, words)
+    due = date_in(fields.get("due", ""))
+    return Task(
+        text=_display(words) or " ".join(written.split()),
+        path=path,
+        line=line,
+        section=section,
+        is_open=mark not in "xX-",
+        due=due,
+        person=person,
+        promise=cast(Promise, tag[1].lower()) if tag else None,
+        created=date_in(fields.get("created", "")),
+        closed_on=date_in(fields.get("completion") or fields.get("cancelled", "")),
+        cancelled=mark == "-",
+        repeats="🔁" in written or "repeat" in fields,
+        source=fields.get("source", ""),
+        links=links,
+        bad_due="" if due else fields.get("due", ""),
+    )
+
+
+def _promised_to(words: str, tag: re.Match[str]) -> tuple[str | None, str]:
+    """The link beside the tag, else the first. One that only labels the line leaves its text."""
+    links = [link for link in _LINK.finditer(words) if _target(link)]
+    before = [link for link in links if link.end() <= tag.start()][-1:]
+    after = [link for link in links if link.start() >= tag.end()][:1]
+    for link in before + after:
+        if not words[min(link.end(), tag.end()) : max(link.start(), tag.start())].strip():
+            head, tail = words[: link.start()], words[link.end() :]
+            in_sentence = _JOINING.intersection(head.lower().split()[-1:]) or _display(tail)
+            return _target(link), words if in_sentence else f"{head} {tail}"
+    return (_target(links[0]) if links else None), words
+
+
+def _target(link: re.Match[str]) -> str:
+    return link[1].rpartition("/")[2].removesuffix(".md").strip()
+
+
+def _display(words: str) -> str:
+    kept = _LINK.sub(lambda link: link[2] or _target(link), PROMISE_TAG.sub("", words)).split()
+    while kept and _TAG.fullmatch(kept[-1]) and not _JOINING.intersection(kept[-2:-1]):
+        kept.pop()
+    return _ESCAPED.sub(r"\1", " ".join(kept))

@@ -1,0 +1,164 @@
+"""Days as people say them. The set is small, because a general parser takes names for dates."""
+
+import re
+from calendar import monthrange
+from contextlib import suppress
+from datetime import date, timedelta
+
+from costa_bot.errors import UsageError
+from costa_bot.root.text import one_line
+from costa_bot.sources.dates import DAY_OF_MONTH, MONTH, MONTHS, date_in, spelled_date
+
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_FRIDAY = 4
+_NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10}
+_NEAR = {"today": 0, "tonight": 0, "eod": 0, "end of day": 0, "tomorrow": 1, "yesterday": -1}
+
+_WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)"
+_ON_WEEKDAY = re.compile(rf"(?:(this|next|last) )?({_WEEKDAY})(?: (this|next|last) week)?")
+_SPAN = re.compile(rf"(in )?(\d{{1,4}}|{'|'.join(_NUMBERS)}) ?(days?|weeks?|months?|d|w)( ago)?")
+_SPELLED = re.compile(
+    rf"(?:{_WEEKDAY} )?(?:({DAY_OF_MONTH}) (?:of )?({MONTH})|({MONTH})\.? ({DAY_OF_MONTH}))"
+    r"(?: ((?:19|20)\d\d))?"
+)
+_YEAR_FIRST = re.compile(r"\d{4}[-./]\d\d?[-./]\d\d?|(?:19|20)\d{6}")
+_YEAR_LAST = re.compile(r"\d\d?/\d\d?(?:/\d{2,4})?|\d\d?([-.])\d\d?\1\d{2,4}")
+_TIME = re.compile(
+    r" (?:morning|afternoon|evening|eod|(?:at )?(?:noon|\d\d?(?::\d\d)? ?[ap]m|\d\d?:\d\d))$"
+)
+_LEAD_IN = re.compile(r"(?:due (?:by|on)|by|due:?|before|until|till|📅\ufe0f?) ?(?<![a-z])(.+)")
+_SOFT_LEAD_IN = re.compile(r"(?:on|to|for) (.+)")
+# With nothing before them, "Fri", "Sun" and "3 days" are more often part of the task.
+_STANDS_ALONE = re.compile(r"today|tonight|tomorrow\b.*|(?:next|this|in) .+")
+# "Prepare for tomorrow" and "Slides from Monday" say what the task is about, not when it is due.
+_ABOUT = frozenset({"for", "from", "of", "about", "since", "after", "with", "to", "the", "last"})
+_LONGEST_PHRASE = 7
+
+_EXAMPLES = "Write it as YYYY-MM-DD, or as in `tomorrow`, `Friday` or `5 Jan`."
+
+
+def day_from(text: str, today: date) -> date:
+    """Looks ahead: "Friday" and "5 Jan" are the next ones, today included."""
+    return _required(text, today, 1)
+
+
+def past_day_from(text: str, today: date) -> date:
+    """Looks back: "Friday" is the last one before today, and "November" is its first day."""
+    return _required(re.sub(r"(?i)^\s*since\s+", "", text), today, -1)
+
+
+def split_due(text: str, today: date, *, loosely: bool = False) -> tuple[str, date | None]:
+    """A task's words, and the day that they end with, as in "by Friday".
+
+    `loosely` is for `snooze`, where a day is expected, so "to Friday" and "3 days" count.
+    """
+    words = text.split()
+    for start in range(max(1, len(words) - _LONGEST_PHRASE), len(words)):
+        phrase = _plain(" ".join(words[start:]))
+        led = _LEAD_IN.fullmatch(phrase)
+        if not led and (loosely or phrase.startswith("on ")):
+            led = _SOFT_LEAD_IN.fullmatch(phrase)
+        if not led and not loosely:
+            if not _STANDS_ALONE.fullmatch(phrase) or words[start - 1].lower() in _ABOUT:
+                continue
+        elif led and not loosely and _is_no_deadline(led[0], led[1]):
+            continue
+        if day := _resolve(led[1] if led else phrase, today, 1):
+            return " ".join(words[:start]).rstrip(",;:-–— "), day
+    return " ".join(words), None
+
+
+def next_working_day(day: date) -> date:
+    return day + timedelta(days=1 if day.weekday() < _FRIDAY else 7 - day.weekday())
+
+
+def _is_no_deadline(whole: str, phrase: str) -> bool:
+    """As in "extend the trial by 2 weeks", "report on last week" and "notes on 1/1"."""
+    span = _SPAN.fullmatch(phrase)
+    if whole.startswith("on "):
+        return bool(span or _YEAR_LAST.fullmatch(phrase)) or phrase.startswith(("last", "yester"))
+    return bool(span and not span[1])
+
+
+def _required(text: str, today: date, direction: int) -> date:
+    if day := _resolve(_plain(text), today, direction):
+        return day
+    raise UsageError(f"“{one_line(text, 60)}” is not a date. {_EXAMPLES}")
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.lower().replace(",", " ").split()).strip(".!?() ")
+
+
+def _resolve(phrase: str, today: date, direction: int) -> date | None:
+    """None for words that are no date. A date that is impossible or ambiguous raises."""
+    phrase = _TIME.sub("", phrase).removeprefix("the ").replace(" of the ", " of ")
+    phrase = re.sub(r"^eod (?=.)", "", phrase)
+    if phrase in _NEAR:
+        return today + timedelta(days=_NEAR[phrase])
+    if found := _ON_WEEKDAY.fullmatch(phrase):
+        return _weekday(found[1] or "", found[2], found[3] or "", today, direction)
+    if found := _SPAN.fullmatch(phrase):
+        number = _NUMBERS.get(found[2]) or int(found[2])
+        return _shifted(
+            today, number * (-1 if found[4] else 1 if found[1] else direction), found[3]
+        )
+    if _YEAR_LAST.fullmatch(phrase):
+        raise UsageError(f"“{phrase}” could be day first or month first. {_EXAMPLES}")
+    if found := _SPELLED.fullmatch(phrase):
+        day = _spelled(found[1] or found[4], found[2] or found[3], found[5], today, direction)
+    elif _YEAR_FIRST.fullmatch(phrase):
+        day = date_in(phrase)
+    else:
+        return _period(phrase, today, direction)
+    if day is None:
+        raise UsageError(f"“{phrase}” is not a date: there is no such day. {_EXAMPLES}")
+    return day
+
+
+def _weekday(which: str, name: str, week: str, today: date, direction: int) -> date:
+    ahead = _WEEKDAYS.index(name[:3]) - today.weekday()
+    if week or which == "next":
+        ahead += {"last": -7, "this": 0, "next": 7}[week or which]
+    elif which == "last" or direction < 0:
+        ahead = 0 if which == "this" and not ahead else ahead % 7 - 7
+    else:
+        ahead %= 7
+    return today + timedelta(days=ahead)
+
+
+def _spelled(day: str, month: str, year: str | None, today: date, direction: int) -> date | None:
+    # 29 February can be four years off.
+    for each in [int(year)] if year else range(today.year, today.year + 5 * direction, direction):
+        with suppress(ValueError):
+            found = spelled_date(each, month, day)
+            if year or (found - today).days * direction >= 0:
+                return found
+    return None
+
+
+def _period(phrase: str, today: date, direction: int) -> date | None:
+    monday, first = today - timedelta(days=today.weekday()), today.replace(day=1)
+    friday = max(today, monday + timedelta(days=_FRIDAY))
+    last = _shifted(first, 1, "month") - timedelta(days=1)
+    if direction < 0 and (found := re.fullmatch(rf"({MONTH})(?: ((?:19|20)\d\d))?", phrase)):
+        month = MONTHS.index(found[1][:3]) + 1
+        return date(int(found[2] or today.year - (month > today.month)), month, 1)
+    return {
+        "last week": monday - timedelta(days=7),
+        "this week": friday if direction > 0 else monday,
+        "next week": monday + timedelta(days=7),
+        "end of next week": monday + timedelta(days=7 + _FRIDAY),
+        "last month": _shifted(first, -1, "month"),
+        "this month": last if direction > 0 else first,
+        "next month": _shifted(first, 1, "month"),
+        **dict.fromkeys(("end of week", "end of this week", "eow"), friday),
+        **dict.fromkeys(("end of month", "end of this month", "eom"), last),
+    }.get(phrase)
+
+
+def _shifted(day: date, number: int, unit: str) -> date:
+    if not unit.startswith("month"):
+        return day + timedelta(days=number * (7 if unit.startswith("w") else 1))
+    year, month = divmod(day.year * 12 + day.month - 1 + number, 12)
+    return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))

@@ -1,0 +1,121 @@
+"""A person's 1-on-1s, kept as a file each or as one running file with dated headings."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from heapq import merge
+
+from costa_bot.errors import CostaError
+from costa_bot.root import front_matter
+from costa_bot.root.overlay import Overlay
+from costa_bot.root.text import lines_of
+from costa_bot.root.view import View
+from costa_bot.sources.dates import date_in
+from costa_bot.sources.notes import date_of_name, note_date
+from costa_bot.sources.people.roster import Person
+from costa_bot.sources.prose import end_of_words, headings, inserted
+
+
+@dataclass(frozen=True)
+class OneOnOne:
+    day: date
+    path: str
+    text: str
+    """Empty when the file cannot be read. `problem` then says why."""
+    is_dated: bool = True
+    """Otherwise `day` is only when the file was last changed."""
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class DatedSection:
+    day: date
+    level: int
+    start: int
+    stop: int
+
+
+def one_on_ones(view: View, person: Person) -> Iterator[OneOnOne]:
+    """Newest first. A file with a date in its name is opened only when it is reached."""
+    named = sorted(((day, p) for p in person.files if (day := date_of_name(p))), reverse=True)
+    running = [each for p in person.files if not date_of_name(p) for each in _read(view, p, None)]
+    return merge(
+        (each for day, path in named for each in _read(view, path, day)),
+        sorted(running, key=lambda each: each.day, reverse=True),
+        key=lambda each: each.day,
+        reverse=True,
+    )
+
+
+def dated_sections(text: str) -> list[DatedSection]:
+    """Meetings are at the level with most dates. One at another is a title or a topic."""
+    dated = [(heading, day) for heading in headings(text) if (day := date_in(heading.title))]
+    if not dated:
+        return []
+    levels = [heading.level for heading, _ in dated]
+    level = min(levels) if levels.count(min(levels)) > 1 else max(levels, key=levels.count)
+    dated = [(heading, day) for heading, day in dated if heading.level <= level]
+    stops = [*(heading.index for heading, _ in dated[1:]), len(lines_of(text))]
+    return [
+        DatedSection(day, heading.level, heading.index, stop)
+        for (heading, day), stop in zip(dated, stops, strict=True)
+    ]
+
+
+def file_note(overlay: Overlay, person: Person, day: date, text: str) -> str:
+    """Adds to that day's 1-on-1, in the layout that the person's notes have. Returns the file."""
+    folder = overlay.root.config.folders.one_on_ones
+    named = sorted((dated, path) for path in person.files if (dated := date_of_name(path)))
+    path = next((path for dated, path in named if dated == day), None)
+    if path is None:
+        # It is looked for again, because a private one is not among the person's files.
+        undated = (*(p for p in person.files if not date_of_name(p)), f"{folder}/{person.slug}.md")
+        if running := _running_file(overlay, undated, named[-1][0] if named else None):
+            overlay.write(running, _under_heading(overlay.read(running) or "", day, text.strip()))
+            return running
+        home = (named[-1][1] if named else next(iter(person.files), "")).rpartition("/")[0]
+        if not home or home == folder or home.rpartition("/")[2].isdigit():
+            home = f"{folder}/{person.slug}"
+        path = f"{home}/{day}.md"
+    opening = "" if overlay.read(path) else f"# {person.name}, {day}\n"
+    overlay.append(path, f"{opening}\n{text.strip()}")
+    return path
+
+
+def _read(view: View, path: str, day: date | None) -> list[OneOnOne]:
+    try:
+        text = view.read(path)
+    except CostaError as error:
+        return [OneOnOne(day or note_date(view.root, path), path, "", bool(day), str(error))]
+    if text is None:
+        return []
+    if day is None and (sections := dated_sections(text)):
+        lines = lines_of(text)
+        return [OneOnOne(s.day, path, "".join(lines[s.start : s.stop]).strip()) for s in sections]
+    page = front_matter.parse(text)
+    day = day or date_in(page.text("date"))
+    return [OneOnOne(day or note_date(view.root, path), path, page.body, bool(day))]
+
+
+def _running_file(overlay: Overlay, paths: tuple[str, ...], newest: date | None) -> str | None:
+    """The one in use: a person may have moved from a running file to a file a day."""
+    folder, found = overlay.root.config.folders.one_on_ones, []
+    for path in paths:
+        if (text := overlay.read(path)) is not None:
+            days = [section.day for section in dated_sections(text)]
+            if len(days) > 1 or path.rpartition("/")[0] == folder:
+                found.append((max(days, default=date.min), path))
+    last, path = max(found, default=(date.min, ""))
+    return path if path and last >= (newest or date.min) else None
+
+
+def _under_heading(text: str, day: date, note: str) -> str:
+    sections = dated_sections(text)
+    if same := next((section for section in sections if section.day == day), None):
+        return inserted(text, end_of_words(text, same.start, same.stop), f"\n{note}")
+    entry = f"{'#' * (sections[0].level if sections else 2)} {day}\n\n{note}"
+    newest_on_top = len(sections) > 1 and sections[0].day > sections[-1].day
+    following = next((s for s in sections if (s.day < day) == newest_on_top), None)
+    if following:
+        return inserted(text, following.start, f"{entry}\n")
+    return inserted(text, len(lines_of(text)), f"\n{entry}" if text.strip() else entry)

@@ -1,0 +1,161 @@
+"""Adding, closing and snoozing. Each changes one line, and keeps every other byte."""
+
+import re
+from collections.abc import Callable
+from datetime import date, timedelta
+
+from costa_bot.errors import CostaError, UsageError
+from costa_bot.root import layout
+from costa_bot.root.overlay import Overlay
+from costa_bot.root.text import fold, lines_of
+from costa_bot.sources.checkboxes import (
+    BLOCK_ID,
+    CHECKBOX,
+    FIELD,
+    PROMISE_TAG,
+    Promise,
+    Task,
+    field_name,
+    parse_tasks,
+)
+from costa_bot.sources.people import Person
+from costa_bot.sources.prose import end_of_words, headings, inserted, prose_lines
+
+MAX_TASK_CHARS = 1_000
+
+_SKELETON = "# Tasks\n\n## Today\n\n## This week\n\n## Backlog\n"
+# These would hide the lines below, or be read as one of the task's own fields.
+_SYNTAX = re.compile(r"(?<=<)(?=!--)|(?<=%)(?=%)|(?<=:)(?=:)")
+
+
+def add_task(
+    overlay: Overlay,
+    text: str,
+    *,
+    today: date,
+    due: date | None = None,
+    person: Person | str | None = None,
+    promise: Promise | None = None,
+    source: str = "",
+) -> Task:
+    """Puts a line in tasks.md, under the heading that fits its due date."""
+    line = _line(text, today, due, person, promise, source)
+    before = overlay.read(layout.TASKS) or _SKELETON
+    index, spaced = _place(before, _section_for(due, today))
+    after = inserted(before, index, f"\n{line}" if spaced else line)
+    added = _task_at(after, layout.TASKS, index + spaced + 1)
+    if added is None:
+        raise CostaError(
+            f"A task added to {layout.TASKS} would be inside a code block or comment. Close that."
+        )
+    overlay.write(layout.TASKS, after)
+    return added
+
+
+def close_task(overlay: Overlay, task: Task, today: date) -> Task:
+    def ticked(line: str, prose: str, box: re.Match[str]) -> str:
+        line = _with_date(line, prose, "completion", "✅", today)
+        return f"{line[: box.start('mark')]}x{line[box.end('mark') :]}"
+
+    return _edit(overlay, task, ticked)
+
+
+def snooze_task(overlay: Overlay, task: Task, until: date) -> Task:
+    return _edit(overlay, task, lambda line, prose, _: _with_date(line, prose, "due", "📅", until))
+
+
+def _line(
+    text: str,
+    today: date,
+    due: date | None,
+    person: Person | str | None,
+    promise: Promise | None,
+    source: str,
+) -> str:
+    if len(text) > MAX_TASK_CHARS:
+        raise UsageError(f"A task is one line of up to {MAX_TASK_CHARS:,} characters. Shorten it.")
+    words = " ".join(text.split())
+    if box := CHECKBOX.match(words):
+        words = box["text"]
+    if not words:
+        raise UsageError("A task needs some words.")
+    if promise:
+        words = PROMISE_TAG.sub(r"\\\g<0>", words)
+    name = person.name if isinstance(person, Person) else person or ""
+    name = " ".join(re.sub(r"[\[\]|#^/<%`]", " ", name).split())
+    source = re.sub(r"[\[\]()<`]|%(?=%)", lambda c: f"%{ord(c[0]):X}", " ".join(source.split()))
+    parts = (
+        _SYNTAX.sub(r"\\", words),
+        name and f"[[{name}]]",
+        promise and f"#{promise}",
+        source and f"(source:: {source})",
+        f"➕ {today}",
+        due and f"📅 {due}",
+    )
+    return f"- [ ] {' '.join(part for part in parts if part)}"
+
+
+def _section_for(due: date | None, today: date) -> str:
+    sunday = today + timedelta(days=6 - today.weekday())
+    return "backlog" if not due or due > sunday else "today" if due <= today else "this week"
+
+
+def _place(text: str, section: str) -> tuple[int, bool]:
+    """The index for a new line, and whether a blank line must come before it."""
+    found = headings(text)
+    starts = [0, *(heading.index + 1 for heading in found)]
+    stops = [*(heading.index for heading in found), None]
+    titles = ["", *(" ".join(re.findall(r"[a-z]+", fold(heading.title))) for heading in found)]
+    fitting = (
+        number
+        for wanted in (section, "inbox", "to do", "todo", "this week", "backlog")
+        for number, title in enumerate(titles)
+        if title.startswith(wanted)
+    )
+    # With none of those headings, the last one that is not for finished tasks.
+    live = [n for n, t in enumerate(titles) if not t.startswith(("done", "complete", "archive"))]
+    chosen = next(fitting, live[-1])
+    start, stop = starts[chosen], stops[chosen]
+    index = end_of_words(text, start, stop)
+    lines = prose_lines(text)
+    boxes = [i for i in range(start, index) if CHECKBOX.match(lines[i])]
+    if not boxes:
+        has_gap = index + 1 < len(lines) and not lines_of(text)[index].strip()
+        return (index + 1, False) if has_gap else (index, index > 0)
+    # After the list, with its indented notes, and before any footer or query under it.
+    after = boxes[-1] + 1
+    while after < index and lines[after].strip() and lines[after][0] in " \t>":
+        after += 1
+    return after, False
+
+
+def _edit(overlay: Overlay, task: Task, change: Callable[[str, str, re.Match[str]], str]) -> Task:
+    text = overlay.read(task.path) or ""
+    current = _task_at(text, task.path, task.line)
+    if current and current.text == task.text:
+        lines, prose = lines_of(text), prose_lines(text)[task.line - 1]
+        if box := CHECKBOX.match(prose):
+            lines[task.line - 1] = change(lines[task.line - 1], prose, box)
+            if edited := _task_at("".join(lines), task.path, task.line):
+                overlay.write(task.path, "".join(lines))
+                return edited
+    raise CostaError(f"{task.path} has just changed. Try again.")
+
+
+def _task_at(text: str, path: str, line: int) -> Task | None:
+    return next((task for task in parse_tasks(text, path) if task.line == line), None)
+
+
+def _with_date(line: str, prose: str, key: str, emoji: str, day: date) -> str:
+    """Sets a date in the line's own style. `prose` is the line with its comments blanked."""
+    fields = list(FIELD.finditer(prose))
+    if old := next((field for field in reversed(fields) if field_name(field) == key), None):
+        start, end = old.span("day" if old["day"] else "value")
+        return f"{line[:start]}{day}{line[end:]}"
+    is_dataview = not any(field["emoji"] for field in fields) and any(
+        field_name(field) in ("due", "created", "scheduled", "start") for field in fields
+    )
+    # Obsidian wants a block's id last.
+    end = len(BLOCK_ID.sub("", prose).rstrip())
+    new = f"[{key}:: {day}]" if is_dataview else f"{emoji} {day}"
+    return f"{line[:end]} {new}{line[end:]}"

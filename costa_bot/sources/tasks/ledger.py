@@ -1,0 +1,78 @@
+"""What is open: in tasks.md, and with one person."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+
+from costa_bot.errors import CostaError
+from costa_bot.root import layout
+from costa_bot.root.folder import Root
+from costa_bot.root.stamps import ByStamp
+from costa_bot.root.text import fold
+from costa_bot.root.view import View
+from costa_bot.sources.checkboxes import Task, parse_tasks
+from costa_bot.sources.notes import date_of_name
+from costa_bot.sources.people import People, Person
+from costa_bot.sources.people.meetings import dated_sections
+
+_parsed = ByStamp[list[Task]]()
+
+
+def all_tasks(view: View) -> list[Task]:
+    """Those of tasks.md, closed ones included."""
+    return parse_tasks(view.read(layout.TASKS) or "", layout.TASKS)
+
+
+def open_with(
+    view: View, people: People, person: Person, listed: list[Task] | None = None
+) -> list[Task]:
+    """Their lines in tasks.md, then the checkboxes in their notes, newest first.
+
+    A caller that asks about many people passes `all_tasks` as `listed`.
+    """
+    theirs = [
+        replace(task, person=person.name)
+        for task in (all_tasks(view) if listed is None else listed)
+        if task.is_open and person in people_of(people, task)
+    ]
+    # A checkbox is often carried over from note to note. Its newest copy says how it stands.
+    seen = {(fold(task.text), task.person) for task in theirs}
+    for task in sorted(_in_notes(view, person), key=lambda t: t.created or date.min, reverse=True):
+        named = people.matching(task.person) if task.person else [person]
+        name = person.name if person in named else task.person
+        if (key := (fold(task.text), name)) not in seen and view.shows(task.path):
+            seen.add(key)
+            if task.is_open:
+                theirs.append(replace(task, person=name))
+    return theirs
+
+
+def people_of(people: People, task: Task) -> list[Person]:
+    """A promise's person, or whoever a plain task links to. A name that fits two is nobody's."""
+    matches = map(people.matching, [task.person] if task.person else task.links)
+    return [found[0] for found in matches if len(found) == 1]
+
+
+def _in_notes(view: View, person: Person) -> Iterator[Task]:
+    for path in (*person.files, *filter(None, [person.page])):
+        try:
+            yield from _checkboxes(view.root, path)
+        except (CostaError, OSError):
+            continue  # `doctor` names a note that cannot be read.
+
+
+def _checkboxes(root: Root, path: str) -> list[Task]:
+    """Each is as old as its note, or as the dated heading above it."""
+
+    def read() -> list[Task]:
+        text = root.read(path) or ""
+        tasks = parse_tasks(text, path) if "] " in text or "]\t" in text else []
+        days = {}
+        if tasks and not date_of_name(path):
+            days = {i + 1: s.day for s in dated_sections(text) for i in range(s.start, s.stop)}
+        return [
+            replace(task, created=task.created or date_of_name(path) or days.get(task.line))
+            for task in tasks
+        ]
+
+    return _parsed.get(f"{root.path}/{path}", read, path)
