@@ -56,7 +56,7 @@ class Table(BaseModel):
         known = {name.replace("_", ""): name for name in cls.model_fields}
         table: dict[str, object] = {}
         for key, value in typed.items():
-            name = known.get(plain_key(key).replace("_", ""), key)
+            name = known.get(plain_key(key).replace("_", ""), str(key))
             if name in table:
                 raise ValueError(f"{name} is there twice, in two spellings. Keep one")
             table[name] = value
