@@ -31,23 +31,31 @@ class Catalog:
         """Empty for an entry that is in force."""
         if fault := self._own_fault(entry, today):
             return fault
-        rivals = self._named[fold(entry.name)]
-        for rival in rivals[: rivals.index(entry)]:
-            outranks = rival.role == entry.role != "map" and rival.scope != entry.scope
-            if outranks and not self._own_fault(rival, today):
+        for rival in self._named[fold(entry.name)]:
+            if rival.scope == entry.scope:
+                break
+            if rival.role == entry.role != "map" and not self._own_fault(rival, today):
                 return f"overridden by {rival.id}"
         return ""
 
+    def is_switched_off(self, entry: Entry) -> bool:
+        return not entry.enabled or entry.id in self._disabled_ids
+
+    def meant_by(self, name: str) -> list[Entry]:
+        """In every scope, the nearest first. An id means that entry alone."""
+        found = self._named.get(folded := fold(name.strip()), [])
+        exact = [entry for entry in found if entry.id == name.strip()]
+        return exact or [entry for entry in found if fold(entry.id) == folded] or found
+
     def matching(self, name: str) -> list[Entry]:
         """By id, name, file name or stem, from the nearest scope that has any."""
-        found = self._named.get(fold(name.strip()), [])
+        found = self.meant_by(name)
         return [entry for entry in found if entry.scope == found[0].scope]
 
     def find(self, name: str) -> Entry:
         found = self.matching(name)
-        exact = [entry for entry in found if entry.id == name.strip()] or found
-        if len(exact) == 1:
-            return exact[0]
+        if len(found) == 1:
+            return found[0]
         if found:
             raise CostaError(f"{name} could be {' or '.join(e.id for e in found)}. Give its path.")
         near = get_close_matches(name, sorted({entry.name for entry in self.entries}))
@@ -67,6 +75,16 @@ class Catalog:
     def agent_of(self, path: str) -> Agent | None:
         return next((agent for agent in self.agents if agent.holds(path)), None)
 
+    def agent_named(self, name: str) -> Agent | None:
+        folded = fold(name).strip().strip("/")
+        for agent in self.agents:
+            if folded in map(fold, (agent.name, agent.folder, PurePosixPath(agent.folder).name)):
+                return agent
+        return None
+
+    def files_of(self, agent: Agent) -> list[Entry]:
+        return [entry for entry in self.entries if agent.holds(entry.id)]
+
     def follow_needs(self, entry: Entry) -> tuple[list[Entry], list[Problem]]:
         """All that an entry pre-loads, to `MAX_DEPTH`. An agent's name stands for its files."""
         found: dict[str, Entry] = {}
@@ -75,39 +93,44 @@ class Catalog:
         for chain in chains:
             last = chain[-1]
             for name in last.needs:
-                targets = self._needed(name)
+                agent = self.agent_named(name)
+                targets = self.files_of(agent) if agent else self.matching(name)
                 # A packaged command asks for agents that the owner may not have.
                 if not targets and last.scope != "packaged":
-                    problems.append(Problem(last.id, f"It needs {name}, which is not there."))
+                    fault = f"It needs {name}, which is no entry or agent. Fix `needs`."
+                    problems.append(Problem(last.id, fault))
                 for target in targets:
                     if target in chain:
                         loop = " → ".join(each.name for each in (*chain, target))
-                        problems.append(Problem(last.id, f"Its needs form a cycle: {loop}."))
+                        fault = f"Its needs form a cycle: {loop}. Take one of them out."
+                        problems.append(Problem(last.id, fault))
+                    elif target.id in found:
+                        continue
                     elif len(chain) > MAX_DEPTH:
-                        fault = f"{name} is not loaded: needs stop at depth {MAX_DEPTH}."
-                        problems.append(Problem(entry.id, fault))
-                    elif target.id not in found:
+                        fault = f"{name} is not loaded: needs stop at depth {MAX_DEPTH}. "
+                        problems.append(
+                            Problem(entry.id, fault + "Name it in this file's `needs`.")
+                        )
+                    else:
                         found[target.id] = target
                         chains.append((*chain, target))
         return list(found.values()), problems
 
-    def _needed(self, name: str) -> list[Entry]:
-        folded = fold(name).strip("/")
-        for agent in self.agents:
-            if folded in map(fold, (agent.name, agent.folder, PurePosixPath(agent.folder).name)):
-                return [entry for entry in self.entries if agent.holds(entry.id)]
-        return self.matching(name)
-
     def _own_fault(self, entry: Entry, today: date) -> str:
-        if not self.trusted and entry.scope == "root":
+        # It is the root's costa.toml that switches the personal scope on.
+        if not self.trusted and entry.scope != "packaged":
             return "the root is not trusted"
         if not entry.enabled:
             return "disabled"
-        if self.disabled and any(fold(name) in _names(entry) for name in self.disabled):
+        if self.trusted and entry.id in self._disabled_ids:
             return "disabled in costa.toml"
         if entry.expires and entry.expires < today:
             return f"expired on {entry.expires}"
         return f"superseded by {entry.superseded_by}" if entry.superseded_by else ""
+
+    @cached_property
+    def _disabled_ids(self) -> set[str]:
+        return {entry.id for name in self.disabled for entry in self.meant_by(name)}
 
     @cached_property
     def _named(self) -> dict[str, list[Entry]]:
@@ -123,4 +146,5 @@ def _names(entry: Entry) -> Iterable[str]:
     stem = file.rpartition(".")[0] or file
     # The last two are such as "profile/career.md" and "profile/career".
     short = "/".join(entry.id.split("/")[-2:])
-    return {fold(name) for name in (entry.id, entry.name, file, stem, short, short[:-3])}
+    names = (entry.id, entry.name, file, stem, short, short.removesuffix(file) + stem)
+    return set(map(fold, names))

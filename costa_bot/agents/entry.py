@@ -16,9 +16,13 @@ Scope = Literal["root", "personal", "packaged"]
 Priority = Literal["critical", "high", "normal", "low"]
 PRIORITIES: tuple[Priority, ...] = get_args(Priority)
 DELIVERIES: tuple[Delivery, ...] = get_args(Delivery)
+CALLABLE_NAME = r"\w[\w.:-]*"
 
 _HEADING = re.compile(r"^#{1,6}[ \t]+(.+)", re.MULTILINE)
 _PROSE = re.compile(r"^(?![#>|`<]|---)[ \t]*(\S.*(?:\n(?![#>|`<-]).+)*)", re.MULTILINE)
+
+_RULED = re.compile(r"---\n\S.*(?:\n.+)*?\n---$", re.MULTILINE)
+_CLOSERS = {'"': '"', "[": "]"}
 
 Word = TypeVar("Word", bound=str)
 
@@ -60,7 +64,8 @@ class Entry:
 
     @property
     def description(self) -> str:
-        return one_line(self.page.text("description") or self.page.text("summary"), 400)
+        said = self.page.text("description") or self.page.text("summary")
+        return one_line(said[1:] if _is_left_open(said) else said, 400)
 
     @property
     def title(self) -> str:
@@ -107,6 +112,11 @@ def parse_entry(id: str, scope: Scope, place: Place, text: str) -> tuple[Entry, 
     faults = []
     if front_matter.is_unclosed(text):
         faults.append("Its front matter never ends, so it is read as text. Close it with ---.")
+    elif not page.fields and _RULED.match(page.body):
+        faults.append("Its front matter is read as text. Write each line as `key: value`.")
+    for key in ("description", "globs", "needs", "arguments"):
+        if _is_left_open(page.fields.get(key, "").strip()):
+            faults.append(f"`{key}` opens a quote or bracket and never closes it. Close it.")
 
     def one_of(key: str, allowed: tuple[Word, ...], default: Word) -> Word:
         said = page.text(key).casefold()
@@ -152,10 +162,14 @@ def parse_entry(id: str, scope: Scope, place: Place, text: str) -> tuple[Entry, 
     return entry, [Problem(id, fault) for fault in faults]
 
 
+def _is_left_open(value: str) -> bool:
+    return value[:1] in _CLOSERS and _CLOSERS[value[0]] not in value[1:]
+
+
 def _name(id: str, place: Place, page: front_matter.Page) -> str:
     path = PurePosixPath(id)
     if place.role != "skill":
         return path.stem
     named = page.text("name")
     own = path.parent.name if path.name.casefold() == "skill.md" else path.stem
-    return named if re.fullmatch(r"[\w.:-]+", named) else own
+    return named if re.fullmatch(CALLABLE_NAME, named) else own

@@ -1,6 +1,8 @@
 """A command or skill, with its arguments put in."""
 
 import re
+import zlib
+from dataclasses import replace
 
 from costa_bot.agents.entry import Entry
 from costa_bot.agents.index import argument_names
@@ -18,6 +20,7 @@ def expand(entry: Entry, arguments: str) -> str:
     """`$1` and `$ARGUMENTS[0]` are the first word. One pass, so arguments stay text."""
     words = [quoted or bare for quoted, bare in _ARGUMENT.findall(arguments)]
     names = argument_names(entry)
+    numbered = {int(found["position"] or 0) for found in _PLACEHOLDER.finditer(entry.body)}
     used = False
 
     def fill(found: re.Match[str]) -> str:
@@ -29,12 +32,12 @@ def expand(entry: Entry, arguments: str) -> str:
             return arguments
         if found["position"]:
             at = int(found["position"]) - 1
-            # Past the last argument, "$50" is far likelier a price than a placeholder.
-            if at >= max(len(words), 9):
+            # With no "$4" before it and no fifth argument, "$5" is a price.
+            if at and at not in numbered and at >= min(len(words), 9):
                 return found[0]
         else:
             at = names.index(found["name"]) if found["name"] else int(found["index"])
-        used = True
+        used = used or at < len(words)
         return words[at] if at < len(words) else ""
 
     body = _PLACEHOLDER.sub(fill, entry.body)
@@ -42,5 +45,11 @@ def expand(entry: Entry, arguments: str) -> str:
 
 
 def invocation_key(entry: Entry, arguments: str) -> str:
-    """The same key loads once in a conversation."""
-    return " ".join((entry.id, *arguments.split()))
+    """The same key loads once in a conversation. An edit to the file makes a new one."""
+    return " ".join((entry.id, f"{zlib.crc32(entry.body.encode()):08x}", *arguments.split()))
+
+
+def as_reminder(skill: Entry) -> Entry:
+    """In place of a skill whose text the conversation holds already."""
+    body = f"Follow the skill {skill.name} again, as it was given above. Arguments: $ARGUMENTS"
+    return replace(skill, page=replace(skill.page, body=body))

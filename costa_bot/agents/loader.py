@@ -9,6 +9,7 @@ from costa_bot.agents.entry import Entry, Problem, Scope, parse_entry
 from costa_bot.agents.knowledge_agents import load_agents
 from costa_bot.errors import CostaError
 from costa_bot.root import front_matter, layout
+from costa_bot.root.folder import Root
 from costa_bot.root.text import decode
 from costa_bot.root.view import View
 
@@ -50,6 +51,13 @@ def load_catalog(
         view.root.config.disabled,
         trusted,
     )
+
+
+def file_of(root: Root, entry: Entry) -> bytes:
+    """The entry as it is stored, front matter included."""
+    if entry.scope == "packaged":
+        return (_PACKAGED_FOLDER.parent / entry.id).read_bytes()
+    return root.read_bytes(entry.id) or b""
 
 
 def _candidates(view: View) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """`select()`: what a request is shown and why. Prompt, receipt and audits all use it."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal
@@ -10,6 +11,7 @@ from costa_bot.agents.catalog import Catalog
 from costa_bot.agents.entry import PRIORITIES, Entry
 from costa_bot.agents.index import index_line
 from costa_bot.errors import CostaError
+from costa_bot.root.text import fold
 
 BUDGET = 16 * 1024
 """Bytes of always-on, ranked and scoped entries together."""
@@ -23,6 +25,7 @@ Slot = Literal["always", "preloaded", "ranked", "index", "none"]
 
 # The owner's own words come last, where they prevail.
 _SCOPES = ("packaged", "personal", "root")
+_MENTION = re.compile(r"[\w@~./-]+")
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,8 @@ class Selection:
     choices: tuple[Choice, ...]
     waiting: tuple[Entry, ...]
     """Scoped entries that arrive when a tool touches their path, the nearest last."""
+    inactive: Mapping[str, str]
+    """By id, why an entry is not in force."""
 
     def entries(self, *slots: Slot) -> list[Entry]:
         return [choice.entry for choice in self.choices if choice.slot in slots]
@@ -69,6 +74,11 @@ def select(
     for entry in catalog.entries:
         if reason := catalog.why_inactive(entry, today):
             choices[entry.id] = Choice(entry, "none", reason)
+    inactive = {id: choice.reason for id, choice in choices.items()}
+
+    def room() -> int:
+        spent = (each for each in choices.values() if each.slot in ("always", "ranked"))
+        return BUDGET - sum(each.entry.size for each in spent)
 
     def undecided(entries: Sequence[Entry] = catalog.entries) -> list[Entry]:
         return [entry for entry in entries if entry.id not in choices]
@@ -77,13 +87,13 @@ def select(
         choices.update((choice.entry.id, choice) for choice in decided)
 
     decide(_always([entry for entry in undecided() if entry.delivery == "always"]))
-    room = BUDGET - sum(each.entry.size for each in choices.values() if each.slot == "always")
     decide(_preloaded(undecided(preload)))
-    decide(_ranked([entry for entry in undecided() if entry.delivery == "ranked"], request, room))
+    decide(_named([entry for entry in undecided() if entry.delivery == "manual"], request, room()))
+    decide(_ranked([entry for entry in undecided() if entry.delivery == "ranked"], request, room()))
     scoped = [entry for entry in undecided() if entry.delivery == "scoped"]
     decide(_listed(undecided()))
     scoped.sort(key=lambda entry: (entry.role == "instructions", entry.id.count("/")))
-    return Selection(tuple(choices.values()), tuple(scoped))
+    return Selection(tuple(choices.values()), tuple(scoped), inactive)
 
 
 def _always(entries: list[Entry]) -> list[Choice]:
@@ -112,6 +122,23 @@ def _preloaded(entries: list[Entry]) -> list[Choice]:
             choices.append(Choice(entry, "preloaded", "pre-loaded by needs"))
         else:
             choices.append(Choice(entry, "index", "needed, but too long to pre-load"))
+    return choices
+
+
+def _named(entries: list[Entry], request: str, room: int) -> list[Choice]:
+    """A name of one word needs an @ or its suffix: it may be in the request by chance."""
+    mentions = {word.rstrip(".") for word in _MENTION.findall(fold(request))}
+    mentions = {word.lstrip("@") for word in mentions if not word.isalnum()}
+    choices = []
+    for entry in entries:
+        names = map(fold, (entry.id, entry.name, entry.id.rpartition("/")[2]))
+        if entry.role in ("command", "skill") or mentions.isdisjoint(names):
+            continue
+        if entry.size <= room:
+            room -= entry.size
+            choices.append(Choice(entry, "ranked", "asked for by name"))
+        else:
+            choices.append(Choice(entry, "index", "asked for by name, but over the budget"))
     return choices
 
 

@@ -6,10 +6,13 @@ from pathlib import Path
 
 from costa_bot.agents.catalog import Catalog
 from costa_bot.agents.entry import Entry
-from costa_bot.agents.index import index_line
+from costa_bot.agents.index import index_line, time_frame
 from costa_bot.agents.selection import INDEX_FULL, Selection
-from costa_bot.assembly.parts import Part, fence, inert, joined
+from costa_bot.assembly.parts import Part, capped, fence, inert, joined
 from costa_bot.root import layout
+from costa_bot.root.view import View
+
+RESOURCES_CHARS = 2_000
 
 _HEADINGS = {
     "skill": "Skills (load one with the skill tool when it fits)",
@@ -41,9 +44,26 @@ def entries_part(entries: Iterable[Entry]) -> Part:
     return joined(
         Part(entry.body)
         if entry.scope == "packaged"
-        else Part(fence("knowledge", entry.body, path=entry.id), (entry.id,))
+        else Part(fence("knowledge", entry.body, path=entry.id, **_labels(entry)), (entry.id,))
         for entry in entries
     )
+
+
+def resources_part(view: View, entry: Entry) -> Part:
+    """The other files in a skill's folder, by paths that `read_file` takes."""
+    folder, _, file = entry.id.rpartition("/")
+    if entry.role != "skill" or file.casefold() != "skill.md":
+        return Part("")
+    paths = sorted(path for path in view.root.walk(folder) if path != entry.id and view.shows(path))
+    listed = capped(paths, RESOURCES_CHARS, f"list_files {folder}", "file")
+    return Part(inert(f"Resources of {entry.name} (read on demand):\n{listed}") if paths else "")
+
+
+def _labels(entry: Entry) -> dict[str, str]:
+    if entry.role == "history":
+        return {"about": f"{time_frame(entry)}; no longer current"}
+    # With the date, the model can tell which of two records that disagree is the later.
+    return {"kind": entry.kind, "saved": entry.page.text("created")} if entry.role == "note" else {}
 
 
 def _index(catalog: Catalog, selection: Selection) -> Iterator[str]:

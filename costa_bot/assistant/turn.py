@@ -3,10 +3,11 @@
 import asyncio
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from costa_bot.agents.catalog import Catalog
-from costa_bot.agents.invocation import invocation_key
+from costa_bot.agents.invocation import as_reminder, invocation_key
+from costa_bot.agents.provenance import stamped
 from costa_bot.assembly.parts import fence
 from costa_bot.assembly.prompt import Plan, Prompt, assemble
 from costa_bot.assembly.sections import Scene
@@ -55,6 +56,10 @@ def prepare(run: Run, plan: Plan) -> Briefing:
     conversation = run.request.conversation
     history = run.store.conversations.history(conversation) if plan.with_history else History()
     scene = Scene(view, plan.day or run.today, run.services.calendars)
+    loaded = dict.fromkeys((key for turn in history.turns for key in turn.skills), "")
+    skill = plan.command if plan.command and plan.command.role == "skill" else None
+    if skill and invocation_key(skill, plan.words) in loaded:
+        plan, skill = replace(plan, command=as_reminder(skill)), None
     prompt = assemble(plan, scene, catalog, run.now, history)
     style = [e for e in catalog.matching(WRITING_STYLE) if not catalog.why_inactive(e, run.today)]
     workspace = Workspace(
@@ -66,10 +71,14 @@ def prepare(run: Run, plan: Plan) -> Briefing:
         Guidance(prompt.selection, style, run.root.config.folders.documents),
         state_folder=run.store.folder,
         is_ignored=lambda path: run.repository.is_ignored(path),
-        skills=dict.fromkeys((key for turn in history.turns for key in turn.skills), ""),
+        skills=loaded,
     )
-    if plan.command:
-        workspace.skills[invocation_key(plan.command, plan.words)] = ""
+    if skill:
+        # Its text is in the owner's message, so the conversation needs only a note of it.
+        noted = fence("record", f"The owner ran the skill {skill.name}.")
+        workspace.skills[invocation_key(skill, plan.words)] = noted
+        workspace.guidance.nesting.enter(skill)
+        workspace.guidance.nesting.end_step()
     return Briefing(plan, prompt, workspace)
 
 
@@ -149,7 +158,7 @@ def _write(run: Run, workspace: Workspace) -> None:
     review = (
         changes.paths if _is_sweeping(changes) else filter(workspace.needs_review, changes.paths)
     )
-    run.write(changes, list(review))
+    run.write(stamped(changes, run.id), list(review))
 
 
 def _is_sweeping(changes: ChangeSet) -> bool:
@@ -166,8 +175,9 @@ def _add_to_receipt(run: Run, briefing: Briefing, call: Call) -> None:
     arrived = [(entry.id, "came with a tool result") for entry in workspace.guidance.delivered]
     for id, reason in [*((entry.id, "invoked") for entry in invoked), *arrived]:
         lines[id] = lines[id].given(reason)
+    owners = [entry.id for entry in invoked if entry.scope != "packaged"]
     receipt.entries = list(lines.values())
-    receipt.given = list(dict.fromkeys([*receipt.given, *prompt.sources]))
+    receipt.given = list(dict.fromkeys([*receipt.given, *prompt.sources, *owners]))
     receipt.read = list(dict.fromkeys([*receipt.read, *workspace.sources, *dict(arrived)]))
     receipt.agents = _agents(workspace.catalog, receipt.sources)
     run.shown += transcript(call)

@@ -1,10 +1,11 @@
 """`doctor`'s look at the catalog."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
 
 from costa_bot.agents.catalog import Catalog
-from costa_bot.agents.entry import Entry
+from costa_bot.agents.entry import CALLABLE_NAME, Entry
 from costa_bot.agents.loader import PACKAGED
 from costa_bot.agents.selection import BUDGET, INDEX_FULL, PRELOAD_BUDGET, select
 from costa_bot.assistant.audit.findings import Finding
@@ -22,14 +23,17 @@ def check_entries(run: Run) -> Iterator[Finding]:
     catalog = run.catalog
     problems = list(catalog.problems)
     for entry in catalog.entries:
-        if entry.scope != "packaged" and entry.enabled:
+        if entry.scope != "packaged" and not catalog.is_switched_off(entry):
             problems += catalog.follow_needs(entry)[1]
             yield from _check_dates(catalog, entry, run.today)
             yield from _check_use(catalog, entry)
+    yield from _check_names(catalog, run.today)
     yield from (Finding("warning", each.path, each.message) for each in dict.fromkeys(problems))
     for name in catalog.disabled:
         if not catalog.matching(name):
-            yield Finding("warning", CONFIG_FILE, f"`disabled` names {name}, which is no entry.")
+            yield Finding(
+                "warning", CONFIG_FILE, f"`disabled` names {name}, which is no entry. Take it out."
+            )
 
 
 def check_budget(run: Run) -> Iterator[Finding]:
@@ -81,6 +85,18 @@ def _check_use(catalog: Catalog, entry: Entry) -> Iterator[Finding]:
     if entry.owner_may_invoke and _is_reserved(catalog, entry):
         message = f"`{entry.name}` is a built-in verb, so it cannot be run by name. Rename it."
         yield Finding("warning", entry.id, message)
+
+
+def _check_names(catalog: Catalog, today: date) -> Iterator[Finding]:
+    winners = catalog.invocable(today)
+    for entry in catalog.entries:
+        if not entry.owner_may_invoke or catalog.why_inactive(entry, today):
+            continue
+        if not re.fullmatch(CALLABLE_NAME, entry.name):
+            message = "Its name cannot be typed as a verb. Rename it to one word, or use hyphens."
+            yield Finding("warning", entry.id, message)
+        elif (winner := winners[fold(entry.name)]) is not entry and entry.scope == winner.scope:
+            yield Finding("warning", entry.id, f"`{entry.name}` runs {winner.id}. Rename one.")
 
 
 def _is_reserved(catalog: Catalog, entry: Entry) -> bool:

@@ -14,7 +14,7 @@ def entry_lists(lines: Sequence[EntryLine], most: int | None = None) -> list[str
         group = [line for line in lines if line.shown == shown]
         items = [_item(line) for line in group[:most]]
         if len(group) > len(items):
-            items.append(f"- and {len(group) - len(items)} more")
+            items.append(f"- and {len(group) - len(items)} more, which `--full` lists")
         if items:
             lists.append("\n".join([f"**{title}**", *items]))
     return lists

@@ -17,6 +17,8 @@ from costa_bot.assistant.verbs.verb import Args
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.root.text import fold
 
+LISTED = 30
+
 
 def preview(run: Run, args: Args) -> Outcome:
     plan = _plan(run, args.text)
@@ -25,11 +27,12 @@ def preview(run: Run, args: Args) -> Outcome:
     if command := plan.command:
         lines = [line.given("invoked") if line.id == command.id else line for line in lines]
     data = {"entries": list(map(asdict, lines)), "used": selection.used, "budget": BUDGET}
+    lists = entry_lists(lines, None if args.has("full") else LISTED)
     budget = f"Budget: {selection.used:,} of {BUDGET:,} bytes."
     try:
         selection.check_budget()
     except CostaError as error:
-        return run.outcome("\n\n".join([f"It would fail. {error}", *entry_lists(lines)]), data=data)
+        return run.outcome("\n\n".join([f"It would fail. {error}", *lists]), data=data)
     prompt = prepare(run, plan).prompt
     texts = (*prompt.system, prompt.ranked.text, prompt.remembered)
     whole = "\n\n".join(filter(None, texts))
@@ -39,9 +42,10 @@ def preview(run: Run, args: Args) -> Outcome:
         ["**Other files quoted**\n" + "\n".join(f"- `{path}`" for path in others)] if others else []
     )
     return run.outcome(
-        "\n\n".join([f"{budget} {size}", *entry_lists(lines), *files]),
+        "\n\n".join([f"{budget} {size}", *lists, *files]),
         data=data,
         attachments=(Attachment("preview.txt", whole),) if args.has("full") else (),
+        sources=prompt.sources if args.has("full") else (),
     )
 
 
@@ -54,6 +58,6 @@ def _plan(run: Run, text: str) -> Plan:
             with suppress(UsageError):  # "brief me on the launch" is chat.
                 return verb.plan(run, verb.args(words, None))
     command = run.catalog.invocable(run.today).get(name)
-    if command and (first.startswith("!") or not words):
+    if command and command.owner_may_invoke and (first.startswith("!") or not words):
         return command_plan(run, command, words)
     return chat_plan(run, text)

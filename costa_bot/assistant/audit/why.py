@@ -39,10 +39,12 @@ def why(run: Run, args: Args) -> Outcome:
     data = {"run": stored.id, "commit": outcome.commit, **asdict(receipt), "usage": asdict(spend)}
     if not args.has("full"):
         return run.outcome(f"{text}\n\n`why {stored.id} --full` gives the exact text.", data=data)
-    shown = "\n\n".join(
-        f"===== {title} =====\n{part}" for title, part in run.store.runs.shown(stored.id)
-    )
-    return run.outcome(text, data=data, attachments=(Attachment(f"why-{stored.id}.txt", shown),))
+    files = "\n".join(["**Every file quoted or read**", *(f"- {p}" for p in receipt.sources)])
+    whole = "\n\n".join([summary, *entry_lists(receipt.entries), files])
+    pieces = [("receipt", whole), *run.store.runs.shown(stored.id)]
+    shown = "\n\n".join(f"===== {title} =====\n{part}" for title, part in pieces)
+    attachment = Attachment(f"why-{stored.id}.txt", shown)
+    return run.outcome(text, data=data, attachments=(attachment,), sources=receipt.sources)
 
 
 def _find(run: Run, name: str) -> StoredRun:

@@ -1,6 +1,9 @@
 """Running a command file, the owner's or a packaged one."""
 
+import asyncio
+
 from costa_bot.agents.entry import Entry
+from costa_bot.assembly.knowledge import resources_part
 from costa_bot.assembly.parts import quote_part
 from costa_bot.assembly.prompt import Plan
 from costa_bot.assistant.outcome import Outcome
@@ -10,12 +13,12 @@ from costa_bot.root.text import fold
 
 
 async def run_command(run: Run, command: Entry, arguments: str) -> Outcome:
-    return await converse(run, command_plan(run, command, arguments))
+    return await converse(run, await asyncio.to_thread(command_plan, run, command, arguments))
 
 
 def command_plan(run: Run, command: Entry, arguments: str) -> Plan:
-    quotes = tuple(map(quote_part, run.request.quotes))
-    return Plan(command.name, arguments, command, quotes, access="all", with_history=True)
+    material = (*map(quote_part, run.request.quotes), resources_part(run.view, command))
+    return Plan(command.name, arguments, command, material, access="all", with_history=True)
 
 
 def packaged_command(run: Run, name: str) -> Entry:

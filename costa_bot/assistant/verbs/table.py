@@ -4,7 +4,7 @@ import asyncio
 import re
 from difflib import get_close_matches
 
-from costa_bot.agents.entry import Entry
+from costa_bot.agents.entry import CALLABLE_NAME, Entry
 from costa_bot.agents.index import argument_hint
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.request import Request
@@ -27,7 +27,7 @@ from costa_bot.assistant.verbs.verb import Args, Verb
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.root.text import fold
 
-_CALL = re.compile(r"\s*(?:!|/costa\s+)(\w[\w.:-]*)\s*(.*)", re.DOTALL)
+_CALL = re.compile(rf"\s*(?:!|/costa\s+)({CALLABLE_NAME})\s*(.*)", re.DOTALL)
 
 
 def named_verb(request: Request) -> tuple[str | None, str]:

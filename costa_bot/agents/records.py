@@ -1,0 +1,57 @@
+"""`Record`: one short thing to remember, as a file in .agents/notes/."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from costa_bot.agents.entry import Priority
+from costa_bot.agents.selection import BUDGET
+from costa_bot.errors import CostaError
+from costa_bot.root import front_matter, layout
+from costa_bot.root.overlay import Overlay
+from costa_bot.root.text import slug
+
+RecordKind = Literal["note", "decision", "constraint", "instruction"]
+RecordDelivery = Literal["always", "ranked", "manual"]
+
+FOLDER = f"{layout.CATALOG}/notes"
+NAME_WORDS = 6
+
+
+@dataclass(frozen=True)
+class Record:
+    """What is None is left out of the file, so that the loader's default applies."""
+
+    text: str
+    kind: RecordKind = "note"
+    delivery: RecordDelivery | None = None
+    priority: Priority | None = None
+    expires: date | None = None
+    review_by: date | None = None
+
+    def free_path(self, overlay: Overlay) -> str:
+        name = "-".join(slug(self.text[:500]).split("-")[:NAME_WORDS])
+        # An index.md is a map, and always on.
+        return overlay.free_name(f"{FOLDER}/{self.kind if name in ('', 'index') else name}")
+
+    def as_file(self, today: date) -> str:
+        if not self.text.strip():
+            raise CostaError("There is nothing to remember: the text is empty.")
+        if len(self.text.encode(errors="replace")) > BUDGET:
+            raise CostaError(
+                f"That is over {BUDGET >> 10} KiB, so it could never be delivered. "
+                f"Keep it as a file in {layout.CATALOG}/references/."
+            )
+        if self.expires and self.expires < today:
+            raise CostaError(
+                f"{self.expires} has passed, so it would never be used. Give a later day."
+            )
+        fields = {
+            "kind": self.kind,
+            "delivery": self.delivery,
+            "priority": self.priority,
+            "created": str(today),
+            "expires": str(self.expires or ""),
+            "review_by": str(self.review_by or ""),
+        }
+        return front_matter.compose(fields, self.text.strip())
