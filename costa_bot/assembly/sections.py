@@ -30,6 +30,7 @@ Section = Callable[[Scene], Part]
 
 TASKS_CHARS = 8_000
 CALENDAR_CHARS = 6_000
+ATTENDEES_NAMED = 2
 JOURNAL_CHARS = 8_000
 JOURNAL_ENTRIES = 7
 SAVED_CHARS = 8_000
@@ -68,14 +69,19 @@ def calendar_section(scene: Scene) -> Part:
     week = scene.calendars.agenda(view, days[0], len(days))
     # The days to come are listed first, so that a cut takes the past.
     lines = [
-        f"{say_day(day, today)}: {'; '.join(map(_event, events))}"
+        f"{say_day(day, today)}: {'; '.join(_event(each, day) for each in events)}"
         for day in sorted(days, key=lambda day: day < today)
         if (events := week.on(day))
     ]
     shown = capped(lines, CALENDAR_CHARS, "the owner can run `agenda --date`", "day")
     heading = f"# Calendar, {say_day(days[0], today)} to {say_day(days[-1], today)}"
     empty = "" if week.problems else "No events."
-    body = (*map(inert, week.problems), fence("data", shown) if lines else empty)
+    # A problem quotes titles and zone names, which are other people's words.
+    caveats = "\n".join((*week.problems, *week.notes))
+    body = (
+        f"Meetings may be missing: {fence('data', caveats)}" if caveats else "",
+        fence("data", shown) if lines else empty,
+    )
     return Part("\n".join(filter(None, (heading, *body))))
 
 
@@ -145,9 +151,27 @@ WORKING_SET: tuple[Section, ...] = (
 )
 
 
-def _event(event: Event) -> str:
-    when = "all day" if event.all_day else f"{event.start:%H:%M}-{event.end:%H:%M}"
-    return f"{when} {one_line(event.title)}"
+def _event(event: Event, day: date) -> str:
+    names = [person.name or person.email for person in event.attendees]
+    if len(names) > ATTENDEES_NAMED:
+        names = [count(len(names), "other")]
+    details = (
+        f"with {' and '.join(names)}" if names else "",
+        "tentative" if event.tentative else "",
+        "" if event.busy or event.all_day else "marked free",
+    )
+    said = ", ".join(filter(None, details))
+    return f"{_hours(event, day)} {one_line(event.title, 100)}" + (f" ({said})" if said else "")
+
+
+def _hours(event: Event, day: date) -> str:
+    """The part of the event that falls on this day."""
+    starts, ends = event.start.date() == day, event.last_day == day
+    if event.all_day or not (starts or ends):
+        return "all day"
+    if not (starts and ends):
+        return f"from {event.start:%H:%M}" if starts else f"until {event.end:%H:%M}"
+    return f"{event.start:%H:%M}" + (f"-{event.end:%H:%M}" if event.end != event.start else "")
 
 
 def _opening_lines(view: View, path: str) -> Part:

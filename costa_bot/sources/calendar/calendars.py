@@ -1,81 +1,139 @@
-"""Events from the .ics files in calendar/, in the owner's time zone."""
+"""`Calendars`: the root's .ics files and the feeds' copies, as one agenda."""
 
-from collections.abc import Sequence
-from datetime import date, datetime, time, timedelta
-from functools import lru_cache
+import asyncio
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
-from typing import Any
-from zoneinfo import ZoneInfo
 
 from costa_bot.errors import CostaError
 from costa_bot.root import layout
-from costa_bot.root.text import one_line
+from costa_bot.root.text import count, fold
 from costa_bot.root.view import View
-from costa_bot.sources.calendar.events import Agenda, Attendee, Event
+from costa_bot.sources.calendar.cache import Cache, Source
+from costa_bot.sources.calendar.events import Agenda, Event, Expansion, Owner, Window, revision_key
+from costa_bot.sources.calendar.feeds import Feed
+
+PROBLEMS_SHOWN = 5
+
+_SUFFIXES = (".ics", ".ical")
+_OTHER_EXPORTS = (".zip", ".csv", ".pst", ".olm", ".ics.txt")
+_NOT_CONNECTED = (
+    f"No calendar is connected. Put an .ics file in {layout.CALENDARS}/, "
+    "or set COSTA_CALENDAR_URLS."
+)
 
 
 class Calendars:
     def __init__(self, folder: Path, feeds: Sequence[str]) -> None:
-        self._folder = folder
-        self._feeds = feeds
+        self._cache = Cache(folder)
+        self._feeds = [
+            Feed(f"Calendar feed {number}", address, folder)
+            for number, address in enumerate(dict.fromkeys(feeds), 1)
+        ]
+        self._last_asked: tuple[Owner, Window] | None = None
 
     def agenda(self, view: View, first: date, days: int) -> Agenda:
-        return _agenda(view, first, days)
+        """Blocks while a new calendar is parsed, and never uses the network."""
+        config = view.root.config
+        owner = Owner(config.zone, tuple(email.strip().lower() for email in config.emails))
+        window = Window(first, first).widened(0, days - 1)
+        self._last_asked = owner, window
+        expansions, problems = [], []
+        for source in self._sources(view):
+            if isinstance(source, str):
+                problems.append(source)
+                continue
+            try:
+                expansions.append(self._cache.expansion(source, owner, window))
+                problems += _first_problems(expansions[-1], source.name)
+            except CostaError as error:
+                problems.append(str(error))
+            except OSError as error:
+                problems.append(f"{source.name} cannot be read: {error.strerror}.")
+        if not expansions and not problems:
+            problems.append(_NOT_CONNECTED)
+        notes = filter(None, (feed.note() for feed in self._feeds))
+        return Agenda(_merged(expansions), tuple(problems), tuple(notes))
 
     async def refresh(self, older_than: timedelta) -> list[str]:
-        return ["Calendar feeds are not read yet."] if self._feeds else []
+        """Fetches each feed that was last tried at least that long ago. Returns what failed."""
+        due = (feed for feed in self._feeds if feed.is_due(older_than))
+        return list(filter(None, await asyncio.gather(*map(self._refresh, due))))
+
+    async def _refresh(self, feed: Feed) -> str:
+        try:
+            await asyncio.to_thread(self._accept, feed, await feed.download())
+            return ""
+        except CostaError as error:
+            problem = str(error)
+        except OSError as error:
+            problem = f"{feed.name} could not be saved: {error.strerror}."
+        with suppress(OSError):
+            await asyncio.to_thread(feed.record_failure, problem)
+        return problem
+
+    def _accept(self, feed: Feed, data: bytes) -> None:
+        if not feed.holds(data):
+            check(data, feed.name)
+            if self._last_asked:
+                self._cache.prepare(feed.name, data, *self._last_asked)
+        feed.keep(data)
+
+    def _sources(self, view: View) -> Iterator[Source | str]:
+        """Each calendar, or why there is none to read."""
+        for path in filter(view.shows, sorted(view.root.walk(layout.CALENDARS))):
+            if path.casefold().endswith(_SUFFIXES):
+                yield Source(path, view.root.locate(path), partial(_read, view, path))
+            elif path.casefold().endswith(_OTHER_EXPORTS):
+                yield f"{path} is not read. Unpack or export it as an .ics file, and remove it."
+        for feed in self._feeds:
+            if feed.copy.is_file():
+                yield Source(feed.name, feed.copy, feed.copy.read_bytes)
+            else:
+                yield feed.failure() or f"{feed.name} has not been fetched yet."
 
 
 def check(data: bytes, name: str) -> None:
-    if b"BEGIN:VCALENDAR" not in data[:1024]:
-        raise CostaError(f"{name} is not a calendar. Export it again.")
+    """Raises CostaError for bytes that are not a calendar. Blocks while it parses them."""
+    from costa_bot.sources.calendar.parsing import parse  # icalendar is slow to import.
+
+    parse(data, name)
 
 
-def _agenda(view: View, first: date, days: int) -> Agenda:
-    events: set[Event] = set()
-    problems = []
-    paths = [path for path in view.root.walk(layout.CALENDARS) if path.casefold().endswith(".ics")]
-    for path in sorted(paths):
-        try:
-            events.update(_expand(view.read(path) or "", path, first, days, view.root.config.zone))
-        except CostaError as error:
-            problems.append(str(error))
-    if not paths:
-        problems.append(f"No calendar is connected. Put an .ics file in {layout.CALENDARS}/.")
-    return Agenda(tuple(sorted(events)), tuple(problems))
+def _read(view: View, path: str) -> bytes:
+    return view.root.read_bytes(path) or b""
 
 
-@lru_cache(maxsize=32)
-def _expand(text: str, name: str, first: date, days: int, zone: ZoneInfo) -> tuple[Event, ...]:
-    import icalendar  # Slow to import, and many verbs need no calendar.
-    import recurring_ical_events
-
-    start = datetime.combine(first, time(), zone)
-    try:
-        query = recurring_ical_events.of(icalendar.Calendar.from_ical(text.encode()))
-        found = query.between(start, start + timedelta(days=days))
-    except ValueError:
-        raise CostaError(f"{name} is not a readable calendar. Export it again.") from None
-    return tuple(_event(each, zone) for each in found if each.get("STATUS") != "CANCELLED")
+def _first_problems(expansion: Expansion, name: str) -> list[str]:
+    problems = list(dict.fromkeys(text for _, text in expansion.problems))
+    if (more := len(problems) - PROBLEMS_SHOWN) > 0:
+        problems[PROBLEMS_SHOWN:] = [f"{name}: {count(more, 'more event')} left out."]
+    return problems
 
 
-def _event(component: Any, zone: ZoneInfo) -> Event:
-    start, end = component["DTSTART"].dt, component["DTEND"].dt
-    title = one_line(str(component.get("SUMMARY", ""))) or "(no title)"
-    uid = str(component.get("UID", ""))
-    return Event(
-        _local(start, zone),
-        _local(end, zone),
-        title,
-        not isinstance(start, datetime),
-        uid,
-        f"{uid}/{component['RECURRENCE-ID'].dt}",
-        tuple(Attendee(a.params.get("CN", ""), a.email.lower()) for a in component.attendees),
-        str(component.get("DESCRIPTION", "")),
-    )
+def _merged(expansions: Sequence[Expansion]) -> tuple[Event, ...]:
+    """An event that is in several calendars counts once, as its latest revision has it."""
+    events: list[Event] = []
+    seen: set[tuple[str, float, float]] = set()
+    for expansion in expansions:
+        fresh = [
+            event
+            for event in expansion.events
+            if not _is_stale(event, expansion, expansions) and seen.isdisjoint(_identities(event))
+        ]
+        seen.update(identity for event in fresh for identity in _identities(event))
+        events += fresh
+    # Times in one zone compare by the clock, which shows one hour twice in autumn.
+    return tuple(sorted(events, key=lambda event: (event.start.timestamp(), event)))
 
 
-def _local(moment: date, zone: ZoneInfo) -> datetime:
-    if not isinstance(moment, datetime):
-        return datetime.combine(moment, time(), zone)
-    return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+def _is_stale(event: Event, own: Expansion, expansions: Sequence[Expansion]) -> bool:
+    key = revision_key(event)
+    return any(other.revisions.get(key, 0) > own.revisions.get(key, 0) for other in expansions)
+
+
+def _identities(event: Event) -> list[tuple[str, float, float]]:
+    start, end = event.start.timestamp(), event.end.timestamp()
+    return [(name, start, end) for name in (event.occurrence, fold(event.title))]

@@ -1,7 +1,10 @@
 """What the rest of COSTA knows of a calendar: events in the owner's zone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from costa_bot.root.text import fold
 
 
 @dataclass(frozen=True, order=True)
@@ -45,3 +48,47 @@ class Agenda:
 
     def on(self, day: date) -> list[Event]:
         return [event for event in self.events if event.start.date() <= day <= event.last_day]
+
+
+@dataclass(frozen=True)
+class Window:
+    """From one day to another, both included."""
+
+    first: date = date.min
+    last: date = date.max
+
+    def covers(self, other: "Window") -> bool:
+        return self.first <= other.first and other.last <= self.last
+
+    def touches(self, other: "Window") -> bool:
+        return self.first <= other.last and other.first <= self.last
+
+    def widened(self, before: int, after: int) -> "Window":
+        first = max(self.first.toordinal() - before, 1)
+        last = min(self.last.toordinal() + after, date.max.toordinal())
+        return Window(date.fromordinal(first), date.fromordinal(last))
+
+
+@dataclass(frozen=True)
+class Owner:
+    """All that, besides its bytes, decides how a calendar reads."""
+
+    zone: ZoneInfo
+    emails: tuple[str, ...]
+    """In lower case."""
+
+
+@dataclass(frozen=True)
+class Expansion:
+    """What one calendar holds for some days."""
+
+    events: list[Event] = field(default_factory=list)
+    problems: list[tuple[Window, str]] = field(default_factory=list)
+    """Each with the days that it puts in doubt."""
+    revisions: dict[str, int] = field(default_factory=dict)
+    """By `revision_key`. Cancelled and declined events have one too, to outrank a stale copy."""
+
+
+def revision_key(event: Event) -> str:
+    # Simple tools number their events from 1, so an id alone may name two unrelated meetings.
+    return f"{event.occurrence} {fold(event.title)}"
