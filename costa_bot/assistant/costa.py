@@ -4,6 +4,7 @@ import asyncio
 import inspect
 import logging
 import secrets
+from datetime import timedelta
 from pathlib import Path
 from typing import Self, cast
 
@@ -12,6 +13,7 @@ from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.request import Request
 from costa_bot.assistant.run import Run, StoppedError
 from costa_bot.assistant.services import Clock, NoModelError, Services
+from costa_bot.assistant.spending import status_after
 from costa_bot.assistant.verbs.table import route
 from costa_bot.assistant.verbs.verb import Args, Verb
 from costa_bot.errors import CostaError, UsageError
@@ -20,12 +22,14 @@ from costa_bot.git_sync.apply import finish_interrupted
 from costa_bot.loop.model import Model, ModelError
 from costa_bot.root.folder import Root
 from costa_bot.root.trust import is_trusted
+from costa_bot.search.index import SearchIndex
 from costa_bot.settings import Settings
 from costa_bot.state.runs import StoredRun
 
 log = logging.getLogger(__name__)
 
 MAX_MESSAGE_CHARS = 100_000
+FEEDS_STAY_FRESH = timedelta(minutes=10)
 
 _INTERRUPTED = "COSTA was shut down while working on this. `log` shows if anything was written."
 
@@ -44,6 +48,7 @@ class Costa:
         settings = settings or Settings.load()
         self.services = Services(settings.at(root) if root else settings, model, clock)
         self._running: dict[str, Run] = {}
+        self._refreshes_feeds_itself = True
 
     async def __aenter__(self) -> Self:
         return self
@@ -76,12 +81,22 @@ class Costa:
         return outcome
 
     async def warm_up(self) -> None:
-        """For a process that stays: checks the root, finishes a cut write and loads the SDK."""
+        """For a process that stays, which must then call `refresh_feeds` now and again."""
         await asyncio.to_thread(self._check_root)
+        self._refreshes_feeds_itself = False
+        self.services.in_background("search index", lambda: asyncio.to_thread(self._build_index))
         if self.services.has_model:
             await self.services.model()
         else:
             log.warning("%s Until then, briefs hold the computed facts only.", NoModelError())
+
+    async def refresh_feeds(self) -> None:
+        """A feed that fails is named by the next agenda, which uses its last good copy."""
+        await self.services.calendars.refresh(FEEDS_STAY_FRESH)
+
+    def glance(self) -> Run:
+        """The root as it is now, for code that only reads. Nothing is recorded."""
+        return Run("", Request(), self.services, lambda event: None)
 
     def stop_all(self) -> None:
         """Ends every run that is waiting for the model or for its turn. They write nothing."""
@@ -105,7 +120,7 @@ class Costa:
         except StoppedError:
             return run.outcome("Stopped. Nothing was written.", "stopped", actions=(run.retry,))
         except ModelError as error:
-            return run.outcome(str(error), "failed", actions=(run.retry,))
+            return run.outcome(str(error), status_after(error), actions=(run.retry,))
         except CostaError as error:
             return run.outcome(str(error), "failed", wrong_usage=isinstance(error, UsageError))
         except Exception as error:
@@ -115,12 +130,20 @@ class Costa:
 
     async def _in_turn(self, run: Run, verb: Verb, args: Args) -> Outcome:
         queues, conversation = self.services.queues, run.request.conversation
+        if self._refreshes_feeds_itself and (verb.thinks or verb.name in ("agenda", "doctor")):
+            await run.unless_stopped(self.refresh_feeds())
         if verb.jumps_queue:
             return await _perform(run, verb, args)
         if queues.is_busy(conversation):
             run.emit(Step("Waiting for the message before this one"))
         async with queues.turn(conversation, run.stop):
             return await _perform(run, verb, args)
+
+    def _build_index(self) -> None:
+        services = self.services
+        SearchIndex(services.store.folder).refresh(
+            self.glance().view, should_stop=services.closing.is_set
+        )
 
     def _check_root(self) -> None:
         settings, repository = self.services.settings, self.services.repository

@@ -68,4 +68,4 @@ class Outcome:
         """The line that `--json` prints."""
         keys = ("run", "status", "text", "agents_used", "commit", "proposal", "drafts", "data")
         everything = asdict(self)
-        return {key: everything[key] for key in (*keys, "footer", "attachments")}
+        return {key: everything[key] for key in (*keys, "footer", "cards", "attachments")}

@@ -13,6 +13,7 @@ from costa_bot.assistant.outcome import Action, Outcome, Status
 from costa_bot.assistant.receipt import Receipt
 from costa_bot.assistant.request import Request
 from costa_bot.assistant.services import Services
+from costa_bot.assistant.spending import Spend, SpendLimitError, total
 from costa_bot.assistant.written import Written, write
 from costa_bot.errors import CostaError
 from costa_bot.events import OnEvent
@@ -107,9 +108,20 @@ class Run:
     async def ask(self, task: str, call: Call, on_text: Callable[[str], None]) -> Reply:
         """Every model call goes through here, and is counted."""
         model = await self.services.model()
+        await asyncio.to_thread(self.check_spending)
         reply = await model.reply(call, on_text)
         self.store.calls.add(self.id, self.today, task, reply.usage)
         return reply
+
+    def spent_today(self) -> Spend:
+        calls = self.store.calls.since(self.today)
+        return total((usage for _, _, usage in calls), self.root.config.prices)
+
+    def check_spending(self) -> None:
+        limit = self.root.config.limits.daily_usd
+        if self.spent_today().usd >= limit:
+            explained = not self.store.marks.claim(f"limit {self.today}", self.id)
+            raise SpendLimitError(limit, explained)
 
     async def unless_stopped(self, work: Awaitable[T]) -> T:
         """Only waiting is ever cancelled, so a stop cannot cut a write in half."""
@@ -135,8 +147,16 @@ class Run:
             agents_used=agents,
             actions=(
                 *outcome.actions,
-                Action("Why", "why", self.id, {"full": ""}, once=False, popup=True),
+                why_action(self.id),
             ),
             sources=self.receipt.sources,
-            footer=(*outcome.footer, f"Agents used: {', '.join(agents) or 'none'}"),
+            footer=(*outcome.footer, agents_line(agents)),
         )
+
+
+def agents_line(agents: Sequence[str]) -> str:
+    return f"Agents used: {', '.join(agents) or 'none'}"
+
+
+def why_action(run: str) -> Action:
+    return Action("Why", "why", run, {"full": ""}, once=False, popup=True)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import threading
 from collections.abc import Awaitable, Callable, Coroutine
 from datetime import UTC, datetime
 from typing import Any
@@ -34,6 +35,7 @@ class Services:
         feeds = settings.costa_calendar_urls.get_secret_value().split()
         self.calendars = Calendars(self.store.folder / "calendars", feeds)
         self.queues = Queues()
+        self.closing = threading.Event()
         self._model = model
         self._loading_model = asyncio.Lock()
         self._closers: list[Callable[[], Awaitable[None]]] = []
@@ -63,6 +65,7 @@ class Services:
             self._background[name].add_done_callback(forget)
 
     async def close(self) -> None:
+        self.closing.set()
         if self._background:
             _, late = await asyncio.wait(self._background.values(), timeout=CLOSING_SECONDS)
             for task in late:

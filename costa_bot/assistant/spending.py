@@ -4,11 +4,26 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
+from costa_bot.assistant.outcome import Status
+from costa_bot.loop.model import ModelError
 from costa_bot.root.config import Price
 from costa_bot.state.calls import Usage
 
 # genai-prices lacks the default model. Its cache prices are taken to be Sonnet 5.5's.
 _PRICES = {"claude-sonnet-5-6": Price(input=2, output=10, cache_read=0.10)}
+
+
+class SpendLimitError(ModelError):
+    """The whole story is told once a day."""
+
+    def __init__(self, limit: float, explained: bool) -> None:
+        super().__init__(
+            "The model is paused until tomorrow."
+            if explained
+            else f"The daily limit of ${limit:.2f} is reached, so the model is paused until "
+            "tomorrow. Saving and the verbs that need no model still work. To go on, raise "
+            "`daily_usd` under [limits] in costa.toml."
+        )
 
 
 @dataclass(frozen=True)
@@ -77,3 +92,7 @@ def _listed_cost(usage: Usage) -> float | None:
         return float(genai_prices.calc_price(counts, usage.model).total_price)
     except LookupError:
         return None
+
+
+def status_after(error: ModelError) -> Status:
+    return "limit" if isinstance(error, SpendLimitError) else "failed"

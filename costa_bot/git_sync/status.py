@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 
-from costa_bot.git_sync.repository import Repository
+from costa_bot.git_sync.repository import GitError, Repository
 
 
 def uncommitted(repository: Repository, path: str = ".") -> list[str]:
@@ -17,3 +17,31 @@ def last_changed(repository: Repository, path: str) -> date | None:
         return None
     at = repository.ask("log", "-1", "--format=%aI", "--", path)
     return datetime.fromisoformat(at).date() if at else None
+
+
+def changed_between(repository: Repository, start: datetime, end: datetime) -> set[str]:
+    """Files that a commit of that time touched."""
+    if repository.head() is None:
+        return set()
+    span = (f"--since={start.isoformat()}", f"--until={end.isoformat()}")
+    names = repository.names(
+        "log", *span, "-z", "--format=", "--name-only", "--relative", "--", "."
+    )
+    return {name.lstrip("\n") for name in names}
+
+
+def content_at(
+    repository: Repository, path: str, moment: datetime
+) -> tuple[datetime, bytes] | None:
+    """A file as it was last committed before a moment, else as first committed, and when."""
+    log = ("log", "--format=%H %cI")
+    found = repository.ask(*log, "-1", f"--before={moment.isoformat()}", "--", path)
+    found = found or repository.ask(*log, "--", path)
+    if not found:
+        return None
+    commit, at = found.splitlines()[-1].split()
+    try:
+        content = repository.run("cat-file", "--filters", f"{commit}:{repository.prefix}{path}")
+    except GitError:
+        return None  # That commit deleted it.
+    return datetime.fromisoformat(at), content

@@ -2,10 +2,13 @@
 
 import asyncio
 import logging
+from dataclasses import replace
 
+from costa_bot.assistant import records
 from costa_bot.assistant.costa import Costa
 from costa_bot.assistant.outcome import Action, Outcome
 from costa_bot.assistant.request import Request
+from costa_bot.assistant.schedule import Job
 from costa_bot.handlers import inbound, shares
 from costa_bot.handlers.blocks import pressed_action
 from costa_bot.handlers.delivery import Delivery, link_to_run
@@ -41,6 +44,9 @@ class Desk:
         if self._store.inbox.add(key, payload):
             self._start(key, payload)
 
+    def submit_job(self, job: Job) -> None:
+        self.submit(f"job {job.key}", {"type": "job", "job": records.dump(job)})
+
     def resume(self) -> None:
         """Takes up what was acknowledged and never answered."""
         for key, payload in self._store.inbox.unanswered():
@@ -61,7 +67,9 @@ class Desk:
 
     async def _handle(self, key: str, payload: Json) -> None:
         try:
-            if not await self._gives_way_to_its_preview(payload):
+            if payload["type"] == "job":
+                await self._do_job(key, records.load(Job, payload["job"]))
+            elif not await self._gives_way_to_its_preview(payload):
                 await self._answer(key, payload)
         except SLACK_FAILURES as error:
             log.error("An answer waits in the inbox, as Slack failed: %s", type(error).__name__)
@@ -69,6 +77,15 @@ class Desk:
         except Exception:
             log.exception("A payload from Slack could not be handled")
         self._store.inbox.close(key)
+
+    async def _do_job(self, key: str, job: Job) -> None:
+        """With no placeholder, since only a new message notifies and an edit does not."""
+        if self._costa.services.clock() >= job.stale_at:
+            return
+        delivery = Delivery(self.dm, self._store.marks, key, None)
+        request = replace(job.request, conversation=inbound.conversation_of(None), key=key)
+        await _persistently(delivery, await self._costa.run(request), None)
+        delivery.forget()
 
     async def _gives_way_to_its_preview(self, payload: Json) -> bool:
         if payload["type"] != "message" or inbound.is_verb(payload) or shares.shared(payload):
@@ -101,7 +118,7 @@ class Desk:
         if not marks.claim(press, request.key or ""):
             return Outcome("", "done", "That button has already been pressed.")
         outcome = await self._costa.run(request, live.show)
-        if outcome.status == "failed":
+        if outcome.status != "done":
             marks.clear(press)
         return outcome
 

@@ -18,6 +18,7 @@ from costa_bot.handlers.desk import Desk
 from costa_bot.handlers.directory import Directory
 from costa_bot.handlers.dm import OwnerDM
 from costa_bot.handlers.listeners import build_app
+from costa_bot.handlers.ticker import keep_time
 from costa_bot.root.folder import Root
 from costa_bot.settings import Settings
 
@@ -60,7 +61,7 @@ async def serve(costa: Costa, stopping: asyncio.Event) -> None:
         log.info(
             "Connected to Slack. Serving %s from %s.", settings.costa_owner, settings.costa_root
         )
-        await stopping.wait()
+        await keep_time(costa, desk, stopping)
         log.info("Stopping.")
 
 

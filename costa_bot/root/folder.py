@@ -78,7 +78,7 @@ class Root:
         return None if data is None else decode(data, path)
 
     def walk(self, folder: str = "") -> list[str]:
-        """Every file below a folder that its name does not hide, in no order. None is opened."""
+        """Every file below a folder but hidden ones and templates, in no order. None is opened."""
         files: list[str] = []
         for listing in self._listings_below(folder):
             files += listing.files
@@ -137,10 +137,11 @@ class Root:
     def _listings_below(self, folder: str) -> Iterator[_Listing]:
         real = self.resolve(folder)
         pending = [] if real is None or (real != "." and self.hides_name(real)) else [folder]
+        templates = self.config.folders.templates.casefold()
         while pending:
             listing = self._list(pending.pop())
             yield listing
-            pending += listing.folders
+            pending += (each for each in listing.folders if each.casefold() != templates)
 
     def _list(self, folder: str) -> _Listing:
         where = str(self.locate(folder))

@@ -3,9 +3,11 @@
 import re
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from itertools import takewhile
 
 from costa_bot.errors import CostaError
 from costa_bot.root import front_matter, layout
+from costa_bot.root.folder import Root
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.view import View
 from costa_bot.sources.notes import Note, newest_first
@@ -37,6 +39,8 @@ class SavedMessage:
     permalink: str
     text: str
     comment: str
+    kept_for: str
+    """The person or meeting in whose prep it comes back, until it is marked done."""
 
 
 def save(overlay: Overlay, quote: Quote, comment: str, now: datetime) -> tuple[str, bool]:
@@ -66,12 +70,37 @@ def save(overlay: Overlay, quote: Quote, comment: str, now: datetime) -> tuple[s
 
 def recent(view: View, today: date) -> list[Note]:
     """Newest first. The window limits what a prompt shows, and deletes nothing."""
-    first = today - timedelta(days=WINDOW_DAYS)
+    return since(view, today - timedelta(days=WINDOW_DAYS - 1))
+
+
+def since(view: View, first: date) -> list[Note]:
     notes = newest_first(view, view.root.walk(layout.SAVED))
-    found = []
-    while (note := next(notes, None)) and note.day > first:
-        found.append(note)
-    return found
+    return list(takewhile(lambda note: note.day >= first, notes))
+
+
+def kept_for_later(view: View) -> list[SavedMessage]:
+    """Those saved for a person or a meeting and not yet done, however old."""
+    messages = (read(view, note) for note in since(view, date.min))
+    return [message for message in messages if message.kept_for]
+
+
+def locate(root: Root, name: str) -> str:
+    """The file of a message that may have been saved again, and so re-dated, since it was named."""
+    ending = re.sub(r"^.*?\d{4}-\d\d-\d\d(?=-)", "", name)
+    paths = root.walk(layout.SAVED)
+    found = [path for path in paths if path == name] or [p for p in paths if p.endswith(ending)]
+    if len(found) != 1:
+        raise CostaError(f"There is no saved message {name}. `saved` lists them.")
+    return found[0]
+
+
+def keep_for(overlay: Overlay, path: str, target: str) -> None:
+    text = front_matter.patch(overlay.read(path) or "", "for", target)
+    overlay.write(path, front_matter.patch(text, "done", None))
+
+
+def mark_done(overlay: Overlay, path: str, today: date) -> None:
+    overlay.write(path, front_matter.patch(overlay.read(path) or "", "done", str(today)))
 
 
 def read(view: View, note: Note) -> SavedMessage:
@@ -80,6 +109,7 @@ def read(view: View, note: Note) -> SavedMessage:
     except CostaError as error:
         page = front_matter.Page({}, str(error))
     text, _, comment = f"\n{page.body}".partition(f"\n{_COMMENT}")
+    is_done = page.text("done") and page.flag("done") is not False
     return SavedMessage(
         note.path,
         note.day,
@@ -88,6 +118,7 @@ def read(view: View, note: Note) -> SavedMessage:
         page.text("permalink"),
         text=re.sub(r"(?m)^> ?", "", text).strip(),
         comment=comment.replace(_COMMENT, "").strip(),
+        kept_for="" if is_done else page.text("for").strip("[]"),
     )
 
 

@@ -1,62 +1,110 @@
 """The morning brief."""
 
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from costa_bot.assembly import sections
 from costa_bot.assembly.parts import Part, file_part
+from costa_bot.assistant.artefacts import priorities
 from costa_bot.assistant.artefacts.artefact import Artefact, Gathered
+from costa_bot.assistant.artefacts.facts import facts, say_event, say_past, task_cards
+from costa_bot.assistant.artefacts.material import one_on_one_part
 from costa_bot.assistant.run import Run
+from costa_bot.assistant.task_cards import task_line
 from costa_bot.assistant.verbs.verb import Args
 from costa_bot.root import layout
 from costa_bot.root.text import count
 from costa_bot.root.view import View
+from costa_bot.sources.calendar import Event
 from costa_bot.sources.dates import say_day
-from costa_bot.sources.notes import newest_first
-from costa_bot.sources.tasks import parse_tasks
+from costa_bot.sources.day_shape import DayShape, say_length, say_span, shape_of
+from costa_bot.sources.notes import Note, newest_first
+from costa_bot.sources.people import OneOnOne, Person, load_people, one_on_ones
+from costa_bot.sources.tasks import Task, all_tasks, open_with
+
+NOTE_CHARS = 1_500
+BRIEF_CHARS = 3_000
+
+_PROMISES = {"owe": "you owe", "waiting": "they owe", "raise": "to raise"}
 
 
 def gather(run: Run, args: Args) -> Gathered:
-    day = args.day("date") or run.today
+    view, day = run.view, args.day("date", run.today) or run.today
+    calendar, people = run.agenda(day), load_people(view)
+    events = calendar.on(day)
+    shape = shape_of(events, day, run.root.config.zone)
+    met = {event: person for event in shape.meetings if (person := people.met_in(event))}
+    last = {person: last_one_on_one(view, person, day) for person in met.values()}
+    between = {person: open_with(view, people, person) for person in last}
+    tasks = [task for task in all_tasks(view) if task.is_open]
+    overdue = [task for task in tasks if priorities.is_overdue(task, day)]
+    pressing = priorities.most_pressing(tasks, day)
+    rest = [task for task in dict.fromkeys([*overdue, *pressing]) if task not in pressing[:3]]
+
+    def line(event: Event) -> str:
+        person = met.get(event)
+        return say_event(event) + (_standing(last[person], between[person], day) if person else "")
+
+    groups = {
+        "Meetings": map(line, events),
+        "Clashes": (f"{say_event(a)} and {say_event(b)}" for a, b in shape.clashes),
+        "Free": [", ".join(say_span(*span) for span in shape.free)] if _knows_free(shape) else [],
+        "First": (task_line(task, day) for task in pressing[:3]),
+        "Also due or overdue": (task_line(task, day) for task in rest),
+    }
+    headline = _headline(day, shape, len(overdue), sure=not calendar.problems)
+    previous = next((note for note in saved_briefs(view) if note.day < day), None)
     return Gathered(
         day,
-        _facts(run, day),
-        material=(_previous_brief(run.view, day),),
+        Part(facts(headline, groups), (layout.TASKS,) if tasks else ()),
+        material=(
+            *(one_on_one_part(note, person, NOTE_CHARS) for person, note in last.items() if note),
+            file_part(view, previous.path, BRIEF_CHARS, "the previous brief")
+            if previous
+            else Part(""),
+        ),
         sections=(sections.tasks_section, sections.calendar_section, sections.saved_section),
+        cards=task_cards(
+            "Promises due or old",
+            [task for task in tasks if priorities.needs_chasing(task, day)],
+            day,
+        ),
+        cautions=(*calendar.problems, *calendar.notes),
     )
 
 
-def _facts(run: Run, day: date) -> str:
-    view, calendar = run.view, run.agenda(day)
-    events = calendar.on(day)
-    tasks = [t for t in parse_tasks(view.read(layout.TASKS) or "", layout.TASKS) if t.is_open]
-    overdue = [(task, (day - task.due).days) for task in tasks if task.due and task.due < day]
-    for_today = [
-        task
-        for task in tasks
-        if task.due == day or (not task.due and task.section.lower() == "today")
-    ]
-    groups = {
-        "Calendar": [
-            *calendar.problems,
-            *(f"{'All day' if e.all_day else f'{e.start:%H:%M}'} {e.title}" for e in events),
-        ],
-        "Today": [task.text for task in for_today],
-        "Overdue": [f"{task.text} ({count(days, 'day')})" for task, days in overdue],
-    }
-    meetings = "calendar incomplete" if calendar.problems else count(len(events), "event")
-    first = f"{say_day(day, day)}: {meetings}, {len(overdue)} overdue."
-    lists = (
-        "\n".join([f"**{label}**", *(f"- {item}" for item in items)])
-        for label, items in groups.items()
-        if items
-    )
-    return "\n\n".join([first, *lists])
+def last_one_on_one(view: View, person: Person, before: date) -> OneOnOne | None:
+    return next((note for note in one_on_ones(view, person) if note.day < before), None)
 
 
-def _previous_brief(view: View, day: date) -> Part:
-    briefs = (path for path in view.root.walk(layout.BRIEFS) if path.endswith("-brief.md"))
-    previous = next((note for note in newest_first(view, briefs) if note.day < day), None)
-    return file_part(view, previous.path, 3_000, "the previous brief") if previous else Part("")
+def saved_briefs(view: View) -> Iterator[Note]:
+    paths = view.root.walk(layout.BRIEFS)
+    return newest_first(view, (path for path in paths if re.search(r"\d-brief(-\d+)?\.md$", path)))
+
+
+def _knows_free(shape: DayShape) -> bool:
+    return bool(shape.meetings and shape.free)
+
+
+def _headline(day: date, shape: DayShape, overdue: int, *, sure: bool) -> str:
+    parts = ["no meetings" if sure else "meetings unknown"]
+    if shape.meetings:
+        number = f"{'' if sure else 'at least '}{count(len(shape.meetings), 'meeting')}"
+        parts = [f"{number} from {shape.meetings[0].start:%H:%M} ({say_length(shape.taken)})"]
+    if clashes := len(shape.clashes):
+        parts.append("1 clash" if clashes == 1 else f"{clashes} clashes")
+    if overdue:
+        parts.append(f"{overdue} overdue")
+    return f"{say_day(day, day)}: {', '.join(parts)}."
+
+
+def _standing(last: OneOnOne | None, between: Sequence[Task], day: date) -> str:
+    kinds = Counter(str(task.promise) for task in between)
+    said = [f"last note {say_past(last.day, day)}" if last else "no earlier notes"]
+    said += [f"{words} {kinds[kind]}" for kind, words in _PROMISES.items() if kinds[kind]]
+    return f": {', '.join(said)}"
 
 
 BRIEF = Artefact("brief", gather)

@@ -4,10 +4,13 @@ import asyncio
 
 from costa_bot.assembly.parts import quote_part
 from costa_bot.assembly.prompt import Plan
-from costa_bot.assistant.outcome import Outcome
+from costa_bot.assistant.artefacts import shareable_agenda
+from costa_bot.assistant.outcome import Action, Outcome
 from costa_bot.assistant.run import Run
 from costa_bot.assistant.turn import converse
+from costa_bot.assistant.verbs import follow_up, saved_for
 from costa_bot.assistant.verbs.commands import packaged_command
+from costa_bot.assistant.verbs.saved_for import named_in_comment, will_come_back
 from costa_bot.assistant.verbs.verb import Args, Verb
 from costa_bot.errors import UsageError
 from costa_bot.root.overlay import Overlay
@@ -18,14 +21,22 @@ from costa_bot.sources.saved import Quote
 
 def save(run: Run, args: Args) -> Outcome:
     overlay = Overlay(run.root)
+    target = named_in_comment(run, args.text)
     lines, paths = [], []
     for quote in _quotes(run):
         path, is_new = saved.save(overlay, quote, args.text, run.now)
         lines.append(f"{'Saved' if is_new else 'Already saved'}{_described(quote)}")
         paths.append(path)
+        if target:
+            saved.keep_for(overlay, path, target)
     run.write(overlay.changes())
     data = [{"path": path} for path in paths]
-    return run.outcome("\n\n".join(lines), data=data, sources=tuple(paths))
+    if target:
+        lines.append(will_come_back(target))
+    offers = (
+        () if target else tuple(Action("For…", "saved-for", each, once=False) for each in paths)
+    )
+    return run.outcome("\n\n".join(lines), data=data, sources=tuple(paths), actions=offers[:5])
 
 
 async def reply(run: Run, args: Args) -> Outcome:
@@ -50,4 +61,7 @@ def _described(quote: Quote) -> str:
 VERBS = (
     Verb("save", "Save a message.", save, "[COMMENT]", jumps_queue=True, harmless_twice=True),
     Verb("reply", "Draft a reply to a message.", reply, "[HINT]", thinks=True),
+    *saved_for.VERBS,
+    *follow_up.VERBS,
+    shareable_agenda.VERB,
 )

@@ -1,0 +1,118 @@
+"""The end-of-day brief."""
+
+from collections.abc import Iterator
+from datetime import date, datetime, time, timedelta
+
+from costa_bot.assembly.parts import Part, file_part
+from costa_bot.assistant.artefacts import priorities
+from costa_bot.assistant.artefacts.artefact import Artefact, Gathered
+from costa_bot.assistant.artefacts.brief import BRIEF_CHARS, saved_briefs
+from costa_bot.assistant.artefacts.facts import facts, say_event
+from costa_bot.assistant.artefacts.material import notes_between
+from costa_bot.assistant.run import Run
+from costa_bot.assistant.task_cards import task_line
+from costa_bot.assistant.verbs.verb import Args
+from costa_bot.git_sync import status
+from costa_bot.root import layout
+from costa_bot.root.text import count, literal
+from costa_bot.sources import meetings
+from costa_bot.sources.calendar import Agenda, Event
+from costa_bot.sources.dates import say_day
+from costa_bot.sources.people import load_people, one_on_ones
+from costa_bot.sources.tasks import Task, all_tasks, parse_tasks
+
+DAYS_AHEAD = 4
+"""Far enough to find Monday's first meeting on a Friday, past a holiday too."""
+NOTES_CHARS = 16_000
+
+
+def gather(run: Run, args: Args) -> Gathered:
+    view, day = run.view, args.day("date", run.today) or run.today
+    calendar, tasks = run.agenda(day, 1 + DAYS_AHEAD), all_tasks(view)
+    closed = [task for task in tasks if not task.is_open and task.closed_on == day]
+    since, ticked = _ticked_by_hand(run, tasks, day)
+    slipped = priorities.most_pressing((task for task in tasks if task.is_open), day)
+    unnoted = list(_without_notes(run, calendar, day))
+    groups = {
+        "Closed": (literal(task.text) for task in closed),
+        f"Ticked off {since}": (literal(task.text) for task in ticked),
+        "Slipped": (task_line(task, day) for task in slipped),
+        "Meetings with no notes": map(say_event, unnoted),
+        "Next meeting": _first_after(calendar, day),
+        "Files changed": _named_or_counted(_changed(run, day)),
+    }
+    headline = f"{say_day(day, day)}: {len(closed) + len(ticked)} closed, {len(slipped)} slipped"
+    headline += f", {count(len(unnoted), 'meeting')} with no notes." if unnoted else "."
+    morning = next((note for note in saved_briefs(view) if note.day == day), None)
+    return Gathered(
+        day,
+        Part(facts(headline, groups), (layout.TASKS,) if tasks else ()),
+        material=(
+            file_part(view, morning.path, BRIEF_CHARS, "the morning's brief")
+            if morning
+            else Part(""),
+            notes_between(view, day, day, NOTES_CHARS),
+        ),
+        cautions=(*calendar.problems, *calendar.notes),
+    )
+
+
+def _ticked_by_hand(run: Run, tasks: list[Task], day: date) -> tuple[str, list[Task]]:
+    """A tick with no date shows only against git, which may not know on which day it was made."""
+    undated = [task for task in tasks if not task.is_open and task.closed_on is None]
+    if not (undated and run.trusted and day == run.today):
+        return "", []
+    if (found := status.content_at(run.repository, layout.TASKS, _start_of(run, day))) is None:
+        return "", []
+    at, content = found
+    earlier = parse_tasks(content.decode("utf-8-sig", errors="replace"), layout.TASKS)
+    were_open = {task.text for task in earlier if task.is_open}
+    since = f"since {say_day(at.astimezone(run.now.tzinfo).date(), day)}"
+    return since, [task for task in undated if task.text in were_open]
+
+
+def _without_notes(run: Run, calendar: Agenda, day: date) -> Iterator[Event]:
+    view, people = run.view, load_people(run.view)
+    # Where the calendar lists attendees at all, an event with none is the owner's own time.
+    lists_attendees = any(event.attendees for event in calendar.events)
+    for event in calendar.on(day):
+        person = people.met_in(event)
+        is_meeting = person or event.attendees or not lists_attendees
+        if event.busy and not event.all_day and event.end <= run.now and is_meeting:
+            notes = one_on_ones(view, person) if person else meetings.notes_of(view, event.title)
+            if next((note.day for note in notes if note.day <= day), None) != day:
+                yield event
+
+
+def _first_after(calendar: Agenda, day: date) -> list[str]:
+    later = (e for e in calendar.events if e.start.date() > day and e.busy and not e.all_day)
+    first = next(later, None)
+    return [f"{say_day(first.start.date(), day)}, {say_event(first)}"] if first else []
+
+
+def _changed(run: Run, day: date) -> list[str]:
+    if not run.trusted:
+        return []
+    start, end = _start_of(run, day), _start_of(run, day + timedelta(days=1))
+    paths = status.changed_between(run.repository, start, end)
+    for path in status.uncommitted(run.repository):
+        file = run.root.locate(path)
+        if file.is_file() and start.timestamp() <= file.stat().st_mtime < end.timestamp():
+            paths.add(path)
+    return sorted(p for p in paths if not layout.is_under(p, layout.BRIEFS) and _is_shown(run, p))
+
+
+def _named_or_counted(paths: list[str]) -> list[str]:
+    return [f"`{path}`" for path in paths] if len(paths) <= 10 else [count(len(paths), "file")]
+
+
+def _is_shown(run: Run, path: str) -> bool:
+    # A deleted file can no longer say that it was private.
+    return run.root.locate(path).is_file() and run.view.shows(path)
+
+
+def _start_of(run: Run, day: date) -> datetime:
+    return datetime.combine(day, time(), run.root.config.zone)
+
+
+EOD = Artefact("eod", gather)

@@ -1,0 +1,76 @@
+"""What artefacts quote from the archive, and how far each may reach."""
+
+from collections.abc import Callable, Iterable
+from datetime import date
+from functools import partial
+from itertools import takewhile
+
+from costa_bot.assembly.parts import Part, capped, fence, file_part, joined
+from costa_bot.assembly.sections import saved_message_part
+from costa_bot.assistant.run import Run
+from costa_bot.root import layout
+from costa_bot.root.view import View
+from costa_bot.search.filters import Filters
+from costa_bot.search.index import SearchIndex
+from costa_bot.sources.formats import is_readable
+from costa_bot.sources.notes import newest_first
+from costa_bot.sources.people import OneOnOne, Person, load_people, one_on_ones
+from costa_bot.sources.saved import SavedMessage
+
+MENTIONS = 6
+SHORTEST_QUOTE = 500
+
+
+def one_on_one_part(note: OneOnOne, person: Person, limit: int) -> Part:
+    shown = capped(note.text.strip().splitlines(), limit, f"read_file {note.path}")
+    about = f"1-on-1 with {person.name}, {note.day}"
+    return Part(fence("file", shown, path=note.path, about=about), (note.path,))
+
+
+def saved_parts(title: str, messages: Iterable[SavedMessage]) -> Part:
+    parts = [saved_message_part(message) for message in messages]
+    return joined([Part(f"# {title}"), *parts]) if parts else Part("")
+
+
+def mentions_part(run: Run, view: View, query: str, quoted: Iterable[str], since: date) -> Part:
+    """Passages about something from files that are not already quoted."""
+    skipped = {layout.TASKS, *quoted}
+
+    def reach(path: str) -> bool:
+        return view.reach(path) and path not in skipped and not layout.steers(path)
+
+    hits = SearchIndex(run.store.folder).search(
+        View(view.root, reach), query, limit=MENTIONS, filters=Filters(since=since)
+    )
+    parts = [
+        Part(fence("file", hit.text, path=hit.path, date=str(hit.day)), (hit.path,))
+        # By date, since scores shift with every unrelated note and would spoil the reuse.
+        for hit in sorted(hits, key=lambda hit: (hit.day, hit.path, hit.start_line))
+    ]
+    return joined([Part("# Mentions elsewhere"), *parts]) if parts else Part("")
+
+
+def notes_between(view: View, first: date, last: date, limit: int) -> Part:
+    """1-on-1s, meeting notes, journal entries and documents, sharing `limit` characters."""
+    folders = view.root.config.folders
+    quoted: list[tuple[date, Callable[[int], Part]]] = []
+    people = load_people(view)
+    for person in people.all:
+        for note in takewhile(lambda note: note.day >= first, one_on_ones(view, person)):
+            quoted.append((note.day, partial(one_on_one_part, note, person)))
+    own = (folders.one_on_ones, layout.BRIEFS, layout.SAVED, layout.CALENDARS, layout.PEOPLE)
+    others = (
+        path
+        for path in view.root.walk()
+        if "/" in path
+        and is_readable(path)
+        and not (layout.is_under(path, *own) or layout.steers(path))
+    )
+    for each in takewhile(lambda note: note.day >= first, newest_first(view, others)):
+        quoted.append((each.day, partial(file_part, view, each.path)))
+    quoted = sorted((pair for pair in quoted if pair[0] <= last), key=lambda pair: pair[0])
+    kept = quoted[-(limit // SHORTEST_QUOTE) :]
+    parts = [quote(limit // len(kept)) for _, quote in kept]
+    if left := len(quoted) - len(kept):
+        parts.insert(0, Part(f"[{left} earlier notes of this time are not shown: use search]"))
+    return joined(parts)

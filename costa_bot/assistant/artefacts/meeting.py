@@ -1,0 +1,120 @@
+"""Prep for a meeting that is not a 1-on-1."""
+
+from datetime import timedelta
+from difflib import get_close_matches
+from itertools import islice
+
+from costa_bot.assembly.parts import Part, fence, file_part, joined
+from costa_bot.assistant.artefacts.artefact import Artefact, Gathered
+from costa_bot.assistant.artefacts.facts import facts, say_event, say_past
+from costa_bot.assistant.artefacts.material import mentions_part, saved_parts
+from costa_bot.assistant.outcome import Action
+from costa_bot.assistant.run import Run
+from costa_bot.assistant.saved_cards import saved_card
+from costa_bot.assistant.task_cards import task_line
+from costa_bot.assistant.verbs.verb import Args
+from costa_bot.errors import CostaError
+from costa_bot.root.text import count, literal
+from costa_bot.root.view import View
+from costa_bot.sources import meetings, saved
+from costa_bot.sources.calendar import Agenda, Event
+from costa_bot.sources.confidential import without_one_on_ones
+from costa_bot.sources.dates import say_day
+from costa_bot.sources.notes import Note
+from costa_bot.sources.people import load_people
+from costa_bot.sources.tasks import Task, all_tasks, parse_tasks
+
+EARLIER_NOTES = 3
+NOTE_CHARS = 4_000
+MENTION_DAYS = 365
+DAYS_AHEAD = 14
+NAMED_ATTENDEES = 12
+
+
+def gather(run: Run, args: Args) -> Gathered:
+    today, view = run.today, View(run.root, without_one_on_ones(run.view))
+    calendar = run.agenda(today, DAYS_AHEAD)
+    event = _event(run, calendar, args.text)
+    title = event.title if event else args.text
+    notes = list(islice(meetings.notes_of(view, title), EARLIER_NOTES))
+    kept = [m for m in saved.kept_for_later(view) if meetings.names_meeting(title, m.kept_for)]
+    quoted = joined(
+        [
+            _invitation(event) if event else Part(""),
+            *(file_part(view, note.path, NOTE_CHARS) for note in reversed(notes)),
+            saved_parts("Saved for this meeting", kept),
+        ]
+    )
+    since = today - timedelta(days=MENTION_DAYS)
+    mentions = mentions_part(run, view, title, quoted.sources, since)
+    if not (event or notes or mentions.text):
+        near = get_close_matches(title, sorted({each.title for each in calendar.events}), n=2)
+        hint = f"Did you mean {' or '.join(near)}?" if near else "`agenda` shows today's."
+        raise CostaError(
+            " ".join([f"No meeting or note matches “{title}”.", hint, *calendar.problems])
+        )
+    actions = _open_actions(view, title, notes)
+    groups = {"Open actions": [task_line(task, today) for task in actions]}
+    person = load_people(run.view).met_in(event) if event else None
+    return Gathered(
+        today,
+        Part(facts(_headline(run, title, event, notes), groups), tuple(t.path for t in actions)),
+        title,
+        material=(quoted, mentions),
+        reach=view.reach,
+        cards=tuple(map(saved_card, kept)),
+        actions=(Action("1-on-1 prep", "prep", person.name, once=False),) if person else (),
+        cautions=(*_few_notes(len(notes)), *(() if event else calendar.problems), *calendar.notes),
+    )
+
+
+def _event(run: Run, calendar: Agenda, title: str) -> Event | None:
+    """The next with that title, else one that is just over."""
+    if not title:
+        ahead = (e for e in calendar.events if e.start >= run.now and e.busy and not e.all_day)
+        if event := next(ahead, None):
+            return event
+        nothing = f"There is no meeting in the next {DAYS_AHEAD} days."
+        raise CostaError(f"{' '.join(calendar.problems) or nothing} Give a title to use the notes.")
+    found = [event for event in calendar.events if meetings.names_meeting(event.title, title)]
+    found = [event for event in found if meetings.names_meeting(title, event.title)] or found
+    titles = list({meetings.title_words(event.title): event.title for event in found}.values())
+    if len(titles) > 1:
+        raise CostaError(f"Which meeting do you mean: {' or '.join(titles[:5])}?")
+    return min(found, key=lambda event: (event.end <= run.now, event.start), default=None)
+
+
+def _invitation(event: Event) -> Part:
+    names = [each.name or each.email for each in event.attendees]
+    if len(names) > NAMED_ATTENDEES:
+        names[NAMED_ATTENDEES:] = [f"{len(names) - NAMED_ATTENDEES} more"]
+    fields = {"With": ", ".join(names), "Where": event.location, "Description": event.description}
+    lines = [event.title, *(f"{label}: {value}" for label, value in fields.items() if value)]
+    return Part(fence("data", "\n".join(lines), about="the invitation"))
+
+
+def _open_actions(view: View, title: str, notes: list[Note]) -> list[Task]:
+    """Those left in its notes, and those in tasks.md that name it or came from it."""
+    texts = {note.path: view.read(note.path) for note in notes if note.path.endswith(".md")}
+    in_notes = [task for path, text in texts.items() for task in parse_tasks(text or "", path)]
+    listed = [task for task in all_tasks(view) if meetings.names_meeting(task.text, title)]
+    return [task for task in (*in_notes, *listed) if task.is_open]
+
+
+def _headline(run: Run, title: str, event: Event | None, notes: list[Note]) -> str:
+    today = run.today
+    what = (
+        f"{say_day(event.start.date(), today)}, {say_event(event)}"
+        if event
+        else f"{literal(title)} (not in the calendar)"
+    )
+    last = next((note for note in notes if note.day <= today), None)
+    return f"{what}." + (f" Last notes {say_past(last.day, today)}." if last else "")
+
+
+def _few_notes(number: int) -> tuple[str, ...]:
+    have = f"only {count(number, 'earlier note')}" if number else "no earlier notes"
+    return (f"With {have} of this meeting, there is little to go on.",) if number < 2 else ()
+
+
+MEETING = Artefact("meeting", gather)

@@ -1,0 +1,96 @@
+"""Prep for a 1-on-1."""
+
+from datetime import timedelta
+from itertools import islice
+
+from costa_bot.assembly.parts import Part, file_part, joined
+from costa_bot.assistant.artefacts.artefact import Artefact, Gathered
+from costa_bot.assistant.artefacts.brief import last_one_on_one
+from costa_bot.assistant.artefacts.facts import facts, say_past, task_cards
+from costa_bot.assistant.artefacts.material import (
+    mentions_part,
+    one_on_one_part,
+    saved_parts,
+)
+from costa_bot.assistant.outcome import Action
+from costa_bot.assistant.run import Run
+from costa_bot.assistant.saved_cards import saved_card
+from costa_bot.assistant.task_cards import task_line
+from costa_bot.assistant.verbs.verb import Args
+from costa_bot.root.text import count, literal
+from costa_bot.root.view import View
+from costa_bot.sources import saved
+from costa_bot.sources.calendar import Event
+from costa_bot.sources.confidential import without_one_on_ones
+from costa_bot.sources.dates import say_day
+from costa_bot.sources.people import People, Person, load_people, one_on_ones
+from costa_bot.sources.tasks import open_with
+
+RECENT_NOTES = 6
+FEW_NOTES = 3
+NOTE_CHARS = 3_000
+MENTION_DAYS = 120
+DAYS_AHEAD = 14
+
+_GROUPS = {"owe": "You owe", "waiting": "They owe", "raise": "To raise", None: "Also open"}
+
+
+def gather(run: Run, args: Args) -> Gathered:
+    today, people = run.today, load_people(run.view)
+    person = people.find(args.text)
+    view = View(run.root, without_one_on_ones(run.view, person))
+    notes = list(islice(one_on_ones(view, person), RECENT_NOTES))
+    between = open_with(view, people, person)
+    kept = [
+        each for each in saved.kept_for_later(view) if people.matching(each.kept_for) == [person]
+    ]
+    quoted = joined(
+        [
+            file_part(view, person.page, NOTE_CHARS) if person.page else Part(""),
+            *(one_on_one_part(note, person, NOTE_CHARS) for note in reversed(notes)),
+            saved_parts("Saved for this 1-on-1", kept),
+        ]
+    )
+    names = " ".join((person.name, *person.aliases))
+    since = today - timedelta(days=MENTION_DAYS)
+    groups = {
+        label: [
+            task_line(task, today, with_person=False) for task in between if task.promise == kind
+        ]
+        for kind, label in _GROUPS.items()
+    }
+    return Gathered(
+        today,
+        Part(facts(_headline(run, people, person), groups), tuple(task.path for task in between)),
+        person.name,
+        material=(quoted, mentions_part(run, view, names, (*quoted.sources, *person.files), since)),
+        reach=view.reach,
+        cards=(*task_cards("Open between you", between, today), *map(saved_card, kept)),
+        actions=(Action("Shareable agenda", "share-agenda", person.name, once=False),),
+        cautions=_few_notes(person, len(notes)),
+    )
+
+
+def next_one_on_one(run: Run, people: People, person: Person) -> Event | None:
+    events = run.agenda(run.today, DAYS_AHEAD).events
+    return next((e for e in events if e.end > run.now and people.met_in(e) == person), None)
+
+
+def _headline(run: Run, people: People, person: Person) -> str:
+    today, event = run.today, next_one_on_one(run, people, person)
+    # A note dated today, before today's meeting, is its agenda.
+    is_ahead = event is not None and event.start.date() == today
+    last = last_one_on_one(run.view, person, today if is_ahead else today + timedelta(days=1))
+    when = f", {say_day(event.start.date(), today)} {event.start:%H:%M}" if event else ""
+    met = f"Last met {say_past(last.day, today)}." if last else "No earlier 1-on-1 is on file."
+    return f"1-on-1 with {literal(person.name)}{when}. {met}"
+
+
+def _few_notes(person: Person, number: int) -> tuple[str, ...]:
+    if number >= FEW_NOTES:
+        return ()
+    have = f"only {count(number, 'note')}" if number else "no notes"
+    return (f"With {have} of 1-on-1s with {person.name}, there is little to go on.",)
+
+
+PREP = Artefact("prep", gather)

@@ -1,0 +1,68 @@
+"""Artefacts as files in briefs/. Each says what it was made from, so it need not be made twice."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count, takewhile
+
+from costa_bot.assembly.prompt import Prompt
+from costa_bot.assistant.run import Run
+from costa_bot.root import front_matter
+from costa_bot.root.overlay import Overlay
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """The place of one artefact: `stem.md`, and `stem-2.md` once the owner has edited that."""
+
+    run: Run
+    stem: str
+
+    def current(self, prompt: Prompt) -> front_matter.Page | None:
+        """The saved artefact, if it was made from just what the model would be given now."""
+        page = self._newest()[1]
+        fresh = page and page.text("inputs") == self._inputs(prompt, page.items("read"))
+        return page if fresh else None
+
+    def is_empty(self) -> bool:
+        """Whether it holds nothing that the model or the owner wrote."""
+        page = self._newest()[1]
+        return page is None or (_is_untouched(page) and not page.text("run"))
+
+    def put(self, text: str, prompt: Prompt | None = None) -> None:
+        """With no prompt it is not reused. Blocks, so call it from a thread."""
+        run, overlay = self.run, Overlay(self.run.root)
+        if not run.trusted:
+            return
+        path, page = self._newest()
+        if page and not _is_untouched(page):
+            path = overlay.free_name(self.stem)
+        fields: dict[str, str | Sequence[str]] = {"digest": _digest(text.strip())}
+        if receipt := run.receipt:
+            fields |= {"run": run.id, "agents": receipt.agents, "read": receipt.read}
+            fields["inputs"] = self._inputs(prompt, receipt.read) if prompt else ""
+        overlay.write(path, front_matter.compose(fields, text))
+        run.write(overlay.changes())
+
+    def _newest(self) -> tuple[str, front_matter.Page | None]:
+        root = self.run.root
+        later = (f"{self.stem}-{number}.md" for number in count(2))
+        path = [f"{self.stem}.md", *takewhile(lambda name: root.locate(name).exists(), later)][-1]
+        text = root.read(path)
+        # A private one must not come back as part of the conversation.
+        shown = text is not None and self.run.view.shows(path)
+        return path, None if text is None else front_matter.parse(text if shown else "")
+
+    def _inputs(self, prompt: Prompt, read: Sequence[str]) -> str:
+        """The clock is left out, and the files that the model chose to read are in."""
+        root, model = self.run.root, self.run.services.settings.costa_model
+        files = (root.read_bytes(path) if self.run.view.shows(path) else None for path in read)
+        return _digest(repr([model, *prompt.system, prompt.ranked.text, prompt.asked.text, *files]))
+
+
+def _is_untouched(page: front_matter.Page) -> bool:
+    return page.text("digest") == _digest(page.body)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(" ".join(text.split()).encode()).hexdigest()[:16]

@@ -1,0 +1,68 @@
+"""A day's meetings added up: time taken, time free, and clashes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta, tzinfo
+from itertools import combinations
+
+from costa_bot.sources.calendar import Event
+
+WORKING_HOURS = (time(9), time(17, 30))
+USABLE_GAP = timedelta(minutes=30)
+
+Span = tuple[datetime, datetime]
+
+
+@dataclass(frozen=True)
+class DayShape:
+    meetings: list[Event]
+    """The timed events that make the owner busy."""
+    taken: timedelta
+    """An overlap counts once."""
+    free: list[Span]
+    clashes: list[tuple[Event, Event]]
+
+
+def shape_of(events: Sequence[Event], day: date, zone: tzinfo) -> DayShape:
+    meetings = sorted(event for event in events if event.busy and not event.all_day)
+    midnight = datetime.combine(day, time(), zone)
+    busy = _merged(
+        [(max(e.start, midnight), min(e.end, midnight + timedelta(days=1))) for e in meetings]
+    )
+    opens, closes = (datetime.combine(day, hour, zone) for hour in WORKING_HOURS)
+    starts = [opens, *(max(end, opens) for _, end in busy)]
+    ends = [*(min(start, closes) for start, _ in busy), closes]
+    return DayShape(
+        meetings,
+        # Subtracting local times would be an hour out when the clocks change.
+        taken=timedelta(seconds=sum(end.timestamp() - start.timestamp() for start, end in busy)),
+        free=[
+            (start, end)
+            for start, end in zip(starts, ends, strict=True)
+            if end - start >= USABLE_GAP
+        ],
+        clashes=[
+            (a, b) for a, b in combinations(meetings, 2) if b.start < a.end and b.start < b.end
+        ],
+    )
+
+
+def say_span(start: datetime, end: datetime) -> str:
+    return f"{start:%H:%M}–{end:%H:%M}"
+
+
+def say_length(length: timedelta) -> str:
+    hours, minutes = divmod(round(length.total_seconds() / 60), 60)
+    if not hours:
+        return f"{minutes} min"
+    return f"{hours} h {minutes} min" if minutes else f"{hours} h"
+
+
+def _merged(spans: Sequence[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for start, end in spans:
+        if merged and start <= merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        else:
+            merged.append((start, end))
+    return merged

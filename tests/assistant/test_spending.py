@@ -1,0 +1,59 @@
+import pytest
+
+from costa_bot.assistant.spending import cost
+from costa_bot.root.config import Price
+from costa_bot.state.calls import Usage
+from tests.servers.script import say
+
+COUNTS = {
+    "input": 1000,
+    "output": 1000,
+    "cache_read": 1000,
+    "cache_write_5m": 1000,
+    "cache_write_1h": 1000,
+}
+
+
+@pytest.mark.parametrize(
+    ("model", "usd"),
+    [
+        ("claude-sonnet-5-6", (2 + 10 + 0.1 + 2.5 + 4) / 1000),
+        ("claude-sonnet-4-6", (3 + 15 + 0.3 + 3.75 + 6) / 1000),
+        ("mine", (1 + 2 + 0.1 + 1.25 + 2) / 1000),
+        ("nobody-knows", None),
+    ],
+)
+def test_each_kind_of_token_has_its_price(model, usd):
+    assert cost(Usage(model, **COUNTS), {"mine": Price(input=1, output=2)}) == pytest.approx(usd)
+
+
+async def test_usage_is_by_day_and_task_and_an_unknown_price_is_unknown(ask, costa, model, clock):
+    model.otherwise = say("Yes.")
+    await ask("hello")
+    clock.advance(days=1)
+    await ask("!brief")
+    costa.services.store.calls.add("r", clock().date(), "chat", Usage("nobody-knows", 5, 5))
+    report = await ask("!usage")
+    rows = [(row["day"], row["task"], row["usd"] is None) for row in report.data]
+    assert rows == [
+        ("2027-01-13", "brief", False),
+        ("2027-01-13", "chat", True),
+        ("2027-01-12", "chat", False),
+    ]
+    assert report.data[0]["prompt"] == model.usage(model.last.body)["input_tokens"]
+    assert "unknown cost (nobody-knows)" in report.text
+    assert "estimate" in report.text
+
+
+async def test_the_daily_limit_pauses_the_model_and_nothing_else(ask, model, root, clock):
+    root.configure("[limits]\ndaily_usd = 0.001")
+    model.otherwise = say("Yes.")
+    await ask("hello")
+    first, second, brief = await ask("again"), await ask("again"), await ask("!brief")
+    assert (first.status, "daily_usd" in first.text) == ("limit", True)
+    assert second.text == "The model is paused until tomorrow."
+    assert "Tue 12 Jan" in brief.text
+    assert (await ask("!log")).status == "done"
+    assert len(model.requests) == 1
+    clock.advance(days=1)
+    assert (await ask("again")).text == "Yes."
