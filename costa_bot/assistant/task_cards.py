@@ -28,7 +28,8 @@ def task_line(task: Task, today: date, *, with_person: bool = True) -> str:
     return f"{text} ({', '.join(facts)})" if facts else text
 
 
-def task_card(task: Task, today: date) -> Card:
+def task_card(task: Task, today: date, snooze_to: date | None = None) -> Card:
     text, at = one_line(task.text, 60), {"at": reference(task)}
-    actions = (Action("Done", "done", text, at), Action("Snooze", "snooze", text, at))
+    until = {"until": str(snooze_to)} if snooze_to else {}
+    actions = (Action("Done", "done", text, at), Action("Snooze", "snooze", text, at | until))
     return Card(task_line(task, today), actions)

@@ -29,9 +29,12 @@ _TIME = re.compile(
 _LEAD_IN = re.compile(r"(?:due (?:by|on)|by|due:?|before|until|till|📅\ufe0f?) ?(?<![a-z])(.+)")
 _SOFT_LEAD_IN = re.compile(r"(?:on|to|for) (.+)")
 # With nothing before them, "Fri", "Sun" and "3 days" are more often part of the task.
-_STANDS_ALONE = re.compile(r"today|tonight|tomorrow\b.*|(?:next|this|in) .+")
+_STANDS_ALONE = re.compile(r"(?:today|tonight|tomorrow|[a-z]{3,6}day)\b.*|(?:next|this|in) .+")
 # "Prepare for tomorrow" and "Slides from Monday" say what the task is about, not when it is due.
-_ABOUT = frozenset({"for", "from", "of", "about", "since", "after", "with", "to", "the", "last"})
+_ABOUT = re.compile(
+    r"for|from|of|on|about|since|after|with|to|the|last|this|next|every|plan|black|cyber|good"
+)
+_NOT_AFTER_ON = re.compile(r"last|yesterday|today|(?:this|next) (?:week|month)")
 _LONGEST_PHRASE = 7
 
 _EXAMPLES = "Write it as YYYY-MM-DD, or as in `tomorrow`, `Friday` or `5 Jan`."
@@ -59,12 +62,15 @@ def split_due(text: str, today: date, *, loosely: bool = False) -> tuple[str, da
         if not led and (loosely or phrase.startswith("on ")):
             led = _SOFT_LEAD_IN.fullmatch(phrase)
         if not led and not loosely:
-            if not _STANDS_ALONE.fullmatch(phrase) or words[start - 1].lower() in _ABOUT:
+            is_topic = _ABOUT.fullmatch(words[start - 1].lower()) or phrase == "yesterday"
+            if is_topic or not _STANDS_ALONE.fullmatch(phrase):
                 continue
         elif led and not loosely and _is_no_deadline(led[0], led[1]):
             continue
         if day := _resolve(led[1] if led else phrase, today, 1):
-            return " ".join(words[:start]).rstrip(",;:-–— "), day
+            # A due date holds no time of day, so words that give one are kept.
+            keep = not loosely and re.search(r"(?:[ap]m|:\d\d|noon)$", phrase)
+            return " ".join(words if keep else words[:start]).rstrip(",;:-–— "), day
     return " ".join(words), None
 
 
@@ -76,7 +82,7 @@ def _is_no_deadline(whole: str, phrase: str) -> bool:
     """As in "extend the trial by 2 weeks", "report on last week" and "notes on 1/1"."""
     span = _SPAN.fullmatch(phrase)
     if whole.startswith("on "):
-        return bool(span or _YEAR_LAST.fullmatch(phrase)) or phrase.startswith(("last", "yester"))
+        return bool(span or _YEAR_LAST.fullmatch(phrase)) or bool(_NOT_AFTER_ON.match(phrase))
     return bool(span and not span[1])
 
 
@@ -104,7 +110,7 @@ def _resolve(phrase: str, today: date, direction: int) -> date | None:
             today, number * (-1 if found[4] else 1 if found[1] else direction), found[3]
         )
     if _YEAR_LAST.fullmatch(phrase):
-        raise UsageError(f"“{phrase}” could be day first or month first. {_EXAMPLES}")
+        raise UsageError(f"“{phrase}” has no clear order of day and month. {_EXAMPLES}")
     if found := _SPELLED.fullmatch(phrase):
         day = _spelled(found[1] or found[4], found[2] or found[3], found[5], today, direction)
     elif _YEAR_FIRST.fullmatch(phrase):

@@ -1,5 +1,121 @@
 """The working day: agenda, tasks, journal, notes and people. None calls the model."""
 
-from costa_bot.assistant.verbs.verb import Verb
+import re
+from datetime import date
 
-VERBS: tuple[Verb, ...] = ()
+from costa_bot.assistant.outcome import Outcome
+from costa_bot.assistant.owners_view import owners_view
+from costa_bot.assistant.run import Run
+from costa_bot.assistant.verbs.people import NOTE, PEOPLE
+from costa_bot.assistant.verbs.tasks import DONE, SNOOZE, TASKS, TODO
+from costa_bot.assistant.verbs.verb import Args, Option, Verb
+from costa_bot.root.overlay import Overlay
+from costa_bot.root.text import count, literal, one_line
+from costa_bot.sources import journal, saved
+from costa_bot.sources.calendar import Event
+from costa_bot.sources.dates import say_day
+
+SAVED_SHOWN = 30
+
+_PLAIN_URL = re.compile(r"https://[^\s()<>]+")
+
+
+def show_agenda(run: Run, args: Args) -> Outcome:
+    day = args.day("date", run.asked_at.date()) or run.today
+    agenda = run.agenda(day)
+    events = agenda.on(day)
+    if agenda.problems:
+        summary = "this may not be everything" if events else "I cannot tell what is on"
+    else:
+        summary = count(len(events), "event") if events else "nothing in the calendar"
+    blocks = (
+        f"**{say_day(day, run.today)}**: {summary}.",
+        "\n".join(f"- {_event_line(event, events, day)}" for event in events),
+        *(f"⚠️ {problem}" for problem in agenda.problems),
+        *agenda.notes,
+    )
+    data = [
+        {
+            "title": event.title,
+            "start": event.start.isoformat(),
+            "end": event.end.isoformat(),
+            "all_day": event.all_day,
+        }
+        for event in events
+    ]
+    return run.outcome("\n\n".join(filter(None, blocks)), data=data)
+
+
+def write_journal(run: Run, args: Args) -> Outcome:
+    overlay = Overlay(owners_view(run).root)
+    path = journal.add_entry(overlay, run.asked_at, args.text)
+    run.write(overlay.changes())
+    text = f"Added to your journal for {say_day(run.asked_at.date(), run.today)}."
+    return run.outcome(text, data={"path": path}, sources=(path,))
+
+
+def list_saved(run: Run, args: Args) -> Outcome:
+    view, window = owners_view(run), f"in the last {saved.WINDOW_DAYS} days"
+    messages = [saved.read(view, note) for note in saved.recent(view, run.today)]
+    if not messages:
+        hint = "Forward me a Slack message, or use the Save to COSTA shortcut on one."
+        return run.outcome(f"Nothing was saved {window}. {hint}", data=[])
+    lines = [f"- {_saved_line(message, run.today)}" for message in messages[:SAVED_SHOWN]]
+    if len(messages) > SAVED_SHOWN:
+        lines.append(f"- and {len(messages) - SAVED_SHOWN:,} more, which `search` finds")
+    keys = ("path", "author", "channel", "permalink", "text", "comment")
+    return run.outcome(
+        f"**{count(len(messages), 'message')} saved {window}**\n\n" + "\n".join(lines),
+        data=[{"day": str(m.day), **{key: getattr(m, key) for key in keys}} for m in messages],
+        sources=tuple(message.path for message in messages),
+    )
+
+
+def _event_line(event: Event, events: list[Event], day: date) -> str:
+    start, end = f"{event.start:%H:%M}", f"{event.end:%H:%M}"
+    if event.start.date() < day:
+        start = f"{event.start:%a} {start}"
+    if event.last_day > day:
+        end = f"{event.end:%a} {end}"
+    facts = ["tentative"] if event.tentative else []
+    if clashes := [other for other in events if _clash(event, other)]:
+        more = f" and {len(clashes) - 1} more" if len(clashes) > 1 else ""
+        facts.append(f"clashes with {literal(one_line(clashes[0].title, 40))}{more}")
+    line = f"{'All day' if event.all_day else f'{start}–{end}'} {literal(event.title)}"
+    return f"{line} ({', '.join(facts)})" if facts else line
+
+
+def _clash(one: Event, other: Event) -> bool:
+    both_hold_time = all(event.busy and not event.all_day for event in (one, other))
+    return one is not other and both_hold_time and one.start < other.end and other.start < one.end
+
+
+def _saved_line(message: saved.SavedMessage, today: date) -> str:
+    channel = message.channel and f"in {message.channel}"
+    who = literal(one_line(f"{message.author} {channel}", 80))
+    line = ", ".join(filter(None, (say_day(message.day, today), who)))
+    line += f": {literal(one_line(message.text, 160))}"
+    if message.comment:
+        line += f" (you: {literal(one_line(message.comment, 80))})"
+    if _PLAIN_URL.fullmatch(message.permalink):
+        line += f" [Open]({message.permalink})"
+    return line
+
+
+VERBS: tuple[Verb, ...] = (
+    Verb(
+        "agenda",
+        "Show a day's calendar.",
+        show_agenda,
+        options=(Option("date", "DATE", "Such as `tomorrow`, `Friday` or 2027-01-15.", True),),
+        harmless_twice=True,
+    ),
+    TASKS,
+    TODO,
+    DONE,
+    SNOOZE,
+    Verb("journal", "Add a line to today's journal.", write_journal, "TEXT"),
+    NOTE,
+    Verb("saved", "List the messages that you saved lately.", list_saved, harmless_twice=True),
+    PEOPLE,
+)

@@ -101,7 +101,7 @@ class People:
         is_address = "@" in name or text.lstrip().startswith("<")
         if self.matching(text) or is_address:
             return self.find(text)
-        if not slug(name) or len(name) > MAX_NAME_CHARS:
+        if not slug(name) or len(name) > MAX_NAME_CHARS or len(name.split()) > 5:
             raise UsageError(f"“{literal(one_line(text, 40))}” is not a name.")
         if not _WIKILINK.fullmatch(text.strip()) and (near := self._nearest(text, 0.75)):
             raise CostaError(
@@ -178,8 +178,8 @@ class People:
         spellings = {" ".join(name): [p] for p in self.all for name in p.names} | self._by_word
         close = get_close_matches(" ".join(words), spellings, 3, cutoff)
         found = [person for spelling in close for person in spellings[spelling]]
-        # "Priya Nair", when her folder is just `priya`.
-        found += [person for person in self.all if words_of(person.name) == words[:1]]
+        # "Priya Nair" when her folder is just `priya`, or "Priya the plan" for a misplaced colon.
+        found += [person for person in self.all if words_of(person.name)[:1] == words[:1]]
         return list(dict.fromkeys(found))
 
 

@@ -37,18 +37,19 @@ def add_task(
     person: Person | str | None = None,
     promise: Promise | None = None,
     source: str = "",
+    path: str = layout.TASKS,
 ) -> Task:
     """Puts a line in tasks.md, under the heading that fits its due date."""
     line = _line(text, today, due, person, promise, source)
-    before = overlay.read(layout.TASKS) or _SKELETON
+    before = overlay.read(path) or _SKELETON
     index, spaced = _place(before, _section_for(due, today))
     after = inserted(before, index, f"\n{line}" if spaced else line)
-    added = _task_at(after, layout.TASKS, index + spaced + 1)
+    added = _task_at(after, path, index + spaced + 1)
     if added is None:
         raise CostaError(
-            f"A task added to {layout.TASKS} would be inside a code block or comment. Close that."
+            f"A task added to {path} would be inside a code block or comment. Close that."
         )
-    overlay.write(layout.TASKS, after)
+    overlay.write(path, after)
     return added
 
 

@@ -1,13 +1,12 @@
 """Which task the owner's words, or a button, mean."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from hashlib import sha256
 
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.root.text import fold, literal, one_line
-from costa_bot.root.view import View
 from costa_bot.sources.checkboxes import Task, parse_tasks
 
 _REFERENCE = re.compile(r"(?P<path>.+):(?P<line>\d{1,9}):(?P<words>\w{8})(?P<dates>\w{4})")
@@ -19,12 +18,12 @@ def reference(task: Task) -> str:
     return f"{task.path}:{task.line}:{_words_hash(task)}{_dates_hash(task)}"
 
 
-def referred_to(view: View, at: str) -> Task:
+def referred_to(read: Callable[[str], str | None], at: str) -> Task:
     """Lines with the same words are told apart by their dates, then by where they were."""
     found = _REFERENCE.fullmatch(at)
     if not found:
         raise UsageError("--at is filled in by a button. Give some of the task's words instead.")
-    tasks = parse_tasks(view.read(found["path"]) or "", found["path"])
+    tasks = parse_tasks(read(found["path"]) or "", found["path"])
     same = [task for task in tasks if _words_hash(task) == found["words"]]
     if not same:
         raise CostaError(

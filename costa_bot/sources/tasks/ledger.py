@@ -14,6 +14,7 @@ from costa_bot.sources.checkboxes import Task, parse_tasks
 from costa_bot.sources.notes import date_of_name
 from costa_bot.sources.people import People, Person
 from costa_bot.sources.people.meetings import dated_sections
+from costa_bot.sources.tasks.finding import matching
 
 _parsed = ByStamp[list[Task]]()
 
@@ -45,6 +46,14 @@ def open_with(
             if task.is_open:
                 theirs.append(replace(task, person=name))
     return theirs
+
+
+def candidates(view: View, people: People, listed: list[Task], text: str) -> list[Task]:
+    """The open tasks that some words could mean. People's notes are read only if none is listed."""
+    if found := matching([task for task in listed if task.is_open], text):
+        return found
+    noted = [task for person in people.all for task in open_with(view, people, person, [])]
+    return matching(noted, text)
 
 
 def people_of(people: People, task: Task) -> list[Person]:

@@ -1,0 +1,127 @@
+"""`people` and `note`."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+
+from costa_bot.assistant.outcome import Outcome
+from costa_bot.assistant.owners_view import discreet, naming, owners_view
+from costa_bot.assistant.run import Run
+from costa_bot.assistant.verbs.verb import Args, Option, Verb
+from costa_bot.errors import UsageError
+from costa_bot.root.overlay import Overlay
+from costa_bot.root.text import literal
+from costa_bot.root.view import View
+from costa_bot.sources.dates import say_ago, say_day
+from costa_bot.sources.people import OneOnOne, People, Person, file_note, load_people, one_on_ones
+from costa_bot.sources.tasks import PROMISES, Task, all_tasks, open_with
+
+# The colons of "<mailto:…>", "1:1" and "10:30" do not end a name.
+_ADDRESSED = re.compile(r"(<[^<>]+>|(?:[^:：\n]|(?<=\d):(?=\d))++)\s*[:：]\s*(\S.*)", re.DOTALL)
+_COUNTED = {"owe": "you owe {}", "waiting": "waiting on {}", "raise": "{} to raise"}
+
+
+@dataclass(frozen=True)
+class _Standing:
+    person: Person
+    last: OneOnOne | None
+    tasks: list[Task]
+
+    def number(self, promise: str | None) -> int:
+        return sum(task.promise == promise for task in self.tasks)
+
+
+def addressed(people: People, verb: str, text: str) -> tuple[Person, str]:
+    """The two halves of `PERSON: TEXT`."""
+    found = _ADDRESSED.fullmatch(text)
+    if not found:
+        raise UsageError(f"`{verb}` needs a name, a colon and text. Usage: `{verb} PERSON: TEXT`")
+    return people.find_or_new(found[1]), found[2]
+
+
+def if_new(people: People, person: Person) -> str:
+    return "" if person in people.all else f" {literal(person.name)} is new to me."
+
+
+@discreet
+def write_note(run: Run, args: Args) -> Outcome:
+    view, today = owners_view(run), run.asked_at.date()
+    people, overlay = load_people(view), Overlay(view.root)
+    person, words = addressed(people, "note", args.text)
+    day = args.past_day("date", today) or today
+    path = file_note(overlay, person, day, words)
+    run.write(overlay.changes())
+    text = f"Noted for {literal(person.name)}, {say_day(day, run.today)}.{if_new(people, person)}"
+    return run.outcome(text, data={"path": path, "person": person.name}, sources=(path,))
+
+
+def list_people(run: Run, args: Args) -> Outcome:
+    view, today = owners_view(run), run.today
+    people, listed = load_people(view), all_tasks(view)
+    if not people.all:
+        return run.outcome("I know nobody yet. Start with `note NAME: TEXT`.", data=[])
+    standings = [
+        _Standing(person, _last_met(view, person, today), open_with(view, people, person, listed))
+        for person in people.all
+    ]
+    standings.sort(key=lambda each: each.last.day if each.last else date.max)
+    groups = {
+        "Longest since a 1-on-1": [each for each in standings if each.last],
+        "No 1-on-1 on file": [each for each in standings if not each.last],
+    }
+    lists = (
+        "\n".join([f"**{title}**", *(_line(each, today) for each in group)])
+        for title, group in groups.items()
+        if group
+    )
+    sources = [path for each in standings for path in _sources(each)]
+    data = [_data(each, today) for each in standings]
+    return run.outcome("\n\n".join(lists), data=data, sources=tuple(dict.fromkeys(sources)))
+
+
+def _last_met(view: View, person: Person, today: date) -> OneOnOne | None:
+    """A note dated ahead is an agenda, not a meeting that has happened."""
+    return next((n for n in one_on_ones(view, person) if n.is_dated and n.day <= today), None)
+
+
+def _line(standing: _Standing, today: date) -> str:
+    counts = [words.format(n) for key, words in _COUNTED.items() if (n := standing.number(key))]
+    if others := standing.number(None):
+        counts.append(f"{others} {'more ' if counts else ''}open")
+    if late := sum(task.due < today for task in standing.tasks if task.due):
+        counts.append(f"{late} overdue")
+    last = standing.last
+    met = f"{say_ago(last.day, today)} ({say_day(last.day, today)})" if last else ""
+    facts = "; ".join(filter(None, (met, ", ".join(counts))))
+    return f"- {literal(standing.person.name)}{facts and ': '}{facts}"
+
+
+def _sources(standing: _Standing) -> list[str]:
+    last = [standing.last.path] if standing.last else []
+    return [*naming(standing.person), *last, *(task.path for task in standing.tasks)]
+
+
+def _data(standing: _Standing, today: date) -> dict[str, object]:
+    last = standing.last
+    return {
+        "name": standing.person.name,
+        "last_met": str(last.day) if last else None,
+        "days": (today - last.day).days if last else None,
+        "open": len(standing.tasks),
+        **{promise: standing.number(promise) for promise in PROMISES},
+    }
+
+
+NOTE = Verb(
+    "note",
+    "Add to someone's 1-on-1 notes.",
+    write_note,
+    "PERSON: TEXT",
+    (Option("date", "DATE", "The day that you met, if not today."),),
+)
+PEOPLE = Verb(
+    "people",
+    "Show who has gone longest without a 1-on-1, and what is open with each.",
+    list_people,
+    harmless_twice=True,
+)
