@@ -1,43 +1,72 @@
 """Narrowing a search to a person, a place or a span of days."""
 
 import sqlite3
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
 
+from costa_bot.errors import UsageError
 from costa_bot.root.globs import escape, matcher
-from costa_bot.root.view import Reach, everywhere
+from costa_bot.root.view import View, everywhere
 from costa_bot.search.query import any_of
+from costa_bot.sources.people import load_people
+
+_PATH = "(SELECT path FROM files WHERE id = file)"
+
+
+@dataclass(frozen=True)
+class Condition:
+    sql: str
+    """About a row of `passages`. Empty when all pass."""
+    values: Mapping[str, object]
 
 
 @dataclass(frozen=True)
 class Filters:
-    names: Sequence[str] = ()
-    """A person's names. A passage must hold one, or be in one of their `files`."""
-    files: Collection[str] = ()
+    person: str = ""
+    """Keeps their files, and the passages that name them."""
     path: str = ""
     """A folder, a file or a glob."""
     since: date | None = None
     until: date | None = None
 
-    def sql(self, db: sqlite3.Connection, reach: Reach) -> tuple[str, dict[str, object]]:
-        """A condition on `passages`, empty if all pass, and its values."""
-        conditions = []
+    def __post_init__(self) -> None:
+        if self.since and self.until and self.since > self.until:
+            raise UsageError(f"Since {self.since} is later than until {self.until}. Swap them.")
+
+    def condition(self, db: sqlite3.Connection, view: View) -> Condition:
+        """It includes the view's reach, so that what is out of reach takes no candidate's place."""
+        parts = []
+        values: dict[str, object] = {}
         if self.since or self.until:
-            conditions.append("day BETWEEN :since AND :until")
-        if self.path or reach is not everywhere:
-            is_inside = matcher((self.path or "**", escape(self.path)))
-            db.create_function("wanted", 1, cache(lambda path: is_inside(path) and reach(path)))
-            conditions.append("wanted((SELECT path FROM files WHERE id = file))")
-        if self.names:
-            db.create_function("theirs", 1, frozenset(self.files).__contains__)
-            conditions.append(
-                "(+passages.id IN (SELECT rowid FROM words WHERE words MATCH :names)"
-                " OR theirs((SELECT path FROM files WHERE id = file)))"
-            )
-        return " AND ".join(conditions), {
-            "since": (self.since or date.min).toordinal(),
-            "until": (self.until or date.max).toordinal(),
-            "names": any_of(self.names),
-        }
+            parts.append("day BETWEEN :since AND :until")
+            values["since"] = (self.since or date.min).toordinal()
+            values["until"] = (self.until or date.max).toordinal()
+        place = self.path.strip().removeprefix(f"{view.root.path}/")
+        if place.strip("./"):
+            db.create_function("in_place", 1, cache(matcher((place, escape(place)))))
+            parts.append(f"in_place({_PATH})")
+        if view.reach is not everywhere:
+            db.create_function("in_reach", 1, cache(view.reach))
+            parts.append(f"in_reach({_PATH})")
+        if self.person:
+            names, files = _known_of(view, self.person)
+            db.create_function("is_theirs", 1, files.__contains__)
+            naming = "SELECT rowid FROM words WHERE words MATCH :names"
+            parts.append(f"(+passages.id IN ({naming}) OR is_theirs({_PATH}))")
+            values["names"] = any_of(names)
+        return Condition(" AND ".join(parts), values)
+
+
+def _known_of(view: View, name: str) -> tuple[list[str], set[str]]:
+    """A person's names and files. Somebody with no notes of their own is looked for as typed."""
+    people = load_people(view)
+    if not people.matching(name):
+        return [name], set()
+    person = people.find(name)
+    names = [person.name, *person.aliases, *person.emails]
+    first = person.name.partition(" ")[0]
+    if people.matching(first) == [person]:
+        names.append(first)
+    return names, {*person.files, person.page or ""}

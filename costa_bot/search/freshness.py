@@ -3,16 +3,17 @@
 import hashlib
 import os
 import sqlite3
+import stat
 import time
 from collections.abc import Callable, Iterator, Mapping
 from datetime import date
+from itertools import takewhile
 from zlib import crc32
 
 from costa_bot.errors import CostaError
 from costa_bot.root import layout
 from costa_bot.root.folder import Root
 from costa_bot.root.stamps import SETTLE_NS
-from costa_bot.root.zones import is_denied
 from costa_bot.search import tables
 from costa_bot.search.passages import cut
 from costa_bot.sources.formats import is_readable, text_of
@@ -37,10 +38,12 @@ def catch_up(
     for done in range(0, len(changed), BATCH):
         on_progress(done, len(changed))
         with db:
-            for path in changed[done : done + BATCH]:
-                if should_stop():
-                    return False
-                _read_in(db, root, path)
+            batch = takewhile(lambda path: not should_stop(), changed[done : done + BATCH])
+            turned_private = [_read_in(db, root, path) for path in batch]
+            if any(turned_private):
+                tables.purge(db)
+        if should_stop():
+            return False
     return True
 
 
@@ -49,7 +52,7 @@ def add_pending(db: sqlite3.Connection, pending: Mapping[str, bytes | None], tod
     for path, data in pending.items():
         if data is None:
             tables.remove(db, path)
-        elif is_readable(path):
+        elif _is_searchable(path):
             named = date_of_name(path)
             tables.put(db, path, cut(text_of(data, path), named or today, running=not named))
 
@@ -72,53 +75,72 @@ def _differences(db: sqlite3.Connection, root: Root) -> tuple[list[str], list[st
 
 
 def _stamps(root: Root) -> Iterator[tuple[str, int]]:
-    for folder in ("", layout.PERSONAL) if root.config.personal_agents else ("",):
-        base = f"{root.locate(folder).parent.parent if folder else root.path}/"
+    scopes = [("", f"{root.path}/")]
+    if root.config.personal_agents:
+        scopes.append((layout.PERSONAL, ""))
+    salt = _salt(root)
+    for folder, base in scopes:
         for path in root.walk(folder):
             try:
-                yield path, _stamp(path, os.lstat(base + (path[2:] if folder else path)))
+                status = os.lstat(base + path if base else root.locate(path))
             except OSError:
                 continue
+            yield path, _stamp(path, status, salt)
 
 
-def _stamp(path: str, status: os.stat_result) -> int:
+def _salt(root: Root) -> int:
+    """The settings that decide what is indexed, so that changing one changes every stamp."""
+    return crc32(root.config.folders.templates.encode())
+
+
+def _stamp(path: str, status: os.stat_result, salt: int) -> int:
     # Unlike that of a string, the hash of numbers is the same in every process.
-    times = (status.st_mtime_ns, status.st_ctime_ns)
-    return hash((crc32(path.encode()), times, status.st_size, status.st_ino))
+    name = crc32(path.encode(), salt)
+    return hash((name, status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
 
 
-def _read_in(db: sqlite3.Connection, root: Root, path: str) -> None:
+def _read_in(db: sqlite3.Connection, root: Root, path: str) -> bool:
+    """Whether the index held words of the file that are private now."""
     try:
         status = root.locate(path).lstat()
     except OSError:
         tables.remove(db, path)
-        return
+        return False
     # A file this young could change again under the same stamp, so the next search reads it too.
     settled = abs(time.time_ns() - status.st_ctime_ns) > SETTLE_NS
-    stamp = _stamp(path, status) if settled else None
-    known = db.execute("SELECT digest FROM files WHERE path = ?", (path,)).fetchone()
+    stamp = _stamp(path, status, _salt(root)) if settled else None
+    known = tables.digest_of(db, path)
     try:
-        data = _contents(root, path)
+        data = _contents(root, path, status)
         named = date_of_name(path)
         day = named or note_date(root, path)
         digest = hashlib.sha256(data + day.isoformat().encode()).digest()[:16]
-        if known == (digest,):
+        if digest == known:
             db.execute("UPDATE files SET stamp = ? WHERE path = ?", (stamp, path))
         else:
             passages = cut(text_of(data, path), day, running=not named)
             tables.put(db, path, passages, stamp=stamp, digest=digest)
     except CostaError as error:
         tables.put(db, path, (), stamp=stamp, skipped=str(error))
-        if known and known[0] and is_denied(root, path):
-            tables.purge(db)
+        return known is not None and root.marks_private(path)
+    return False
 
 
-def _contents(root: Root, path: str) -> bytes:
-    if root.locate(path).is_symlink():
+def _contents(root: Root, path: str, status: os.stat_result) -> bytes:
+    if stat.S_ISLNK(status.st_mode):
         raise CostaError(f"{path} is a link. What it leads to is searched under its own name.")
-    if not is_readable(path):
+    if layout.is_under(path, root.config.folders.templates):
+        raise CostaError(f"{path} is a template.")
+    if not _is_searchable(path):
         raise CostaError(f"{path} is not a kind of file that COSTA reads.")
     data = root.read_bytes(path) or b""
     if root.marks_private(path):
         raise CostaError(f"{path} is marked private.")
     return data
+
+
+def _is_searchable(path: str) -> bool:
+    """The catalog has endings of its own, such as .mdc and agent.json."""
+    return is_readable(path) or (
+        layout.steers(path.removeprefix("~/")) and path.endswith((".mdc", ".json", ".cursorrules"))
+    )

@@ -17,14 +17,13 @@ from costa_bot.search import tables
 from costa_bot.search.filters import Filters
 from costa_bot.search.freshness import OnProgress, add_pending, catch_up
 from costa_bot.search.hits import Hit, snippet_of
-from costa_bot.search.query import terms_of
+from costa_bot.search.query import Query
 from costa_bot.search.ranking import ranked
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-_UNFILTERED = Filters()
 # The disk's fault or a neighbour's, which starting again would not mend.
 _NOT_DAMAGE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_NOMEM)
 
@@ -54,17 +53,21 @@ class SearchIndex:
         query: str,
         *,
         limit: int = 5,
-        filters: Filters = _UNFILTERED,
+        person: str = "",
+        path: str = "",
+        since: date | None = None,
+        until: date | None = None,
         pending: Mapping[str, bytes | None] | None = None,
         on_progress: OnProgress = _quietly,
         should_stop: Callable[[], bool] = _never,
     ) -> list[Hit]:
         """Best first. `pending` holds writes that are not on disk yet."""
+        filters = Filters(person, path, since, until)
 
         def find(db: sqlite3.Connection) -> list[Hit]:
             # Never committed, so closing the connection takes them out again.
             add_pending(db, pending or {}, datetime.now(view.root.config.zone).date())
-            return list(islice(_hits(db, view, query, filters), limit))
+            return list(islice(_hits(db, view, Query.parse(query), filters, limit), limit))
 
         return self._when_fresh(view, find, on_progress, should_stop)
 
@@ -145,13 +148,15 @@ def _prepare(db: sqlite3.Connection) -> None:
         raise sqlite3.DatabaseError("another version of COSTA made it")
 
 
-def _hits(db: sqlite3.Connection, view: View, query: str, filters: Filters) -> Iterator[Hit]:
-    terms = terms_of(query)
-    for id, score in ranked(db, terms, *filters.sql(db, view.reach)):
+def _hits(
+    db: sqlite3.Connection, view: View, query: Query, filters: Filters, wanted: int
+) -> Iterator[Hit]:
+    for id, score in ranked(db, query, filters.condition(db, view), wanted):
         path, day, start, end, text = db.execute(
             "SELECT path, day, start_line, end_line, text FROM passages JOIN texts USING (id)"
             " JOIN files ON files.id = file WHERE passages.id = ?",
             (id,),
         ).fetchone()
         if view.shows(path):
-            yield Hit(path, date.fromordinal(day), start, end, score, snippet_of(text, terms), text)
+            snippet = snippet_of(text, query.terms)
+            yield Hit(path, date.fromordinal(day), start, end, score, snippet, text)

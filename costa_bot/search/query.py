@@ -2,7 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
 
+from costa_bot.root.text import fold
 from costa_bot.search.words import keywords, spaced
 
 MAX_TERMS = 32
@@ -15,17 +19,38 @@ _ASKING = frozenset(
     summarise summarize summary regarding remind""".split()  # noqa: SIM905
 )
 _ANY_WORD = re.compile(r"[^\W_]+")
+# SQLite drops these, so a pair of characters that held one would match as a single letter.
+_THAI_MARKS = re.compile("[\u0e31\u0e34-\u0e3a\u0e47-\u0e4e]")
+# Every passage is indexed with its month's name.
+_MAY_THE_VERB = re.compile(r"\bmay (?=(?:i|we|be|have|not|need)\b)")
 
 
-def terms_of(question: str) -> list[str]:
-    """Its telling words, or all its words if none tells."""
-    question = question[:MAX_CHARS]
-    words = keywords(question)
-    telling = [word for word in words if word not in _ASKING]
-    return list(dict.fromkeys(telling or words or _ANY_WORD.findall(question)))[:MAX_TERMS]
+@dataclass(frozen=True)
+class Query:
+    terms: tuple[str, ...]
+    """The telling words, or all the words if none tells."""
+    pairs: tuple[str, ...]
+    """Two words that stood side by side, as in "on-call" or "budget review"."""
+
+    @classmethod
+    def parse(cls, question: str) -> Self:
+        text = _MAY_THE_VERB.sub("", _THAI_MARKS.sub("", fold(question[:MAX_CHARS])))
+        every, words = _ANY_WORD.findall(text), keywords(text)
+        telling = [word for word in words if word not in _ASKING]
+        terms = _distinct(telling or words or every)
+        pairs = (
+            f"{first} {second}"
+            for first, second in pairwise(every)
+            if second in terms and (first in terms or f"{first}-{second}" in text)
+        )
+        return cls(terms, _distinct(pairs))
 
 
 def any_of(phrases: Iterable[str]) -> str:
     """Inside quotes nothing is an operator."""
     words = (" ".join(_ANY_WORD.findall(spaced(phrase))) for phrase in phrases)
     return " OR ".join(f'"{each}"' for each in words) or '""'
+
+
+def _distinct(words: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(words))[:MAX_TERMS]

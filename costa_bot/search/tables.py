@@ -79,6 +79,12 @@ def remove(db: sqlite3.Connection, path: str) -> None:
         db.execute("DELETE FROM files WHERE id = ?", (file,))
 
 
+def digest_of(db: sqlite3.Connection, path: str) -> bytes | None:
+    """None unless the file's words are in the index."""
+    rows = db.execute("SELECT digest FROM files WHERE path = ?", (path,))
+    return next((digest for (digest,) in rows), None)
+
+
 def purge(db: sqlite3.Connection) -> None:
     """FTS5 only marks words as deleted. This rewrites it without them."""
     db.execute("INSERT INTO words (words) VALUES ('optimize')")

@@ -8,7 +8,6 @@ from pydantic import Field
 from costa_bot.agents.catalog import Catalog
 from costa_bot.assembly.parts import Tag, fence
 from costa_bot.root import layout
-from costa_bot.search.filters import Filters
 from costa_bot.search.hits import Hit
 from costa_bot.search.index import SearchIndex
 from costa_bot.tools.tool import Tool
@@ -38,9 +37,10 @@ class Search(Tool):
             workspace.view,
             self.query,
             limit=self.limit,
-            filters=Filters(
-                [self.person] if self.person else [], (), self.path or "", self.since, self.until
-            ),
+            person=self.person or "",
+            path=self.path or "",
+            since=self.since,
+            until=self.until,
             pending=workspace.overlay.pending,
             should_stop=lambda: time.monotonic() > deadline,
         )

@@ -1,5 +1,9 @@
 """Searching the archive."""
 
+import re
+from calendar import monthrange
+from datetime import date
+
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run, StoppedError
 from costa_bot.assistant.verbs.verb import Args, Option, Verb
@@ -7,37 +11,41 @@ from costa_bot.errors import UsageError
 from costa_bot.events import Step
 from costa_bot.root import layout
 from costa_bot.root.text import literal
-from costa_bot.search.filters import Filters
 from costa_bot.search.hits import Hit
 from costa_bot.search.index import SearchIndex, StillIndexingError
-from costa_bot.sources.dates import say_day
+from costa_bot.sources.dates import MONTH, say_day
 from costa_bot.tools.searching import why_not_current
 
 USUAL_LIMIT = 5
 MAX_LIMIT = 100
+WORTH_SHOWING = 20
+"""Fewer files than this are indexed before anyone could read a progress line."""
+
+_A_MONTH = re.compile(rf"(?i)(?:{MONTH}|(?:last|this) month)(?: \d{{4}})?")
 
 
 def search(run: Run, args: Args) -> Outcome:
     def show_progress(done: int, total: int) -> None:
-        run.emit(Step(f"Indexing files: {done:,} of {total:,}"))
+        if total >= WORTH_SHOWING:
+            run.emit(Step(f"Indexing files: {done:,} of {total:,}"))
 
-    person = args.get("person")
-    filters = Filters(
-        [person] if person else [], (), args.get("path"), args.day("since"), args.day("until")
-    )
     try:
         hits = SearchIndex(run.store.folder).search(
             run.view,
             args.text,
             limit=_limit(args),
-            filters=filters,
+            person=args.get("person"),
+            path=args.get("path"),
+            since=args.past_day("since", run.today),
+            until=_last_day(args, run.today),
             on_progress=show_progress,
             should_stop=run.stop.is_set,
         )
     except StillIndexingError:
         raise StoppedError from None
     listed = "\n\n".join(_said(run, hit) for hit in hits)
-    advice = "Try other words, or fewer filters." if filters != Filters() else "Try other words."
+    is_narrowed = any(name != "limit" for name in args.options)
+    advice = "Try other words, or fewer filters." if is_narrowed else "Try other words."
     return run.outcome(
         listed or f"Nothing matches. {advice}",
         data=list(map(_as_data, hits)),
@@ -50,6 +58,14 @@ def _limit(args: Args) -> int:
     if not (said.isdecimal() and len(said) < 9 and 1 <= int(said) <= MAX_LIMIT):
         raise UsageError(f"--limit {said} is not a number from 1 to {MAX_LIMIT}.")
     return int(said)
+
+
+def _last_day(args: Args, today: date) -> date | None:
+    """Up to November is up to its end."""
+    day = args.past_day("until", today)
+    if day and _A_MONTH.fullmatch(args.get("until").strip()):
+        return day.replace(day=monthrange(day.year, day.month)[1])
+    return day
 
 
 def _said(run: Run, hit: Hit) -> str:
