@@ -7,6 +7,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from costa_bot.handlers import words
 from costa_bot.handlers.dm import SLACK_FAILURES, Json
+from costa_bot.handlers.downloads import Downloads
 
 log = logging.getLogger(__name__)
 
@@ -16,6 +17,7 @@ MAX_MENTIONS = 50
 class Directory:
     def __init__(self, client: AsyncWebClient, workspace_url: str, dm: str) -> None:
         self.workspace_url = workspace_url
+        self.downloads = Downloads(client.base_url, client.token or "")
         self._client = client
         self._dm = dm
         self._names: dict[str, str] = {}

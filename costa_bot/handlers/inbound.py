@@ -52,7 +52,8 @@ class Translator:
                 ]
                 request = Request("".join(rest), verb=verb.lstrip("!"))
         request = replace(request, conversation=conversation_of(thread), key=key)
-        return await self._in_thread(request, thread) if thread else request
+        request = await self._in_thread(request, thread) if thread else request
+        return self._with_files(request, payload)
 
     async def _message(self, message: Json) -> Request:
         markup = message.get("text", "")
@@ -62,6 +63,13 @@ class Translator:
             comment = await self.directory.plain(shares.without_links(markup))
             return Request(comment, verb="save", options={}, quotes=quotes, sent_at=sent_at)
         return Request(await self.directory.plain(markup), quotes=quotes, sent_at=sent_at)
+
+    def _with_files(self, request: Request, message: Json) -> Request:
+        """The files go first, whatever else the message asks for."""
+        if not (uploads := tuple(map(self.directory.downloads.upload, message.get("files", ())))):
+            return request
+        text = f"!{request.verb} {request.text}" if request.verb else request.text
+        return replace(request, text=text, verb="upload", options={}, uploads=uploads)
 
     async def _shared(self, attachment: Json) -> Quote:
         member = attachment.get("author_id")

@@ -1,6 +1,7 @@
 """Tools that look at files."""
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import islice
 
 from pydantic import Field, PositiveInt
@@ -8,7 +9,8 @@ from pydantic import Field, PositiveInt
 from costa_bot.assembly.parts import fence, inert
 from costa_bot.errors import CostaError
 from costa_bot.root import layout
-from costa_bot.root.text import count, lines_of
+from costa_bot.root.text import count, one_line
+from costa_bot.sources.formats import table
 from costa_bot.sources.notes import date_of_name, newest_first
 from costa_bot.tools.tool import Tool
 from costa_bot.tools.workspace import Workspace
@@ -18,7 +20,7 @@ LIST_FILES = 200
 
 
 class ReadFile(Tool):
-    """Read a file, or a range of its lines. Paths are relative to the owner's folder."""
+    """Read a file (also PDF, Word, CSV, .vtt), or a range of its lines. Paths are relative."""
 
     name = "read_file"
     path: str
@@ -31,10 +33,9 @@ class ReadFile(Tool):
 
     def run(self, workspace: Workspace) -> str:
         path = workspace.readable(self.path)
-        text = workspace.overlay.read(path)
-        if text is None:
+        lines = workspace.lines(path)
+        if lines is None:
             raise CostaError(f"There is no file {self.path}. Use list_files to see what there is.")
-        lines = lines_of(text)
         first, last = self.start_line or 1, min(self.end_line or len(lines), len(lines))
         if not lines:
             return f"{path} is empty."
@@ -52,6 +53,7 @@ class ReadFile(Tool):
             shown.replace("\r\n", "\n").removesuffix("\n"),
             path=path,
             lines=f"{first}-{last} of {len(lines)}",
+            columns=_columns(path, lines, first),
         )
         if rest:
             return f"{result}\nThe line is cut: continue at start_line {last}, start_char {rest}."
@@ -110,7 +112,13 @@ class ListFiles(Tool):
         return inert("\n".join(lines))
 
 
-def _fitting(lines: list[str]) -> list[str]:
+def _columns(path: str, lines: Sequence[str], first: int) -> str:
+    """A range from the middle of a table means little without them."""
+    at = table.header(lines) if path.casefold().endswith((".csv", ".tsv")) else None
+    return one_line(lines[at], 1_000) if at is not None and at + 1 < first else ""
+
+
+def _fitting(lines: Sequence[str]) -> Sequence[str]:
     room = READ_CHARS
     for number, line in enumerate(lines):
         if (room := room - len(line)) < 0:

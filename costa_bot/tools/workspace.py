@@ -1,8 +1,9 @@
 """`Workspace`: one turn's sandbox. It enforces the zones and holds the writes until the end."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 
 from costa_bot.agents.catalog import Catalog
@@ -12,6 +13,7 @@ from costa_bot.root.overlay import Overlay
 from costa_bot.root.text import lines_of
 from costa_bot.root.view import View
 from costa_bot.root.zones import Zone, zone
+from costa_bot.sources import formats
 from costa_bot.tools.guidance import Guidance
 
 
@@ -52,6 +54,11 @@ class Workspace:
         self.guidance.touch(real)
         return real
 
+    def lines(self, path: str) -> Sequence[str] | None:
+        """A file of any format, in the lines that search cites. None when there is no such file."""
+        data = self.overlay.read_bytes(path)
+        return None if data is None else _lines(data, path)
+
     def writable(self, path: str) -> str:
         """The real path, if the model may write there and has seen the rules for doing so."""
         real = self.view.admit(path)
@@ -90,7 +97,7 @@ class Workspace:
         if lines:
             read = self._lines_read.setdefault(path, set())
             read.update(lines)
-            if read.issuperset(range(1, len(lines_of(self.overlay.read(path) or "")) + 1)):
+            if read.issuperset(range(1, len(self.lines(path) or ()) + 1)):
                 self._read_whole.add(path)
 
     def saw_piece(self, path: str, line: int, chars: range, length: int) -> None:
@@ -109,3 +116,9 @@ class Workspace:
         """Calls of one step are written together, so only the next step has seen their results."""
         self._known |= self._read_whole
         self.guidance.end_step(self._known)
+
+
+@lru_cache(maxsize=4)
+def _lines(data: bytes, path: str) -> tuple[str, ...]:
+    """A long PDF takes seconds to convert, and is read a range at a time, over several turns."""
+    return tuple(lines_of(formats.text_of(data, path)))

@@ -79,6 +79,10 @@ class Owner:
         await self.slack.send_event(self.message(text, **more))
         return await self.settled() if wait else None
 
+    async def upload(self, *files, text="", **more):
+        """Each file comes from `slack.host`."""
+        return await self.dm(text, subtype="file_share", files=list(files), **more)
+
     async def command(self, text, user=OWNER, wait=True):
         payload = {"command": "/costa", "text": text, "user_id": user, "channel_id": "C0ENG"}
         await self.slack.send("slash_commands", {**payload, "trigger_id": self.slack.new_trigger()})

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import mimetypes
 import time
 from collections import defaultdict, deque
 from pathlib import Path
@@ -17,6 +18,7 @@ OWNER, STRANGER, BOT = "U0OWNER", "U0STRANGER", "U0COSTA"
 DM = "D0OWNER"
 WORKSPACE = "https://fictional.slack.com/"
 MEMBERS = {OWNER: "Robin Owner", STRANGER: "Sam Stranger", "U0PRIYA": "Priya Nair", BOT: "COSTA"}
+SIGN_IN_PAGE = "<!DOCTYPE html><html><body>Sign in to Slack</body></html>"
 
 MANIFEST = yaml.safe_load((Path(__file__).parents[2] / "manifest.yml").read_text())
 
@@ -39,6 +41,10 @@ class Slack(LocalServer):
         self._ids = itertools.count(1)
         self._failures = defaultdict(deque)
         self._files, self._triggers = {}, set()
+        self._hosted = {}
+        self.downloads = []
+        """The name of each file that was asked for."""
+        self.app.router.add_get("/files-pri/{id}", self._download)
         self.app.router.add_route("*", "/api/{method}", self._api)
         self.app.router.add_get("/socket", self._socket)
         self.app.router.add_post("/upload/{id}", self._upload)
@@ -46,6 +52,19 @@ class Slack(LocalServer):
     def fail_next(self, method, *errors):
         """An error is Slack's name for it, or "ratelimited" for a 429."""
         self._failures[method] += errors
+
+    def host(self, name, content, **more):
+        """A file as a message lists it. Its content is bytes, or a handler that serves it."""
+        file_id = f"F{next(self._ids)}"
+        self._hosted[file_id] = name, content
+        return {
+            "id": file_id,
+            "name": name,
+            "mimetype": mimetypes.guess_type(name)[0] or "application/octet-stream",
+            "size": len(content) if isinstance(content, bytes) else 1,
+            "url_private": f"{self.url}/files-pri/{file_id}",
+            **more,
+        }
 
     def new_ts(self):
         self._last_ts = max(self._last_ts + 1, int(self._now() * 1_000_000))
@@ -85,6 +104,14 @@ class Slack(LocalServer):
     async def _upload(self, request):
         self._files[request.match_info["id"]]["content"] = (await request.read()).decode()
         return web.Response(text="OK")
+
+    async def _download(self, request):
+        name, content = self._hosted[request.match_info["id"]]
+        self.downloads.append(name)
+        signed_in = request.headers.get("Authorization") == f"Bearer {BOT_TOKEN}"
+        if not signed_in or "files:read" not in self.scopes:
+            return web.Response(text=SIGN_IN_PAGE, content_type="text/html")
+        return web.Response(body=content) if isinstance(content, bytes) else await content(request)
 
     async def _api(self, request):
         name, arguments = request.match_info["method"], await _arguments(request)

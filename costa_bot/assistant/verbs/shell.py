@@ -2,6 +2,7 @@
 
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run
+from costa_bot.assistant.verbs import files
 from costa_bot.assistant.verbs.verb import Args, Option, Verb
 from costa_bot.errors import UsageError
 
@@ -21,4 +22,5 @@ VERBS = (
     Verb("serve", "Run the Slack bot.", _refuse),
     Verb("chat", "Talk in the terminal. From a pipe, one message a line.", _refuse),
     Verb("ask", "One turn, in a new conversation.", _refuse, "TEXT"),
+    Verb("add", "File transcripts, documents and calendars.", files.add, "FILE..."),
 )

@@ -6,6 +6,7 @@ A format that is text on disk keeps its line numbers, so a citation also holds i
 from collections.abc import Callable
 from pathlib import PurePosixPath
 
+from costa_bot.errors import CostaError
 from costa_bot.root.text import decode
 from costa_bot.sources.formats import ics, pdf, table, vtt, word
 
@@ -32,6 +33,16 @@ def is_converted(path: str) -> bool:
     return suffix_of(path) in _CONVERTERS
 
 
+def unknown_kind(path: str) -> CostaError:
+    kinds = ", ".join(SUFFIXES)
+    return CostaError(f"{path} is not a kind of file that COSTA reads. Save it as one of {kinds}.")
+
+
 def text_of(data: bytes, path: str) -> str:
     """Plain text comes back unchanged. A `CostaError` names the file and what is wrong with it."""
-    return _CONVERTERS.get(suffix_of(path), decode)(data, path)
+    try:
+        return _CONVERTERS.get(suffix_of(path), decode)(data, path)
+    except CostaError:
+        if is_readable(path):
+            raise
+        raise unknown_kind(path) from None

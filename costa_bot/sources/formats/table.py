@@ -2,39 +2,57 @@
 
 import csv
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from costa_bot.root.text import decode, lines_of
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 SEPARATORS = (",", ";", "\t", "|")
 SAMPLE_ROWS = 100
 
 
 def text_of(data: bytes, name: str) -> str:
-    text = decode(data, name)
-    lines = lines_of(text)
+    lines = lines_of(decode(data, name))
     separator = max(SEPARATORS, key=lambda each: _evenness(lines, each))
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     shown: list[str] = []
-    try:
+    with suppress(csv.Error):
+        reader = _reader(lines, separator)
         for row in reader:
-            cells = [" ".join(cell.split()).replace("|", "\\|") for cell in row]
-            shown.append(" | ".join(cells).strip() if any(cells) else "")
+            shown.append(_barred(row))
             shown += [""] * (reader.line_num - len(shown))
-    except csv.Error:
-        # A stray quotation mark would swallow the rows after it, so they stay as they are.
-        shown += [line.rstrip("\r\n") for line in lines[len(shown) :]]
+    # A stray quotation mark would swallow the rows after it, so from there each line is a row.
+    shown += [_alone(line, separator) for line in lines[len(shown) :]]
     return "".join(f"{line}\n" for line in shown)
 
 
-def header(lines: list[str]) -> int | None:
+def header(lines: Sequence[str]) -> int | None:
     """The index of the line that names the columns: titles and notes above it fill fewer."""
     filled = [
         sum(bool(cell.strip(" |\n")) for cell in line.split(" | ")) for line in lines[:SAMPLE_ROWS]
     ]
     widest = max(filled, default=0)
     return next((n for n, cells in enumerate(filled) if cells > 1 and 2 * cells > widest), None)
+
+
+def _reader(lines: Sequence[str], separator: str) -> "Reader":
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+
+
+def _alone(line: str, separator: str) -> str:
+    try:
+        return _barred(next(_reader([line], separator)))
+    except csv.Error:
+        return line.rstrip()
+
+
+def _barred(row: list[str]) -> str:
+    cells = [" ".join(cell.split()).replace("|", "\\|") for cell in row]
+    return " | ".join(cells).strip() if any(cells) else ""
 
 
 def _evenness(lines: list[str], separator: str) -> tuple[int, int]:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from io import BytesIO
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import ZipFile
 
 from costa_bot.errors import CostaError
-from costa_bot.sources.formats.limits import check_unpacked
+from costa_bot.sources.formats.limits import check_archive
 
 Element = Any
 """lxml's, which has no types."""
@@ -31,7 +31,8 @@ def text_of(data: bytes, name: str) -> str:
             f"{name} is encrypted, or in Word's old format. Save it as .docx without a password."
         )
     try:
-        _check_archive(data, name)
+        with ZipFile(BytesIO(data)) as archive:
+            check_archive(archive, name)
         text = "\n\n".join(_Reader(data).everything())
     except CostaError:
         raise
@@ -40,15 +41,6 @@ def text_of(data: bytes, name: str) -> str:
     if not text:
         raise CostaError(f"{name} has no text: it is empty, or holds only pictures.")
     return f"{text}\n"
-
-
-def _check_archive(data: bytes, name: str) -> None:
-    with ZipFile(BytesIO(data)) as archive:
-        members = archive.infolist()
-        check_unpacked(sum(member.file_size for member in members), name)
-        # `testzip` inflates in small steps, so it finds an understated size at little cost.
-        if {m.compress_type for m in members} - {ZIP_STORED, ZIP_DEFLATED} or archive.testzip():
-            raise BadZipFile
 
 
 class _Reader:
