@@ -57,10 +57,11 @@ def export(days: int) -> str:
 
 
 def milliseconds(folder: Path, calendars: Calendars) -> float:
+    """Processor time, which other work on the machine disturbs less than it does the clock."""
     scene = Scene(View(Root.open(folder / "root")), TODAY, calendars)
-    began = time.perf_counter()
+    began = time.process_time()
     calendar_section(scene)
-    return (time.perf_counter() - began) * 1000
+    return (time.process_time() - began) * 1000
 
 
 def measure(folder: Path, days: int) -> str:

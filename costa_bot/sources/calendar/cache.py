@@ -14,6 +14,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import date, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Self
 from zoneinfo import ZoneInfo
@@ -143,6 +144,7 @@ def _pack(expansion: Expansion) -> bytes:
     return b"%d\n%s" % (zlib.crc32(body), body)
 
 
+@lru_cache(maxsize=1024)
 def _event(row: bytes, zone: ZoneInfo) -> Event:
     fields = json.loads(row)
     for key in ("start", "end"):

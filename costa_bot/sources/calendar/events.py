@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
+from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from costa_bot.root.text import fold
@@ -32,7 +33,7 @@ class Event:
     busy: bool = True
     tentative: bool = False
 
-    @property
+    @cached_property
     def last_day(self) -> date:
         """An event that ends at midnight does not touch the next day."""
         return max(self.start, self.end - timedelta(seconds=1)).date()
