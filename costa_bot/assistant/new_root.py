@@ -1,16 +1,20 @@
-"""`costa init`: making a root."""
+"""`costa init`: making a root, or adopting a folder of notes as one."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
+from costa_bot.assistant.adoption import adopt
+from costa_bot.assistant.inventory import take_inventory
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.written import write
 from costa_bot.errors import CostaError
+from costa_bot.git_sync.apply import Applied
 from costa_bot.git_sync.repository import Repository
+from costa_bot.root import layout
 from costa_bot.root.folder import Root
-from costa_bot.root.overlay import Overlay
+from costa_bot.root.text import literal
 from costa_bot.root.trust import trust
 from costa_bot.settings import Settings
 
@@ -20,7 +24,7 @@ _STARTER = Path(__file__).parent.parent / "starter"
 def init(
     settings: Settings, *, sample: bool = False, in_repo: bool = False, own_repo: bool = False
 ) -> Outcome:
-    """Adds the files that are missing, and changes none that is there.
+    """Adds the files that are missing, and changes none of the owner's notes.
 
     Inside a larger repository, `in_repo` joins it and `own_repo` starts another.
     """
@@ -33,27 +37,34 @@ def init(
     _check_not_in_a_larger_repository(path, in_repo or own_repo)
     path.mkdir(parents=True, exist_ok=True)
     root, repository = Root.open(path), Repository(path)
-    files = starter_files()
+    now, files = datetime.now(root.config.zone), starter_files()
     if sample:
         from costa_bot.sample.files import sample_files  # icalendar is slow to import.
 
-        files |= sample_files(datetime.now(root.config.zone))
-    changes = _missing(root, files).changes("Start a COSTA root")
-    if own_repo or repository.top() is None:
+        files |= sample_files(now)
+    is_new, needs_git = is_unused(path), own_repo or repository.top() is None
+    adoption = adopt(root, files, now.date(), None if needs_git else repository)
+    if needs_git:
         repository.create()
     trust(settings.costa_home, path)
     run = secrets.token_hex(4)
-    written = write(repository, changes, run, ())
+    written = write(repository, adoption.overlay.changes("Start a COSTA root"), run, ())
     if written.obstacle:
         text = f"The root at {path} is not ready. Fix this, and run `costa init` again."
         return Outcome(run, "failed", text, footer=tuple(written.lines()))
+    found = take_inventory(Root.open(path), settings, now.date())
     if sample:
-        text = f"Made a sample root at {path}. Everyone and everything in it is fictional."
-    elif changes.changes:
-        text = f"Your root is {path}. Fill in Agent.md and the files in context/agents/."
+        said = [f"Made a sample root at {path}. Everyone and everything in it is fictional."]
     else:
-        text = f"Your root is {path}. Nothing was missing, so nothing changed."
-    return Outcome(run, "done", text, commit=written.applied.commit, footer=tuple(written.lines()))
+        said = [*_account(repository, written.applied), *adoption.remarks()]
+    if needs_git and not is_new:
+        said.append(
+            "The folder is now a git repository, with none of your notes in it. To commit them, "
+            "list what must stay out in .gitignore, then run `git add --all` and `git commit`."
+        )
+    said += [*map(literal, found.calendar_problems), found.summary()]
+    data = found.as_data() | adoption.as_data()
+    return Outcome(run, "done", "\n\n".join(said), commit=written.applied.commit, data=data)
 
 
 def is_unused(path: Path) -> bool:
@@ -67,13 +78,24 @@ def starter_files() -> dict[str, str]:
     return {file.relative_to(_STARTER).as_posix(): file.read_text("utf-8") for file in files}
 
 
-def _missing(root: Root, files: Mapping[str, str]) -> Overlay:
-    """Nothing is written through a link, which may lead out of the root."""
-    overlay = Overlay(root)
-    for name, text in files.items():
-        if root.resolve(name) == name and not root.locate(name).exists():
-            overlay.write(name, text)
-    return overlay
+def _account(repository: Repository, applied: Applied) -> Iterator[str]:
+    yield f"Your root is {literal(str(repository.root))}."
+    paths = [change.path for change in applied.changes]
+    if not paths:
+        yield "Nothing was missing, so nothing changed."
+        return
+    agents = f"{layout.AGENTS}/"
+    named = dict.fromkeys(
+        agents if layout.is_under(path, layout.AGENTS) else path for path in paths
+    )
+    commit = f" (commit {applied.commit[:7]})" if applied.commit else ""
+    blanks = " and ".join(name for name in ("Agent.md", agents) if name in named)
+    yield f"Wrote {', '.join(named)}{commit}." + (f" Fill in {blanks}." if blanks else "")
+    if ignored := [path for path in paths if repository.is_ignored(path)]:
+        yield (
+            f"Git ignores {', '.join(ignored)}. An ignored file is not committed, has no undo, "
+            "and is read-only to the model. Check your .gitignore."
+        )
 
 
 def _check_not_in_a_larger_repository(path: Path, allowed: bool) -> None:

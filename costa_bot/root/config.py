@@ -30,7 +30,7 @@ from costa_bot.root.config_values import (
     TimeOfDay,
     TimeZone,
 )
-from costa_bot.root.text import decode, one_line
+from costa_bot.root.text import decode, literal, one_line
 
 CONFIG_FILE = "costa.toml"
 FORMAT = 1
@@ -191,6 +191,7 @@ def _remedy(text: str, complaint: str) -> str:
     causes = {
         r"[\u2018\u2019\u201c-\u201e]": 'It has curly quotes. Type straight ones (")',
         r"[\xa0\u200b\u202f\u3000\ufeff]": "It has an invisible or non-breaking space. Retype it",
+        r"^```": "It has a markdown code fence. Remove the lines of backticks",
         r"\r.": "Its lines end in a bare carriage return. Save it with Unix or Windows line ends",
         r"\\": "It has a backslash. Write paths with /",
         r"^\s*[\w-]+\s*:": "Write = after the key, not a colon",
@@ -200,4 +201,4 @@ def _remedy(text: str, complaint: str) -> str:
     }
     shown = line[:200].partition("#")[0]
     cause = next((say for sign, say in causes.items() if re.search(sign, shown)), "Fix that line")
-    return f"{cause}: `{one_line(line, 80)}`"
+    return f"{cause}: {literal(one_line(line, 80))}"

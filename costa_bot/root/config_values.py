@@ -26,8 +26,13 @@ _TIME = re.compile(r"(\d\d?)(?:[:.h]?(\d\d)(?::00)?)? ?(?:([ap])\.? ?m\.?)?")
 _NO_SUMMER_TIME = {"est": "America/New_York", "mst": "America/Denver"}
 
 
+def plain_spaces(text: str) -> str:
+    """Text copied from a web page has spaces that do not break, and some that cannot be seen."""
+    return re.sub(r"\s", " ", re.sub(r"[\u200b\ufeff]", "", text)).strip()
+
+
 def inside_root(folder: str) -> str:
-    path = PurePosixPath(folder.strip().replace("\\", "/"))
+    path = PurePosixPath(plain_spaces(folder).replace("\\", "/"))
     if path.is_absolute() or any(part.startswith(".") for part in path.parts) or not path.parts:
         raise ValueError('name a folder inside the root, such as "Notes/Daily"')
     return str(path)

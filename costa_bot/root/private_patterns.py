@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from difflib import SequenceMatcher
 from pathlib import Path
 
+from costa_bot.root.config_values import plain_spaces
 from costa_bot.root.globs import escape, matcher
 
 _OTHER_WORDS = re.compile(r"priv|confidential|sensitive|secret|hidden|hide|exclude|ignore|deny")
@@ -50,7 +51,7 @@ def unmatched(patterns: Iterable[str], root: Path) -> list[str]:
 def _readings(pattern: str, root: Path) -> Iterator[str]:
     yield pattern
     is_a_name = os.path.lexists(root / pattern.strip("/*"))
-    for part in [pattern] if is_a_name else _SEPARATOR.split(pattern):
+    for part in [pattern] if is_a_name else _SEPARATOR.split(plain_spaces(pattern)):
         if plain := part.strip().strip(_QUOTES).replace("\\", "/"):
             relative = _from_the_root(plain, root)
             yield relative

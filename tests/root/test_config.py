@@ -45,6 +45,7 @@ def refusal(root, text):
         ("one_on_ones", "One-on-ones"),
         ("personal_agents", "personalAgents"),
         ("timezone", "time_zone"),
+        ("Team/Notes", "Team/Notes\u200b\xa0"),
         ("America/New_York", "america/new york "),
         ('["me@example.com", "me@example.org"]', '"me@example.com; me@example.org"'),
         ('["hr/**"]', '" hr/** "'),
@@ -91,6 +92,7 @@ def test_the_edges_of_the_clock_and_the_week(line, value):
         ("hr/**", r"hr\pay", "backslash"),
         ("hr/**", r"hr\team", "backslash"),
         ('["hr/**"]', "true", "private: write a list"),
+        ("format", "```toml\nformat", "code fence"),
         ("true", "True", "lower case"),
         ('"America/New_York"', "America/New_York", "double quotes"),
         ("America/New_York", "EST", "no summer time"),
@@ -133,6 +135,7 @@ def test_a_misspelt_or_misplaced_private_key_stops_everything(root, start):
         ("ROOT/hr", "hr/pay.md"),
         ("root/hr/**", "hr/pay.md"),
         ("[HR] reviews/**", "[HR] reviews/pay.md"),
+        ("pay\xa0reviews/**\u200b", "pay reviews/ann.md"),
         ("Okafor, Ben.md", "Okafor, Ben.md"),
     ],
 )
