@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -17,7 +18,6 @@ from costa_bot.root.config import CONFIG_FILE, private_warnings
 from costa_bot.root.config_edits import set_disabled, set_folders
 from costa_bot.root.folder import Root
 from costa_bot.root.overlay import Overlay
-from costa_bot.root.text import literal
 from costa_bot.root.view import View
 
 NAMED_CANDIDATES = 5
@@ -37,12 +37,12 @@ class Adoption:
     def remarks(self) -> Iterator[str]:
         root = self.overlay.root
         if self.mapped:
-            pairs = ", ".join(f"{key} is {literal(name)}" for key, name in self.mapped.items())
+            pairs = ", ".join(_setting(key, name) for key, name in self.mapped.items())
             yield f"Set [folders] in {CONFIG_FILE}: {pairs}."
         yield from map(_suggestion, self.suggested)
         for entry in self.switched_off:
             yield (
-                f"Switched off {literal(entry.id)} in {CONFIG_FILE}: with {entry.size:,} bytes, "
+                f"Switched off {_code(entry.id)} in {CONFIG_FILE}: with {entry.size:,} bytes, "
                 f"the always-on files would be over their budget of {BUDGET:,}. To use it, "
                 "shorten it and take it out of `disabled`."
             )
@@ -121,11 +121,21 @@ def _over_budget(overlay: Overlay, today: date) -> list[Entry]:
 
 
 def _suggestion(guess: Guess) -> str:
-    named = [literal(name) for name in guess.candidates[:NAMED_CANDIDATES]]
+    named = [_code(name) for name in guess.candidates[:NAMED_CANDIDATES]]
     if more := len(guess.candidates) - len(named):
         named.append(f"{more:,} more")
-    line = literal(f"{guess.key} = {json.dumps(guess.candidates[0], ensure_ascii=False)}")
+    line = _setting(guess.key, guess.candidates[0])
     return (
-        f"{guess.key} may be {' or '.join(named)}. If so, add a line such as {line} "
+        f"The {guess.key} folder may be {' or '.join(named)}. If so, add a line such as {line} "
         f"under [folders] in {CONFIG_FILE}."
     )
+
+
+def _setting(key: str, folder: str) -> str:
+    return _code(f"{key} = {json.dumps(folder, ensure_ascii=False)}")
+
+
+def _code(text: str) -> str:
+    """Not `literal`, whose backslashes would be copied into costa.toml from a pipe."""
+    ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"`{text}`" if ticks == "`" else f"{ticks} {text} {ticks}"

@@ -80,6 +80,8 @@ def starter_files() -> dict[str, str]:
 
 def _account(repository: Repository, applied: Applied) -> Iterator[str]:
     yield f"Your root is {literal(str(repository.root))}."
+    if repository.root != Settings.load().costa_root:
+        yield "To use it, set COSTA_ROOT to that folder, or pass --root."
     paths = [change.path for change in applied.changes]
     if not paths:
         yield "Nothing was missing, so nothing changed."

@@ -54,7 +54,7 @@ def test_several_or_doubtful_candidates_are_only_named(vault):
         "one_on_ones": ["People"],
         "meetings": ["Work/Meetings", "Home/Meetings"],
     }
-    assert "Work/Meetings or Home/Meetings" in outcome.text
+    assert "`Work/Meetings` or `Home/Meetings`" in outcome.text
 
 
 def test_obsidians_settings_outrank_names(vault):
@@ -97,7 +97,7 @@ async def test_the_first_request_works_beside_long_instructions_for_other_tools(
     files = {"CLAUDE.md": long, "GEMINI.md": long, ".cursorrules": "Use metric.", "Daily/a.md": ""}
     outcome = adopt(vault, files)
     assert load_config(vault.path).disabled == ("CLAUDE.md", "GEMINI.md")
-    assert "Switched off CLAUDE.md" in outcome.text
+    assert "Switched off `CLAUDE.md`" in outcome.text
     model.will(say("Hello."))
     async with Costa() as costa:
         assert (await costa.run(Request("hello"))).status == "done"

@@ -134,3 +134,10 @@ def test_a_file_in_the_way_is_named_and_kept(folder, capsys, file, target, said)
     assert main(["init", str(folder.path / target)]) == 1
     assert said in capsys.readouterr().err
     assert (folder.files("*"), folder.read(file)) == ([file], "Mine\n")
+
+
+def test_a_root_that_the_next_command_would_miss_is_pointed_out(folder, tmp_path, capsys):
+    main(["init"])
+    assert "COSTA_ROOT" not in capsys.readouterr().out
+    main(["init", str(tmp_path / "vault")])
+    assert "set COSTA_ROOT" in capsys.readouterr().out
