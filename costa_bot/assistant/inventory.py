@@ -1,6 +1,7 @@
 """What a root holds, as COSTA sees it: the last thing that `init` says."""
 
 import asyncio
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -17,6 +18,9 @@ from costa_bot.sources.people import load_people
 from costa_bot.sources.tasks import all_tasks, parse_tasks
 
 NAMED_MEETINGS = 8
+
+# Most notes have no checkbox, and this says so much sooner than parsing does.
+_BOX = re.compile(r"\[.\]")
 
 
 @dataclass(frozen=True)
@@ -73,7 +77,7 @@ def _open_tasks_in(root: Root, path: str) -> int:
         text = root.read(path) or ""
     except CostaError:
         return 0  # `doctor` names the files that cannot be read.
-    return sum(task.is_open for task in parse_tasks(text, path)) if "[" in text else 0
+    return sum(task.is_open for task in parse_tasks(text, path)) if _BOX.search(text) else 0
 
 
 def _is_note(root: Root, path: str) -> bool:

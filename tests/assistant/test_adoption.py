@@ -1,7 +1,10 @@
+import asyncio
 import json
 from datetime import datetime
 
 import pytest
+from aiohttp import web
+from aiohttp.test_utils import TestServer
 
 from costa_bot import Costa, Request
 from costa_bot.assistant.new_root import init, starter_files
@@ -24,6 +27,10 @@ def adopt(vault, files=()):
     outcome = init(Settings.load())
     assert outcome.status == "done"
     return outcome
+
+
+def calendar_of(event):
+    return f"BEGIN:VCALENDAR\nBEGIN:VEVENT\n{event}\nEND:VEVENT\nEND:VCALENDAR"
 
 
 def words(size, word="rule"):
@@ -155,7 +162,6 @@ def test_what_git_ignores_is_written_named_and_not_committed(vault):
 def test_it_ends_with_what_it_found(vault):
     day = f"{datetime.now(load_config(vault.path).zone):%Y%m%d}"
     event = f"UID:1\nSUMMARY:Budget\nDTSTART:{day}T093000\nDTEND:{day}T100000\nRRULE:FREQ=DAILY"
-    calendar = f"BEGIN:VCALENDAR\nBEGIN:VEVENT\n{event}\nEND:VEVENT\nEND:VCALENDAR"
     outcome = adopt(
         vault,
         {
@@ -163,7 +169,7 @@ def test_it_ends_with_what_it_found(vault):
             "One on ones/Ben Okafor.md": "## 2026-01-06",
             "tasks.md": "- [ ] Open\n- [x] Done\n",
             "secret.md": "---\nprivate: true\n---\n- [ ] Hidden",
-            "calendar/work.ics": calendar,
+            "calendar/work.ics": calendar_of(event),
         },
     )
     assert outcome.text.endswith(
@@ -190,3 +196,17 @@ def test_real_vaults_are_adopted_untouched(vault, shared_data, name, folders):
     before = {file.relative_to(shared_data / name): file.read_bytes() for file in files}
     assert adopt(vault, before).data["folders"] == folders
     assert {path: (vault.path / path).read_bytes() for path in before} == before
+
+
+async def test_todays_meetings_include_those_of_a_feed(vault, monkeypatch):
+    event = "UID:1\nSUMMARY:Stand-up\nDTSTART:20260101T090000\nDURATION:PT1H\nRRULE:FREQ=DAILY"
+
+    async def feed(request):
+        return web.Response(text=calendar_of(event))
+
+    app = web.Application()
+    app.router.add_get("/work.ics", feed)
+    async with TestServer(app) as server:
+        monkeypatch.setenv("COSTA_CALENDAR_URLS", str(server.make_url("/work.ics")))
+        outcome = await asyncio.to_thread(adopt, vault, ["a.md"])
+    assert outcome.text.endswith("1 meeting today: 09:00 Stand-up.")
