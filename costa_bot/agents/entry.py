@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass
 from datetime import date
-from pathlib import PurePosixPath
+from functools import cached_property
 from typing import Literal, TypeVar, get_args
 
+from costa_bot.errors import CostaError
 from costa_bot.root import front_matter
 from costa_bot.root.globs import matcher
 from costa_bot.root.layout import Delivery, Place, Role, is_under
@@ -53,7 +54,7 @@ class Entry:
     def body(self) -> str:
         return self.page.body
 
-    @property
+    @cached_property
     def size(self) -> int:
         return len(self.body.encode())
 
@@ -62,7 +63,7 @@ class Entry:
         """Such as `decision` for a note or `runbook` for a reference, else the role."""
         return self.page.text("kind").casefold() or self.role
 
-    @property
+    @cached_property
     def description(self) -> str:
         said = self.page.text("description") or self.page.text("summary")
         return one_line(said[1:] if _is_left_open(said) else said, 400)
@@ -82,7 +83,7 @@ class Entry:
         prose = _PROSE.search(self.body)
         return one_line(prose[1], 120) if prose else ""
 
-    @property
+    @cached_property
     def superseded_by(self) -> str:
         return self.page.text("superseded_by")
 
@@ -101,16 +102,20 @@ class Entry:
 
     def covers(self, path: str) -> bool:
         """Whether a scoped entry applies to a file or folder."""
-        if self.globs:
+        if not self.globs:
+            return is_under(f"{path}/", self.id.rpartition("/")[0])
+        # Compiled here and not on loading, which it would slow by half. `doctor` names bad ones.
+        try:
             return matcher(self.globs)(path)
-        return is_under(f"{path}/", str(PurePosixPath(self.id).parent))
+        except CostaError:
+            return False
 
 
 def parse_entry(id: str, scope: Scope, place: Place, text: str) -> tuple[Entry, list[Problem]]:
     """A value that makes no sense is reported, and the place's default is used."""
     page = front_matter.parse(text)
     faults = []
-    if front_matter.is_unclosed(text):
+    if not page.fields and front_matter.is_unclosed(text):
         faults.append("Its front matter never ends, so it is read as text. Close it with ---.")
     elif not page.fields and _RULED.match(page.body):
         faults.append("Its front matter is read as text. Write each line as `key: value`.")
@@ -125,22 +130,20 @@ def parse_entry(id: str, scope: Scope, place: Place, text: str) -> tuple[Entry, 
         return next((word for word in allowed if word == said), default)
 
     def day(key: str) -> date | None:
-        found = date_in(page.text(key))
-        if page.text(key) and not found:
-            faults.append(f"`{key}: {page.text(key)}` is ignored. Write the date as YYYY-MM-DD.")
+        if not (said := page.text(key)):
+            return None
+        if (found := date_in(said)) is None:
+            faults.append(f"`{key}: {said}` is ignored. Write the date as YYYY-MM-DD.")
         return found
 
     def flag(key: str) -> bool | None:
-        if page.text(key) and page.flag(key) is None:
-            faults.append(f"`{key}: {page.text(key)}` is ignored. Use true or false.")
-        return page.flag(key)
+        if not (said := page.text(key)):
+            return None
+        if (found := page.flag(key)) is None:
+            faults.append(f"`{key}: {said}` is ignored. Use true or false.")
+        return found
 
-    globs = page.items("globs") or page.items("paths")
-    try:
-        matcher(globs)
-    except Exception:  # wcmatch's limit on brace expansion has no public exception.
-        faults.append("Its globs expand to too many patterns and are ignored. Simplify them.")
-        globs = ()
+    globs = next((page.items(key) for key in ("globs", "paths") if page.fields.get(key)), ())
     delivery = place.delivery
     if flag("alwaysApply") or (place.role == "note" and page.text("kind").lower() == "instruction"):
         delivery = "always"
@@ -167,9 +170,10 @@ def _is_left_open(value: str) -> bool:
 
 
 def _name(id: str, place: Place, page: front_matter.Page) -> str:
-    path = PurePosixPath(id)
+    *folders, file = id.split("/")
+    stem = file.rpartition(".")[0] or file
     if place.role != "skill":
-        return path.stem
+        return stem
     named = page.text("name")
-    own = path.parent.name if path.name.casefold() == "skill.md" else path.stem
+    own = folders[-1] if stem.casefold() == "skill" else stem
     return named if re.fullmatch(CALLABLE_NAME, named) else own

@@ -1,5 +1,6 @@
 """The one loader. It reads the files afresh, and a bad one is a `Problem`, never an exception."""
 
+import os
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
@@ -30,6 +31,11 @@ def load_catalog(
     problems: list[Problem] = []
     loaded = []
     for path in sorted({*_candidates(view), *filter(layout.steers, pending)}, key=str.casefold):
+        place = layout.place_of(path.removeprefix("~/"))
+        if place is None:
+            # Not an entry, but an agent.json alone makes an agent.
+            loaded += [path] if layout.is_under(path, layout.AGENTS) and view.shows(path) else []
+            continue
         try:
             text = _read(view, path, pending)
         except CostaError as error:
@@ -38,11 +44,10 @@ def load_catalog(
         if text is None:
             continue
         loaded.append(path)
-        if place := layout.place_of(path.removeprefix("~/")):
-            scope: Scope = "personal" if path.startswith("~/") else "root"
-            entry, faults = _parse(path, scope, place, text)
-            entries.append(entry)
-            problems += faults
+        scope: Scope = "personal" if path.startswith("~/") else "root"
+        entry, faults = _parse(path, scope, place, text)
+        entries.append(entry)
+        problems += faults
     agents, faults = load_agents(view, loaded)
     return Catalog(
         (*_packaged(), *entries),
@@ -72,13 +77,14 @@ def _candidates(view: View) -> Iterator[str]:
 
 
 def _read(view: View, path: str, pending: Mapping[str, bytes | None]) -> str | None:
-    """None for a file that is gone or private, and no text for one that is not an entry."""
-    if layout.place_of(path.removeprefix("~/")) is None:
-        return "" if view.shows(path) else None
+    """None for a file that is gone or private."""
     if path in pending:
         data = pending[path]
     else:
-        real = view.root.resolve(path)
+        # The walk enters no linked folder, so only the file itself can lead elsewhere.
+        # `Path` would take several times as long, for every entry of every request.
+        is_plain = path[0] != "~" and not os.path.islink(f"{view.root.path}/{path}")  # noqa: PTH114
+        real = path if is_plain else view.root.resolve(path)
         if real is None or not view.reach(real):
             return None
         if real != path and not layout.steers(real.removeprefix("~/")):

@@ -13,7 +13,8 @@ from costa_bot.assistant.run import Run
 from costa_bot.errors import CostaError
 from costa_bot.git_sync.status import last_changed
 from costa_bot.root.config import CONFIG_FILE
-from costa_bot.root.layout import CATALOG
+from costa_bot.root.globs import matcher
+from costa_bot.root.layout import AGENTS, CATALOG
 from costa_bot.root.text import fold
 
 STALE_DAYS = 180
@@ -34,6 +35,15 @@ def check_entries(run: Run) -> Iterator[Finding]:
             yield Finding(
                 "warning", CONFIG_FILE, f"`disabled` names {name}, which is no entry. Take it out."
             )
+
+
+def check_links(run: Run) -> Iterator[Finding]:
+    """Skill installers often link a folder where they could copy it."""
+    for top in map(run.root.locate, (CATALOG, AGENTS)):
+        for path in [top] if top.is_symlink() else top.rglob("*"):
+            if path.is_symlink() and path.is_dir():
+                message = "It is a linked folder, and those are not loaded. Copy it here."
+                yield Finding("warning", path.relative_to(run.root.path).as_posix(), message)
 
 
 def check_budget(run: Run) -> Iterator[Finding]:
@@ -79,6 +89,10 @@ def _check_use(catalog: Catalog, entry: Entry) -> Iterator[Finding]:
     if entry.size > limit:
         message = f"It is oversized: {entry.size:,} bytes, and {limit:,} can be given. Split it."
         yield Finding("warning", entry.id, message)
+    try:
+        matcher(entry.globs)
+    except CostaError as error:
+        yield Finding("warning", entry.id, f"Its globs match nothing. {error}")
     if entry.role == "skill" and not entry.description:
         message = "It has no description, so it is not offered to the model. Add `description:`."
         yield Finding("warning", entry.id, message)

@@ -19,6 +19,7 @@ _CHECKS: tuple[Callable[[Run], Iterable[Finding]], ...] = (
     root_checks.check_git,
     root_checks.check_working_files,
     catalog_checks.check_entries,
+    catalog_checks.check_links,
     catalog_checks.check_budget,
     catalog_checks.check_agents,
 )

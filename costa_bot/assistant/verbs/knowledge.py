@@ -109,7 +109,7 @@ def _switch(run: Run, name: str, on: bool) -> Outcome:
     lines = [f"`{what}` is {state}." if changes.changes else f"`{what}` was {state} already."]
     for entry in held:
         if reason := after.why_inactive(entry, run.today):
-            lines.append(f"`{entry.id}` is still not used: it is {literal(reason)}.")
+            lines.append(f"`{entry.id}` is still not used: {literal(reason)}.")
     return run.outcome(" ".join(lines), data={"id": what, "enabled": on})
 
 
