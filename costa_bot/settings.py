@@ -10,6 +10,7 @@ from pydantic import Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from costa_bot.errors import CostaError
+from costa_bot.redaction import Redactor
 
 SETTINGS_FILE = "settings.env"
 
@@ -33,6 +34,7 @@ class Settings(BaseSettings):
     costa_calendar_urls: SecretStr = SecretStr("")
     slack_bot_token: SecretStr = SecretStr("")
     slack_app_token: SecretStr = SecretStr("")
+    slack_user_token: SecretStr = SecretStr("")
     slack_api_url: str = "https://slack.com/api/"
     anthropic_api_key: SecretStr = SecretStr("")
     anthropic_base_url: str | None = None
@@ -50,6 +52,17 @@ class Settings(BaseSettings):
     def at(self, root: Path | str) -> Self:
         """The same settings for another root."""
         return self.model_copy(update={"costa_root": self._absolute(Path(root))})
+
+    def redactor(self) -> Redactor:
+        held = {name.upper(): value for name, value in self if isinstance(value, SecretStr)}
+        # Less its scheme, since webcal:// and https:// are the same feed.
+        return Redactor(
+            {
+                word.rpartition("://")[2]: name
+                for name, value in held.items()
+                for word in value.get_secret_value().split()
+            }
+        )
 
     def state_folder(self) -> Path:
         """This root's own folder in `COSTA_HOME`, made readable by the owner alone."""

@@ -4,6 +4,7 @@ import asyncio
 import inspect
 import logging
 import secrets
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 from typing import Self, cast
@@ -61,7 +62,7 @@ class Costa:
 
     async def run(self, request: Request, on_event: OnEvent | None = None) -> Outcome:
         """A failure is an outcome too. It is stored before it is returned."""
-        runs = self.services.store.runs
+        runs, request = self.services.store.runs, self._redacted(request)
         earlier = runs.with_key(request.key) if request.key else None
         if earlier and earlier.outcome:
             return records.load(Outcome, earlier.outcome)
@@ -74,9 +75,12 @@ class Costa:
         finally:
             del self._running[run.id]
         if run.receipt:
-            runs.keep_receipt(run.id, records.dump(run.receipt), run.shown)
+            runs.keep_receipt(
+                run.id, records.dump(run.receipt), self.services.redactor.redact(run.shown)
+            )
         can_retry = any(action.verb == "retry" for action in outcome.actions)
         runs.finish(run.id, records.dump(outcome), records.dump(run.request) if can_retry else None)
+        self.services.store.prune(self.services.clock())
         log.info("Run %s: %s", run.id, outcome.status)
         return outcome
 
@@ -102,6 +106,13 @@ class Costa:
         """Ends every run that is waiting for the model or for its turn. They write nothing."""
         for run in self._running.values():
             run.stop.set()
+
+    def _redacted(self, request: Request) -> Request:
+        """A token pasted into the DM goes no further."""
+        redact = self.services.redactor.redact
+        options = None if request.options is None else redact(dict(request.options))
+        quotes = tuple(replace(quote, text=redact(quote.text)) for quote in request.quotes)
+        return replace(request, text=redact(request.text), options=options, quotes=quotes)
 
     async def _attempt(self, run: Run, earlier: StoredRun | None) -> Outcome:
         request = run.request

@@ -102,6 +102,14 @@ class Run:
         """Once a run. Blocks, so call it from a thread."""
         if self.stop.is_set():
             raise StoppedError
+        for change in changes.changes:
+            # The file as it is now would be committed too, as the owner's.
+            if name := self.services.redactor.setting_in(
+                (change.before or b"") + (change.after or b"")
+            ):
+                raise CostaError(
+                    f"{change.path} holds your {name}, so COSTA will not commit it. Take that out."
+                )
         if changes.changes:
             self.written = write(self.repository, changes, self.id, for_review)
 
@@ -109,9 +117,15 @@ class Run:
         """Every model call goes through here, and is counted."""
         model = await self.services.model()
         await asyncio.to_thread(self.check_spending)
-        reply = await model.reply(call, on_text)
+        reply = await model.reply(self._redacted(call), on_text)
         self.store.calls.add(self.id, self.today, task, reply.usage)
         return reply
+
+    def _redacted(self, call: Call) -> Call:
+        """The model's own messages stay as they are, or their thinking would not be accepted."""
+        redact = self.services.redactor.redact
+        messages = tuple(redact(each) if each["role"] == "user" else each for each in call.messages)
+        return replace(call, system=redact(call.system), messages=messages)
 
     def spent_today(self) -> Spend:
         calls = self.store.calls.since(self.today)

@@ -30,6 +30,7 @@ class Services:
     def __init__(self, settings: Settings, model: Model | None, clock: Clock | None) -> None:
         self.settings = settings
         self.clock = clock or (lambda: datetime.now(UTC))
+        self.redactor = settings.redactor()
         self.store = Store(settings.state_folder())
         self.repository = Repository(settings.costa_root)
         feeds = settings.costa_calendar_urls.get_secret_value().split()

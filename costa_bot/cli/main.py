@@ -11,6 +11,7 @@ from costa_bot.cli import shell
 from costa_bot.cli.arguments import Invocation, parse
 from costa_bot.cli.terminal import Terminal
 from costa_bot.errors import CostaError, UsageError
+from costa_bot.redaction import LogFormatter
 from costa_bot.settings import Settings
 
 
@@ -21,10 +22,13 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def execute(invocation: Invocation, settings: Callable[[], Settings]) -> int:
     """Returns the exit status: 0 done, 1 failed, 2 wrong usage."""
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     terminal = Terminal(as_json=invocation.as_json)
     try:
-        return asyncio.run(shell.carry_out(invocation, settings(), terminal))
+        loaded = settings()
+        handler = logging.StreamHandler()
+        handler.setFormatter(LogFormatter(loaded.redactor()))
+        logging.basicConfig(handlers=[handler])
+        return asyncio.run(shell.carry_out(invocation, loaded, terminal))
     except BrokenPipeError:
         # Python flushes once more at exit, which would complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

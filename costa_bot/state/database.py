@@ -63,6 +63,7 @@ class Database:
         )
         self.rows("PRAGMA journal_mode = WAL")
         self.rows("PRAGMA synchronous = NORMAL")
+        self.rows("PRAGMA secure_delete = FAST")
         version = self.value("PRAGMA user_version")
         if version > len(MIGRATIONS):
             raise CostaError(f"{self._file} was written by a newer COSTA. Upgrade COSTA.")

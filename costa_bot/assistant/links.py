@@ -1,0 +1,67 @@
+"""Making an address inert unless it was in what the model was given.
+
+A model that has been talked round can put notes into a URL, and then one click sends them.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+
+_TAIL = r"[^\s<>\"`]*"
+_ADDRESS = re.compile(
+    rf"(?<![a-z0-9+.-])(?:[a-z][a-z0-9+.-]{{0,30}}://|mailto:){_TAIL}"
+    # Slack also links a bare host. One plain name such as tasks.md can carry nothing.
+    rf"|(?<![\w@.-])(?<!\w/)[^\W_][\w-]{{0,62}}+(?:\.[\w-]{{1,63}}+)++(?:[:/?#]{_TAIL})?",
+    re.IGNORECASE,
+)
+_DESTINATION = re.compile(r"\](?:\(|:(?!\s*$))(?=(\s*<?[^\s>]*))")
+_HOST_ENDING = re.compile(r"\.(?!(?:js|ts|txt|json|toml|csv|pdf|docx|ics|vtt)$)[^\W\d]{2,}$", re.I)
+_CLOSING = ".,;:!?'’”*_~]"
+
+
+class Links:
+    def __init__(self, given: Callable[[], Iterable[str]]) -> None:
+        """`given` is asked only when there is an address to check, and may grow between calls."""
+        self._given = given
+        self._texts_seen: set[int] = set()
+        self._known: set[str] = set()
+
+    def defuse(self, text: str) -> str:
+        return _ADDRESS.sub(self._address, _DESTINATION.sub(self._destination, text))
+
+    def _destination(self, found: re.Match[str]) -> str:
+        """Markdown decodes escapes in a link's destination, so it need not look like an address."""
+        target = _trimmed(found[1].strip().lstrip("<"))
+        is_plain_word = found[0] == "]:" and not re.search(r"[/:&\\]", target)
+        return found[0] if is_plain_word or self._is_known(target) else f"] {found[0][1]}"
+
+    def _address(self, found: re.Match[str]) -> str:
+        address = _trimmed(found[0])
+        rest = self.defuse(found[0][len(address) :])
+        if not _would_link(address) or self._is_known(address):
+            return address + rest
+        return address.replace(":", "[:]").replace(".", "[.]") + rest
+
+    def _is_known(self, address: str) -> bool:
+        for text in () if address in self._known else self._given():
+            if hash(text) not in self._texts_seen:
+                self._texts_seen.add(hash(text))
+                self._known.update(_trimmed(each) for each in _ADDRESS.findall(text))
+        return address in self._known
+
+
+def _trimmed(address: str) -> str:
+    """Less the bracket or full stop of the sentence around it."""
+    depth = 0
+    for at, char in enumerate(address):
+        depth += (char == "(") - (char == ")")
+        if depth < 0 or address.startswith("](", at):
+            return address[:at].rstrip(_CLOSING)
+    return address.rstrip(_CLOSING)
+
+
+def _would_link(address: str) -> bool:
+    if "://" in address or address.lower().startswith("mailto:"):
+        return True
+    host, *path = re.split(r"(?::\d+)?[/?#]", address, maxsplit=1)
+    is_number = re.fullmatch(r"\d+(\.\d+){3}", host)
+    return bool(_HOST_ENDING.search(host) or is_number) and bool(path or host.count(".") > 1)
