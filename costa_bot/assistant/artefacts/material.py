@@ -10,7 +10,6 @@ from costa_bot.assembly.sections import saved_message_part
 from costa_bot.assistant.run import Run
 from costa_bot.root import layout
 from costa_bot.root.view import View
-from costa_bot.search.filters import Filters
 from costa_bot.search.index import SearchIndex
 from costa_bot.sources.formats import is_readable
 from costa_bot.sources.notes import newest_first
@@ -40,7 +39,7 @@ def mentions_part(run: Run, view: View, query: str, quoted: Iterable[str], since
         return view.reach(path) and path not in skipped and not layout.steers(path)
 
     hits = SearchIndex(run.store.folder).search(
-        View(view.root, reach), query, limit=MENTIONS, filters=Filters(since=since)
+        View(view.root, reach), query, limit=MENTIONS, since=since
     )
     parts = [
         Part(fence("file", hit.text, path=hit.path, date=str(hit.day)), (hit.path,))
