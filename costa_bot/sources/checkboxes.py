@@ -5,18 +5,26 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal, cast, get_args
 
-from costa_bot.sources.dates import date_in
+from costa_bot.sources.dates import DAY_OF_MONTH, MONTH, date_in
 from costa_bot.sources.prose import heading_of, prose_lines
 
 Promise = Literal["owe", "waiting", "raise"]
 PROMISES: tuple[Promise, ...] = get_args(Promise)
 
+# Looser than markdown, because "-[ ]", "- []" and "- [ x]" are typed too. "- [1]" is a citation.
 CHECKBOX = re.compile(
-    r"[ \t>]*+(?:[-*+]|\d++[.)])[ \t]++\[(?P<mark>.)\][ \t]++(?P<text>\S[^\r\n]*)"
+    r"[\s>\u200b\ufeff]*+(?:[-*+•]|\d++[.)])\s*+\[(?P<mark>\s?[xX]\s?|\s{0,2}|[^\d\[\]](?=\]\s))\]"
+    r"(?![(\[])\s*+(?P<text>[^\r\n]+)"
+)
+_DAY = (
+    r"\d++[-./]\d++[-./]\d++|\d\d?/\d\d?\b"
+    rf"|(?:{DAY_OF_MONTH} {MONTH}|{MONTH} {DAY_OF_MONTH}),? \d{{4}}"
 )
 FIELD = re.compile(
-    r"(?P<emoji>[📅📆🗓➕✅❌⏳⌛🛫])\ufe0f?\s*+(?:\[\[)?(?P<day>\d{4}[-./]\d\d?[-./]\d\d?)(?:\]\])?"
-    r"|[\[(](?P<key>\w++)::\s*+(?P<value>(?:\[\[[^\[\]]*+\]\]|[^\[\]()])*+)[\])]"
+    r"(?P<bracket>\()?(?P<sign>[📅📆🗓➕✅❌⏳⌛🛫]\ufe0f?|\bdue:?(?=\s*+\d{4}-))\s*+"
+    rf"(?P<link>\[\[)?(?P<day>{_DAY})(?(link)\]\])(?(bracket)\))"
+    r"|[\[(](?P<key>\w++)::\s*+(?P<value>(?:\[\[[^\[\]]*+\]\]|[^\[\]()])*+)[\])]",
+    re.IGNORECASE,
 )
 BLOCK_ID = re.compile(r"(?<=\s)\^[\w-]++\s*+$")
 PROMISE_TAG = re.compile(rf"(?<!\S)#({'|'.join(PROMISES)})(?![\w/-])", re.IGNORECASE | re.ASCII)
@@ -72,7 +80,8 @@ def parse_tasks(text: str, path: str) -> list[Task]:
 
 
 def field_name(field: re.Match[str]) -> str:
-    return _KEYS.get(field["emoji"]) or (field["key"] or "").lower()
+    name = (field["sign"] or field["key"]).rstrip("\ufe0f:").lower()
+    return _KEYS.get(name, name)
 
 
 def _task(mark: str, written: str, path: str, line: int, section: str) -> Task:
@@ -87,7 +96,7 @@ def _task(mark: str, written: str, path: str, line: int, section: str) -> Task:
         path=path,
         line=line,
         section=section,
-        is_open=mark not in "xX-",
+        is_open=mark.strip() not in ("x", "X", "-", "✓", "✔"),
         due=due,
         person=person,
         promise=cast(Promise, tag[1].lower()) if tag else None,

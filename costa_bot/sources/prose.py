@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from costa_bot.root import front_matter
 from costa_bot.root.text import lines_of
 
-_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
+_HEADING = re.compile(r" {0,3}(#{1,6})[^\S\r\n]+(.*)")
 _HIDDEN_OR_CODE = re.compile(
     r"(?<![^\r\n])[ \t>]*+(?P<fence>`{3,}+|~{3,}+)[^`\r\n]*+[\r\n]"
     r".*?(?:(?<![^\r\n])[ \t>]*+(?P=fence)|\Z)"

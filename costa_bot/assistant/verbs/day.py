@@ -57,15 +57,22 @@ def write_journal(run: Run, args: Args) -> Outcome:
 def list_saved(run: Run, args: Args) -> Outcome:
     view, window = owners_view(run), f"in the last {saved.WINDOW_DAYS} days"
     messages = [saved.read(view, note) for note in saved.recent(view, run.today)]
-    if not messages:
+    recent = {message.path for message in messages}
+    older = [message for message in saved.kept_for_later(view) if message.path not in recent]
+    if not messages and not older:
         hint = "Forward me a Slack message, or use the Save to COSTA shortcut on one."
         return run.outcome(f"Nothing was saved {window}. {hint}", data=[])
     lines = [f"- {_saved_line(message, run.today)}" for message in messages[:SAVED_SHOWN]]
     if len(messages) > SAVED_SHOWN:
         lines.append(f"- and {len(messages) - SAVED_SHOWN:,} more, which `search` finds")
-    keys = ("path", "author", "channel", "permalink", "text", "comment")
+    blocks = [f"**{count(len(messages), 'message')} saved {window}**", "\n".join(lines)]
+    if older:
+        kept = (f"- {_saved_line(message, run.today)}" for message in older)
+        blocks += ["**Older, and still kept for someone**", "\n".join(kept)]
+    messages += older
+    keys = ("path", "author", "channel", "permalink", "text", "comment", "kept_for")
     return run.outcome(
-        f"**{count(len(messages), 'message')} saved {window}**\n\n" + "\n".join(lines),
+        "\n\n".join(filter(None, blocks)),
         data=[{"day": str(m.day), **{key: getattr(m, key) for key in keys}} for m in messages],
         sources=tuple(message.path for message in messages),
     )
@@ -95,6 +102,8 @@ def _saved_line(message: saved.SavedMessage, today: date) -> str:
     who = literal(one_line(f"{message.author} {channel}", 80))
     line = ", ".join(filter(None, (say_day(message.day, today), who)))
     line += f": {literal(one_line(message.text, 160))}"
+    if message.kept_for:
+        line += f" (for {literal(one_line(message.kept_for, 60))})"
     if message.comment:
         line += f" (you: {literal(one_line(message.comment, 80))})"
     if _PLAIN_URL.fullmatch(message.permalink):

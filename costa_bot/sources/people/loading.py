@@ -31,6 +31,9 @@ def load_people(view: View) -> People:
     """Opens each person's page, and one note of theirs to see that not all are private."""
     paths = sorted(filter(_is_note, view.root.walk(layout.PEOPLE)))
     people = [person for path in paths if (person := _from_page(view, path))]
+    # The owner may have a page too, and is in the title of every 1-on-1.
+    own = {email.lower() for email in view.root.config.emails}
+    people = [person for person in people if own.isdisjoint(person.emails)]
     people = _with_files(people, _files_by_name(view))
     return People([*people, *_only_promised(view, People(people))], _folder(view))
 

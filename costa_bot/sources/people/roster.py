@@ -126,14 +126,15 @@ class People:
 
     def met_in(self, event: Event) -> Person | None:
         """The other person, if this is a 1-on-1."""
-        says_so = bool(ONE_ON_ONE.search(event.title))
-        if event.all_day or (len(event.attendees) > 1 and not says_so):
+        guests, says_so = len(event.attendees), bool(ONE_ON_ONE.search(event.title))
+        # A 1-on-1 may also list a note-taker, or the owner under an address not in costa.toml.
+        if event.all_day or guests > (3 if says_so else 2):
             return None
         attending = self.attending(event)
-        if len(event.attendees) == 1 and attending:
+        if len(attending) == 1 and (guests == 1 or (says_so and guests == 2)):
             return attending[0]
         named = self._named_in(event.title) if says_so else self._paired_in(event.title)
-        if event.attendees:
+        if guests:
             # A guest who is not the person of that name is a namesake.
             named = [p for p in named if p in attending or (says_so and not p.emails)]
         return _only(named)

@@ -12,7 +12,7 @@ from costa_bot.sources.checkboxes import (
     BLOCK_ID,
     CHECKBOX,
     FIELD,
-    PROMISE_TAG,
+    PROMISES,
     Promise,
     Task,
     field_name,
@@ -24,8 +24,10 @@ from costa_bot.sources.prose import end_of_words, headings, inserted, prose_line
 MAX_TASK_CHARS = 1_000
 
 _SKELETON = "# Tasks\n\n## Today\n\n## This week\n\n## Backlog\n"
-# These would hide the lines below, or be read as one of the task's own fields.
-_SYNTAX = re.compile(r"(?<=<)(?=!--)|(?<=%)(?=%)|(?<=:)(?=:)")
+# A backslash at these places keeps words from hiding the lines below, or passing for a field.
+_IN_COMMENT_MARK = re.compile(r"(?<=<)(?=!--)|(?<=%)(?=%)")
+_BEFORE_TAG = re.compile(rf"(?i)(?=#(?:{'|'.join(PROMISES)}))")
+_FIELD_OPENING = re.compile(r"([\[(]\w++:)(?=:)")
 
 
 def add_task(
@@ -80,13 +82,13 @@ def _line(
         words = box["text"]
     if not words:
         raise UsageError("A task needs some words.")
-    if promise:
-        words = PROMISE_TAG.sub(r"\\\g<0>", words)
+    if promise or source:
+        words = _FIELD_OPENING.sub(r"\1\\", _BEFORE_TAG.sub(r"\\", words))
     name = person.name if isinstance(person, Person) else person or ""
     name = " ".join(re.sub(r"[\[\]|#^/<%`]", " ", name).split())
     source = re.sub(r"[\[\]()<`]|%(?=%)", lambda c: f"%{ord(c[0]):X}", " ".join(source.split()))
     parts = (
-        _SYNTAX.sub(r"\\", words),
+        _IN_COMMENT_MARK.sub(r"\\", words),
         name and f"[[{name}]]",
         promise and f"#{promise}",
         source and f"(source:: {source})",
@@ -153,7 +155,7 @@ def _with_date(line: str, prose: str, key: str, emoji: str, day: date) -> str:
     if old := next((field for field in reversed(fields) if field_name(field) == key), None):
         start, end = old.span("day" if old["day"] else "value")
         return f"{line[:start]}{day}{line[end:]}"
-    is_dataview = not any(field["emoji"] for field in fields) and any(
+    is_dataview = not any(field["sign"] for field in fields) and any(
         field_name(field) in ("due", "created", "scheduled", "start") for field in fields
     )
     # Obsidian wants a block's id last.
