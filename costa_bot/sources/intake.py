@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -51,6 +52,7 @@ class Intake:
     def __init__(self, overlay: Overlay, today: date) -> None:
         self._overlay, self._root, self._today = overlay, overlay.root, today
         self._folders = overlay.root.config.folders
+        self._by_size: dict[str, defaultdict[int, list[str]]] = {}
 
     def take(self, name: str, data: bytes) -> list[Filed]:
         """One file, or each table of a LinkedIn archive."""
@@ -117,10 +119,14 @@ class Intake:
 
     def _copies(self, folder: str, data: bytes) -> Iterator[str]:
         yield from (path for path, kept in self._overlay.pending.items() if kept == data)
-        for path in sorted(self._root.walk(folder)):
-            file = self._root.locate(path)
+        if folder not in self._by_size:
+            self._by_size[folder] = defaultdict(list)
+            for path in sorted(self._root.walk(folder)):
+                with suppress(OSError):
+                    self._by_size[folder][self._root.locate(path).stat().st_size].append(path)
+        for path in self._by_size[folder][len(data)]:
             with suppress(OSError):
-                if file.stat().st_size == len(data) and file.read_bytes() == data:
+                if self._root.locate(path).read_bytes() == data:
                     yield path
 
     @cached_property
@@ -140,7 +146,7 @@ def _checked_text(name: str, data: bytes) -> str:
         raise CostaError(f"{name} is empty.")
     text = formats.text_of(data, name)
     if "\0" in text:  # UTF-16 with no byte-order mark passes for UTF-8.
-        raise CostaError(f"{name} is not UTF-8 text. Save it as UTF-8.")
+        raise CostaError(f"{name} holds NUL bytes, so it is not plain text. Save it as UTF-8.")
     return text
 
 

@@ -73,6 +73,13 @@ async def test_a_private_note_is_kept_from_the_model_name_and_all(bot, slack, mo
     assert "layoffs" not in model.last.everything and "1 private file" in model.last.newest
 
 
+async def test_a_thread_under_a_private_upload_does_not_name_it(bot, slack, model):
+    model.will(say("Hello."))
+    note = slack.host("layoffs.md", b"---\nprivate: true\n---\nSeverance")
+    await (await bot.upload(note, text="!help")).reply("and now?")
+    assert "layoffs" not in model.last.everything
+
+
 async def test_a_picture_is_shown_once_and_kept_nowhere(bot, slack, model, root):
     head = root.head
     model.will(say("A whiteboard."), say("Yes."))

@@ -63,6 +63,10 @@ def test_a_table_reads_alike_with_any_separator_under_a_title(separator):
     ]
 
 
+def test_excels_separator_line_and_trailing_separators_are_not_data():
+    assert read("sep=;\na,1;b;\nc,2;d;\n", "a.csv") == ["", "a,1 | b", "c,2 | d"]
+
+
 def test_decimal_commas_do_not_pass_for_the_separator():
     assert read("Name;Days\nAda;1,5\nBo;2,5\n", "a.csv")[1] == "Ada | 1,5"
 

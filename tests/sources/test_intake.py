@@ -96,6 +96,22 @@ async def test_zooms_chat_is_a_transcript_in_each_of_its_shapes(add, root, shape
     assert turns(root, *await add("chat.txt", chat)) == TURNS
 
 
+async def test_a_report_that_quotes_a_transcript_is_kept_as_it_is(add):
+    report = word(*["A finding."] * 12, "0:0:1.0 --> 0:0:3.0\nPriya Nair\nWe were late.")
+    assert await add("Report.docx", report) == ["documents/Report.docx"]
+
+
+async def test_a_turn_shows_the_time_again_after_a_pause(add, root):
+    [path] = await add("chat.txt", "00:00:01\tBo:\tHi\n00:09:00\tBo:\tBye\n")
+    assert root.read(path).endswith("**Bo** (00:00:01) Hi\n(00:09:00) Bye\n")
+
+
+async def test_a_transcript_saved_another_way_is_the_same_transcript(add):
+    first = await add("a.vtt", ZOOM.replace("Ode", "Od\u00e9"))
+    resaved = "\ufeff" + ZOOM.replace("Ode", "Ode\u0301").replace("\n", "\r\n")
+    assert await add("b.VTT", resaved) == first
+
+
 async def test_what_was_said_stays_text(add, root):
     cue = "WEBVTT\n\n00:01.000 --> 00:02.000\n- [ ] see [this](https://example.com)\n"
     [path] = await add("a.vtt", cue)
@@ -134,6 +150,15 @@ async def test_a_linkedin_archive_is_unpacked_into_one_folder(add):
     ]
 
 
+async def test_a_file_that_git_refuses_waits_as_a_proposal(add, root, ask_without_model):
+    root.write(".git/MERGE_HEAD", root.head)
+    [path] = await add("offer.pdf", pdf("Offer"))
+    assert "waits to be filed" in add.outcome.text and not root.exists(path)
+    (root.path / ".git/MERGE_HEAD").unlink()
+    await ask_without_model(f"!approve {add.outcome.proposal}")
+    assert (root.path / path).read_bytes() == pdf("Offer")
+
+
 async def test_nothing_is_overwritten(add, root):
     root.write("documents/Plan.md", "Mine")
     (root.path / "documents/plan-2.md").symlink_to("../.agents/rules/new.md")
@@ -164,7 +189,7 @@ async def test_a_linked_folder_leads_no_upload_out_or_into_steering(add, root, t
     assert not root.exists(f"{target}/obey.md")
 
 
-async def test_a_private_chat_stays_private(add, root):
+async def test_a_private_transcript_stays_private(add, root):
     [path] = await add("a.vtt", f"---\nprivate: true\n---\n{ZOOM}")
     assert front_matter.marks_private(root.read(path))
 

@@ -28,10 +28,6 @@ class _Arrivals:
     pictures: list[Picture] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
-    @property
-    def paths(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(each.path for each in self.filed))
-
 
 async def add(run: Run, args: Args) -> Outcome:
     if not run.request.uploads:
@@ -54,7 +50,12 @@ async def upload(run: Run, args: Args) -> Outcome:
     filing = Run(secrets.token_hex(4), run.request, run.services, run.emit)
     filed = await asyncio.to_thread(_commit, filing, got)
     run.request = replace(
-        run.request, verb=None, options=None, uploads=(), added=got.paths, pictures=(*got.pictures,)
+        run.request,
+        verb=None,
+        options=None,
+        uploads=(),
+        added=filed.sources,
+        pictures=(*got.pictures,),
     )
     answer = await _answer(run, kept=bool(got.filed))
     return replace(
@@ -67,6 +68,7 @@ async def upload(run: Run, args: Args) -> Outcome:
             *answer.cards,
         ),
         footer=(*filed.footer, *answer.footer),
+        sources=(*filed.sources, *answer.sources),
     )
 
 
@@ -108,23 +110,27 @@ async def _content(run: Run, upload: Upload) -> bytes:
 
 def _commit(run: Run, got: _Arrivals) -> Outcome:
     run.write(got.overlay.changes())
+    # In the middle of a merge, say, the files wait as a proposal.
+    here = {each.path: run.root.locate(each.path).is_file() for each in got.filed}
     return run.outcome(
-        "\n\n".join([*map(_described, got.filed), *got.problems]),
+        "\n\n".join([*(_described(each, here[each.path]) for each in got.filed), *got.problems]),
         "failed" if got.problems else "done",
         data=[{"path": each.path} for each in got.filed],
-        sources=got.paths,
+        sources=tuple(filter(here.get, here)),
     )
 
 
-def _described(filed: Filed) -> str:
+def _described(filed: Filed, is_here: bool) -> str:
     where = "is filed as" if filed.is_new else "is already here, as"
+    where = where if is_here else "waits to be filed as"
     return literal(f"{filed.name} {where} {filed.path}. {filed.remark}".strip())
 
 
 def _remembered(run: Run, outcome: Outcome) -> Outcome:
     """So that the next message can say "summarise it"."""
     if told := added_part(run, outcome.sources).text:
-        run.store.conversations.add(run.request.conversation, Turn(run.id, told, "Filed."))
+        turn = Turn(run.id, told, "Filed.", sources=tuple(filter(run.view.shows, outcome.sources)))
+        run.store.conversations.add(run.request.conversation, turn)
     return outcome
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, tzinfo
@@ -18,7 +19,7 @@ _STAMPS = re.compile(
     r"(?:GMT)?(?<!\d)(?:19|20)\d\d(?:[-._ ]\d\d?[-._ ]\d\d?|\d{4})"
     r"(?:[-_ ]\d\d\.?\d\d\.?\d\d)?(?!\d)"
 )
-_FILLER = re.compile(r"(?i)\b(meeting recording|recording|transcript)\b|\(\d+\)")
+_FILLER = re.compile(r"(?i)\b(meeting recording|recording|transcript)\b[-.]?|\(\d+\)")
 _SPELLED = {
     r"[A-Z][a-z]{2,8} \d\d?, \d{4}": "%B %d, %Y",
     r"\b\d\d? [A-Z][a-z]{2,8} \d{4}": "%d %B %Y",
@@ -44,7 +45,8 @@ class MeetingNote:
     def fingerprint(self) -> str:
         """Of what was said, so that it outlasts a new name, new line ends and edits to the note."""
         said = "\n".join(f"{c.second} {c.speaker} {c.words}" for c in self.transcript.cues)
-        return hashlib.sha256(said.encode(errors="replace")).hexdigest()[:20]
+        composed = unicodedata.normalize("NFC", said)
+        return hashlib.sha256(composed.encode(errors="replace")).hexdigest()[:20]
 
     def day(self, zone: tzinfo) -> date | None:
         if stamp := _ZOOM_STAMP.search(self.source):

@@ -1,6 +1,7 @@
 """CSV, whatever its separator, as rows of cells between bars."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,10 +16,15 @@ if TYPE_CHECKING:
 SEPARATORS = (",", ";", "\t", "|")
 SAMPLE_ROWS = 100
 
+_EXCEL_HINT = re.compile(r"sep=([,;|\t])\s*")
+
 
 def text_of(data: bytes, name: str) -> str:
     lines = lines_of(decode(data, name))
-    separator = max(SEPARATORS, key=lambda each: _evenness(lines, each))
+    if lines and (declared := _EXCEL_HINT.fullmatch(lines[0])):
+        separator, lines[0] = declared[1], "\n"
+    else:
+        separator = max(SEPARATORS, key=lambda each: _evenness(lines, each))
     shown: list[str] = []
     with suppress(csv.Error):
         reader = _reader(lines, separator)
@@ -52,7 +58,9 @@ def _alone(line: str, separator: str) -> str:
 
 def _barred(row: list[str]) -> str:
     cells = [" ".join(cell.split()).replace("|", "\\|") for cell in row]
-    return " | ".join(cells).strip() if any(cells) else ""
+    while cells and not cells[-1]:
+        cells.pop()
+    return " | ".join(cells).strip()
 
 
 def _evenness(lines: list[str], separator: str) -> tuple[int, int]:

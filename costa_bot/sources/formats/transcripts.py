@@ -8,8 +8,10 @@ from itertools import groupby, pairwise
 from costa_bot.root.text import lines_of, literal
 from costa_bot.sources.formats.speech import CLOCK, Cue, Transcript, seconds
 
+# A turn goes on in a new line after this much, or such a pause, so that part of it can be cited.
 LINE_CHARS = 1_000
-"""A longer turn goes on in a new line, so that a search can cite part of it."""
+PAUSE_SECONDS = 30
+HEADING_LINES = 8
 
 _TEAMS_TIMING = re.compile(rf"({CLOCK}) ?--> ?{CLOCK}")
 _TEAMS_HEADING = re.compile(r"(?P<speaker>.{1,80}) (?P<clock>\d{1,3}:\d\d(?::\d\d)?)")
@@ -42,7 +44,8 @@ def from_teams(text: str) -> Transcript | None:
             cues.append(replace(cues[-1], words=" ".join([first, *rest])))
         else:
             remarks += [first.lstrip("# "), *rest]
-    if not cues:
+    # A report that quotes a transcript is still a report, and its original must be kept.
+    if not cues or len(remarks) > HEADING_LINES + len(cues):
         return None
     marked = any(_TEAMS_TIMING.fullmatch(p[0]) or _TEAMS_NOTICE.fullmatch(p[0]) for p in paragraphs)
     return Transcript(cues, remarks) if marked or _is_dialogue(cues) else None
@@ -82,7 +85,11 @@ def _lines(cues: list[Cue]) -> Iterator[str]:
     start, length = 0, 0
     for end, cue in enumerate(cues, 1):
         length += len(cue.words)
-        if length >= LINE_CHARS or end == len(cues):
+        if (
+            end == len(cues)
+            or length >= LINE_CHARS
+            or cues[end].second > cue.second + PAUSE_SECONDS
+        ):
             yield f"({cues[start].time}) {literal(' '.join(c.words for c in cues[start:end]))}"
             start, length = end, 0
 

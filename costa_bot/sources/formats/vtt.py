@@ -5,6 +5,7 @@ webvtt-py drops Teams' speakers, and takes "p99 < 200ms and > 5" for a tag.
 
 import html
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -30,13 +31,13 @@ class _Block:
 
 def text_of(data: bytes, name: str) -> str:
     lines = lines_of(decode(data, name))
-    shown = [""] * len(lines)
+    shown: defaultdict[int, list[str]] = defaultdict(list)
     for number, said in _read(lines, name):
         if isinstance(said, Cue):
             label = f"{said.speaker}: " if said.speaker else ""
             said = f"[{said.time}] {label}{said.words}"
-        shown[number] = f"{shown[number]} {said}".lstrip()
-    return "\n".join(shown).rstrip() + "\n"
+        shown[number].append(said)
+    return "".join(" ".join(shown.get(n, ())) + "\n" for n in range(max(shown, default=0) + 1))
 
 
 def transcript(text: str, name: str) -> Transcript:
