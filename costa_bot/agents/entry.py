@@ -123,21 +123,26 @@ def parse_entry(id: str, scope: Scope, place: Place, text: str) -> tuple[Entry, 
         if _is_left_open(page.fields.get(key, "").strip()):
             faults.append(f"`{key}` opens a quote or bracket and never closes it. Close it.")
 
+    def value(key: str) -> str:
+        # Most keys are absent, and this finds that out several times sooner than `text`.
+        return page.text(key) if key.replace("_", "").lower() in page.fields else ""
+
     def one_of(key: str, allowed: tuple[Word, ...], default: Word) -> Word:
-        said = page.text(key).casefold()
-        if said and said not in allowed:
+        if not (said := value(key).casefold()):
+            return default
+        if said not in allowed:
             faults.append(f"`{key}: {said}` is ignored. Use one of {', '.join(allowed)}.")
         return next((word for word in allowed if word == said), default)
 
     def day(key: str) -> date | None:
-        if not (said := page.text(key)):
+        if not (said := value(key)):
             return None
         if (found := date_in(said)) is None:
             faults.append(f"`{key}: {said}` is ignored. Write the date as YYYY-MM-DD.")
         return found
 
     def flag(key: str) -> bool | None:
-        if not (said := page.text(key)):
+        if not (said := value(key)):
             return None
         if (found := page.flag(key)) is None:
             faults.append(f"`{key}: {said}` is ignored. Use true or false.")

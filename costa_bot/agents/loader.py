@@ -1,6 +1,7 @@
 """The one loader. It reads the files afresh, and a bad one is a `Problem`, never an exception."""
 
 import os
+import stat
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
@@ -70,7 +71,7 @@ def _candidates(view: View) -> Iterator[str]:
     # Cheap tests first: this sees every note in the archive.
     for path in root.walk():
         likely = "/" not in path or path[0] in ".cC" or path[-9:].lower() == "agents.md"
-        if likely and layout.steers(path):
+        if likely and (layout.is_under(path, layout.CATALOG) or layout.steers(path)):
             yield path
     if root.config.personal_agents:
         yield from root.walk(layout.PERSONAL)
@@ -80,11 +81,10 @@ def _read(view: View, path: str, pending: Mapping[str, bytes | None]) -> str | N
     """None for a file that is gone or private."""
     if path in pending:
         data = pending[path]
+    elif view.reach(path) and (plain := _read_plain(view.root, path)) is not None:
+        data = plain
     else:
-        # The walk enters no linked folder, so only the file itself can lead elsewhere.
-        # `Path` would take several times as long, for every entry of every request.
-        is_plain = path[0] != "~" and not os.path.islink(f"{view.root.path}/{path}")  # noqa: PTH114
-        real = path if is_plain else view.root.resolve(path)
+        real = view.root.resolve(path)
         if real is None or not view.reach(real):
             return None
         if real != path and not layout.steers(real.removeprefix("~/")):
@@ -97,6 +97,24 @@ def _read(view: View, path: str, pending: Mapping[str, bytes | None]) -> str | N
     if len(data) > MAX_ENTRY_BYTES:
         raise CostaError(f"It is over {MAX_ENTRY_BYTES >> 10} KiB and is skipped. Split it.")
     return text
+
+
+def _read_plain(root: Root, path: str) -> bytes | None:
+    """The usual entry, in a fraction of `Root`'s time. None for a link or anything else odd.
+
+    The walk enters no linked folder, so a file that is no link is where its path says.
+    """
+    if path.startswith("~/"):
+        return None
+    file = f"{root.path}/{path}"
+    try:
+        status = os.lstat(file)
+        if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_ENTRY_BYTES:
+            return None
+        with open(file, "rb", buffering=0) as stream:  # noqa: PTH123
+            return stream.read()
+    except OSError:
+        return None
 
 
 @lru_cache(maxsize=1)

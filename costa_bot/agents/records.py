@@ -1,5 +1,6 @@
 """`Record`: one short thing to remember, as a file in .agents/notes/."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal
@@ -30,7 +31,8 @@ class Record:
     review_by: date | None = None
 
     def free_path(self, overlay: Overlay) -> str:
-        name = "-".join(slug(self.text[:500]).split("-")[:NAME_WORDS])
+        words = slug(re.sub("['’]", "", self.text[:500])).split("-")
+        name = "-".join(words[:NAME_WORDS])
         # An index.md is a map, and always on.
         return overlay.free_name(f"{FOLDER}/{self.kind if name in ('', 'index') else name}")
 
