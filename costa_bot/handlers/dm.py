@@ -27,15 +27,16 @@ class Message:
 
 
 class OwnerDM:
-    def __init__(self, client: AsyncWebClient, channel: str) -> None:
+    def __init__(self, client: AsyncWebClient, owner: str, channel: str) -> None:
         self._client = client
+        self._owner = owner
         self._channel = channel
         self._progress_edits: deque[float] = deque(maxlen=PROGRESS_EDITS_A_MINUTE)
 
     @classmethod
     async def open(cls, client: AsyncWebClient, owner: str) -> Self:
         opened = await client.conversations_open(users=owner)
-        return cls(client, opened["channel"]["id"])
+        return cls(client, owner, opened["channel"]["id"])
 
     @property
     def id(self) -> str:
@@ -74,3 +75,6 @@ class OwnerDM:
     async def open_modal(self, trigger: str, view: Json) -> None:
         """A trigger comes from the owner's own click, so only the owner sees the modal."""
         await self._client.views_open(trigger_id=trigger, view=view)
+
+    async def publish_home(self, view: Json) -> None:
+        await self._client.views_publish(user_id=self._owner, view=view)

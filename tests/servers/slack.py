@@ -13,7 +13,8 @@ from aiohttp import WSMsgType, web
 from tests.servers import slack_rules as rules
 from tests.servers.local import LocalServer, until
 
-BOT_TOKEN, APP_TOKEN = "xoxb-dummy", "xapp-dummy"
+BOT_TOKEN, APP_TOKEN, USER_TOKEN = "xoxb-dummy", "xapp-dummy", "xoxp-dummy"
+_TOKENS = {"apps.connections.open": APP_TOKEN, "search.messages": USER_TOKEN}
 OWNER, STRANGER, BOT = "U0OWNER", "U0STRANGER", "U0COSTA"
 DM = "D0OWNER"
 WORKSPACE = "https://fictional.slack.com/"
@@ -36,6 +37,7 @@ class Slack(LocalServer):
         self.messages = {}
         """The DM as it stands, by ts. The bot's messages keep their earlier `versions`."""
         self.uploads, self.views, self.sockets = [], [], []
+        self.homes, self.later = [], []
         self.acks = {}
         self._now, self._last_ts = now, 0
         self._ids = itertools.count(1)
@@ -131,9 +133,10 @@ class Slack(LocalServer):
     def _check(self, name, arguments, token):
         if name not in rules.METHODS:
             self._violate(f"unknown_method: {name}")
-        if token != (APP_TOKEN if name == "apps.connections.open" else BOT_TOKEN):
+        if token != _TOKENS.get(name, BOT_TOKEN):
             raise Refusal("invalid_auth")
-        if (scope := rules.METHODS[name].scope) and scope not in self.scopes:
+        scope = rules.METHODS[name].scope
+        if scope and scope not in ({"search:read"} if token == USER_TOKEN else self.scopes):
             if scope not in MANIFEST["oauth_config"]["scopes"]["bot"]:
                 self.violations.append(f"{name} needs {scope}, which the manifest lacks")
             raise Refusal("missing_scope", scope)
@@ -195,6 +198,21 @@ class Slack(LocalServer):
         files = [self._files.pop(each["id"]) for each in arguments["files"]]
         self.uploads += [{**each, "thread_ts": arguments.get("thread_ts")} for each in files]
         return {"files": [{"id": each["id"]} for each in files]}
+
+    def _views_publish(self, arguments):
+        if arguments["user_id"] != OWNER:
+            self._violate("a Home tab was published for somebody else")
+        self.homes.append(arguments["view"])
+        return {"view": {"id": "V0HOME"}}
+
+    def _search_messages(self, arguments):
+        if arguments["query"] != "is:saved":
+            self._violate("the user token was used for something but the Later list")
+        size, page = int(arguments.get("count", 20)), int(arguments.get("page", 1))
+        paging = {"page": page, "pages": -(-len(self.later) // size)}
+        return {
+            "messages": {"matches": self.later[(page - 1) * size : page * size], "paging": paging}
+        }
 
     def _views_open(self, arguments):
         if arguments["trigger_id"] not in self._triggers:

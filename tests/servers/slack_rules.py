@@ -26,6 +26,8 @@ METHODS = {
     "users.info": Method("users:read", "user"),
     "files.getUploadURLExternal": Method("files:write", "filename length", "snippet_type alt_txt"),
     "files.completeUploadExternal": Method("files:write", "files", "channel_id thread_ts"),
+    "views.publish": Method(None, "user_id view"),
+    "search.messages": Method("search:read", "query", "count page sort sort_dir"),
     "views.open": Method(None, "trigger_id view"),
 }
 
