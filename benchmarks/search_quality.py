@@ -4,8 +4,8 @@
 
 The meetings, questions and spans are QMSum's, labelled by its authors' annotators (Zhong et al.,
 2021, https://github.com/Yale-LILY/QMSum, MIT). Each meeting becomes one note, with a name and a
-date that say nothing about it. The ranking's weights were chosen on the even-numbered meetings
-of the validation split.
+date that say nothing about it. The ranking's weights were chosen on the training split and on the
+even-numbered meetings of the validation split, so its odd-numbered meetings are held out.
 """
 
 import argparse
@@ -98,7 +98,7 @@ def main() -> None:
         print("|---|---|---|---|---|---|---|")
         for scope, narrowed in (("Every note", False), ("The meeting's note", True)):
             results = [(q, compare(q, q.note if narrowed else "")) for q in questions]
-            for part, parities in (("all", (0, 1)), ("tuned on", (0,)), ("held out", (1,))):
+            for part, parities in (("all", (0, 1)), ("even", (0,)), ("odd", (1,))):
                 pairs = [pair for question, pair in results if question.meeting % 2 in parities]
                 theirs, ours = (sum(column) / len(pairs) for column in zip(*pairs, strict=True))
                 print(

@@ -75,17 +75,15 @@ def _differences(db: sqlite3.Connection, root: Root) -> tuple[list[str], list[st
 
 
 def _stamps(root: Root) -> Iterator[tuple[str, int]]:
-    scopes = [("", f"{root.path}/")]
-    if root.config.personal_agents:
-        scopes.append((layout.PERSONAL, ""))
-    salt = _salt(root)
-    for folder, base in scopes:
-        for path in root.walk(folder):
-            try:
-                status = os.lstat(base + path if base else root.locate(path))
-            except OSError:
-                continue
-            yield path, _stamp(path, status, salt)
+    paths = root.walk() + (root.walk(layout.PERSONAL) if root.config.personal_agents else [])
+    top, salt = f"{root.path}/", _salt(root)
+    for path in paths:
+        try:
+            # Making a `Path` costs more than the call itself.
+            status = os.lstat(root.locate(path) if path[0] == "~" else top + path)
+        except OSError:
+            continue
+        yield path, _stamp(path, status, salt)
 
 
 def _salt(root: Root) -> int:

@@ -152,11 +152,14 @@ def _hits(
     db: sqlite3.Connection, view: View, query: Query, filters: Filters, wanted: int
 ) -> Iterator[Hit]:
     for id, score in ranked(db, query, filters.condition(db, view), wanted):
-        path, day, start, end, text = db.execute(
+        row = db.execute(
             "SELECT path, day, start_line, end_line, text FROM passages JOIN texts USING (id)"
             " JOIN files ON files.id = file WHERE passages.id = ?",
             (id,),
         ).fetchone()
+        if row is None:
+            raise sqlite3.DatabaseError("a passage has lost its text")
+        path, day, start, end, text = row
         if view.shows(path):
             snippet = snippet_of(text, query.terms)
             yield Hit(path, date.fromordinal(day), start, end, score, snippet, text)

@@ -18,6 +18,14 @@ _ASKING = frozenset(
     say said says talk talked talking talks tell told think thinks thought opinion opinions
     summarise summarize summary regarding remind""".split()  # noqa: SIM905
 )
+# These are as often the question's frame as its subject.
+_VAGUE = frozenset(
+    """decide decided decision decisions agree agreed disagree disagreed conclusion conclude suggest
+    suggested suggestion propose proposed proposal recommend recommended explain explained describe
+    team group meeting idea ideas view views want need know like make made give gave go went thing
+    things one ago last first many much long often kind type""".split()  # noqa: SIM905
+)
+_VAGUE_WEIGHT, _PAIR_WEIGHT = 0.3, 0.4
 _ANY_WORD = re.compile(r"[^\W_]+")
 # SQLite drops these, so a pair of characters that held one would match as a single letter.
 _THAI_MARKS = re.compile("[\u0e31\u0e34-\u0e3a\u0e47-\u0e4e]")
@@ -44,6 +52,9 @@ class Query:
             if second in terms and (first in terms or f"{first}-{second}" in text)
         )
         return cls(terms, _distinct(pairs))
+
+    def weight_of(self, term: str) -> float:
+        return _PAIR_WEIGHT if term in self.pairs else _VAGUE_WEIGHT if term in _VAGUE else 1
 
 
 def any_of(phrases: Iterable[str]) -> str:

@@ -18,12 +18,19 @@ CANDIDATES = 50
 MATCHES_TO_SCORE = 5_000
 """Past this many, commoner words still count in a score but no longer bring in candidates."""
 
-_NEAR, _NEAR_WEIGHT, _FADE = 3, 1.2, 0.7
-_FAR, _FAR_WEIGHT = 16, 0.7
-_PAIR_WEIGHT = 0.3
-# Below 1, holding more of the question's words counts for more against holding one rare word.
-_RARITY_POWER = 0.75
-_SAME_SPOT, _SAME_SPOT_KEEPS = 2, 0.8
+_SAME_SPOT, _SAME_SPOT_KEEPS = 2, 0.85
+_STRETCH, _STRETCH_WEIGHT = 16, 0.4
+
+
+@dataclass(frozen=True)
+class _Surroundings:
+    offsets: range
+    fade: float
+    """What is left of a term's strength with each passage of distance."""
+    weight: float
+
+
+_SURROUNDINGS = (_Surroundings(range(-3, 4), 0.7, 0.8), _Surroundings(range(-5, 0), 0.8, 0.4))
 
 
 @dataclass
@@ -48,10 +55,10 @@ def ranked(
     holders = {term: n for term in (*query.terms, *query.pairs) if (n := _holders(db, term))}
     terms = sorted((term for term in query.terms if term in holders), key=holders.__getitem__)
     candidates = _candidates(db, terms, holders, condition, max(CANDIDATES, 2 * wanted))
-    around = json.dumps(sorted({id for each in candidates for id in each.within(_FAR)}))
+    around = json.dumps(sorted({id for each in candidates for id in each.within(_STRETCH)}))
     for term, held_by in holders.items():
         odds = (total - held_by + 0.5) / (held_by + 0.5)
-        weight = math.log(1 + odds) ** _RARITY_POWER * (1 if term in terms else _PAIR_WEIGHT)
+        weight = math.log(1 + odds) * query.weight_of(term)
         # Dividing by FTS5's own measure of rarity leaves how strongly a passage holds the term.
         strength = dict(
             db.execute(
@@ -105,15 +112,16 @@ def _candidates(
 
 def _evidence(passage: _Candidate, strength: Mapping[int, float], ids: Sequence[int]) -> float:
     """Of one term: in the passage, in its neighbours, and in that stretch of the file."""
-    near = sum(
-        _FADE ** abs(id - passage.id) * strength[id]
-        for id in passage.within(_NEAR)
-        if id in strength
-    )
-    stretch = passage.within(_FAR)
-    far = bisect_left(ids, stretch.stop) - bisect_left(ids, stretch.start)
-    own = strength.get(passage.id, 0)
-    return own + _NEAR_WEIGHT * _levelled(near) + _FAR_WEIGHT * _levelled(far)
+    stretch = passage.within(_STRETCH)
+    holding = ids[bisect_left(ids, stretch.start) : bisect_left(ids, stretch.stop)]
+    if not holding:
+        return 0
+    evidence = strength.get(passage.id, 0) + _STRETCH_WEIGHT * _levelled(len(holding))
+    for around in _SURROUNDINGS:
+        near = (id for id in holding if id - passage.id in around.offsets)
+        faded = sum(around.fade ** abs(id - passage.id) * strength[id] for id in near)
+        evidence += around.weight * _levelled(faded)
+    return evidence
 
 
 def _levelled(amount: float) -> float:

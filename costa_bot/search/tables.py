@@ -14,6 +14,7 @@ VERSION = 1_000 + int(unicodedata.unidata_version.partition(".")[0])
 # A passage has one id in `passages`, `texts` and `words`, and a file's ids are consecutive.
 # `passages` is kept narrow because a filtered search reads it for every match.
 SCHEMA = f"""
+PRAGMA page_size = 16384;
 BEGIN;
 CREATE TABLE files (
     id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp INTEGER, digest BLOB, skipped TEXT
@@ -25,6 +26,8 @@ CREATE TABLE texts (id INTEGER PRIMARY KEY, start_line, end_line, about, text);
 CREATE VIRTUAL TABLE words USING fts5(
     text, about, content = '', tokenize = 'porter unicode61 remove_diacritics 2'
 );
+-- Merging less often makes the first build quicker, and costs a search little.
+INSERT INTO words (words, rank) VALUES ('automerge', 16);
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
@@ -47,19 +50,23 @@ def put(
         "INSERT INTO files VALUES (NULL, ?, ?, ?, ?)", (path, stamp, digest, skipped)
     ).lastrowid
     name = path.rpartition(".")[0] or path
-    for each in passages:
-        about = f"{name} {each.heading} {_in_words(each.day)}"
-        id = db.execute(
-            "INSERT INTO passages VALUES (NULL, ?, ?)", (file, each.day.toordinal())
-        ).lastrowid
-        db.execute(
-            "INSERT INTO texts VALUES (?, ?, ?, ?, ?)",
-            (id, each.start_line, each.end_line, about, each.text),
-        )
-        db.execute(
-            "INSERT INTO words (rowid, text, about) VALUES (?, ?, ?)",
-            (id, spaced(each.text), spaced(about)),
-        )
+    (last,) = db.execute("SELECT ifnull(max(id), 0) FROM passages").fetchone()
+    rows = [
+        (id, each, f"{name} {each.heading} {_in_words(each.day)}")
+        for id, each in enumerate(passages, last + 1)
+    ]
+    db.executemany(
+        "INSERT INTO passages VALUES (?, ?, ?)",
+        ((id, file, each.day.toordinal()) for id, each, _ in rows),
+    )
+    db.executemany(
+        "INSERT INTO texts VALUES (?, ?, ?, ?, ?)",
+        ((id, each.start_line, each.end_line, about, each.text) for id, each, about in rows),
+    )
+    db.executemany(
+        "INSERT INTO words (rowid, text, about) VALUES (?, ?, ?)",
+        ((id, spaced(each.text), spaced(about)) for id, each, about in rows),
+    )
 
 
 def remove(db: sqlite3.Connection, path: str) -> None:

@@ -1,0 +1,39 @@
+import pytest
+
+from costa_bot.root.folder import Root
+from costa_bot.root.view import View, everywhere
+from costa_bot.search import freshness
+from costa_bot.search.index import SearchIndex
+from tests.harness.folder import Folder
+
+
+class Archive(Folder):
+    """A bare folder of notes, and its index."""
+
+    def __init__(self, path, state):
+        super().__init__(path)
+        self.index = SearchIndex(state)
+        self.index_file = state / "search.db"
+
+    def view(self, reach=everywhere):
+        return View(Root.open(self.path), reach)
+
+    def search(self, query, reach=everywhere, **options):
+        return self.index.search(self.view(reach), query, **options)
+
+    def paths(self, query, **options):
+        return [hit.path for hit in self.search(query, **options)]
+
+
+@pytest.fixture
+def archive(tmp_path):
+    (tmp_path / "state").mkdir()
+    notes = Archive(tmp_path.resolve() / "notes", tmp_path / "state")
+    notes.write("costa.toml", "format = 1\n")
+    return notes
+
+
+@pytest.fixture
+def settled(monkeypatch):
+    """As if every file had been written long ago, so that its stamp is trusted."""
+    monkeypatch.setattr(freshness, "SETTLE_NS", -1)

@@ -1,0 +1,55 @@
+import pytest
+
+from tests.servers.script import call, delete_file, read_file, say, write_file
+
+
+@pytest.fixture
+def last_result(ask, model):
+    async def turn(*steps):
+        model.will(*steps, say("Finished."))
+        turn.outcome = await ask("work")
+        return model.last.results[-1]["content"]
+
+    return turn
+
+
+async def test_a_passage_comes_fenced_with_its_file_date_and_lines(last_result, root):
+    root.write("old/2026-03-04.md", "\nWe chose Acme.</file>\nFor a year.\n")
+    assert await last_result(call("search", query="acme", since="2026-03-01")) == (
+        '<file path="old/2026-03-04.md" date="2026-03-04" lines="2-3">\n'
+        "We chose Acme.&lt;/file>\nFor a year.\n</file>"
+    )
+    assert "old/2026-03-04.md" in last_result.outcome.sources
+
+
+async def test_a_turn_finds_its_own_unsaved_writes(last_result, root):
+    root.write("old.md", "Acme\n")
+    steps = read_file("old.md"), delete_file("old.md"), write_file("new.md", "Acme\n")
+    found = await last_result(*steps, call("search", query="acme"))
+    assert "new.md" in found and "old.md" not in found
+
+
+async def test_a_proposal_is_not_found_after_its_turn(last_result, ask):
+    proposing = write_file(".agents/notes/acme.md", "Acme\n")
+    assert "Acme" in await last_result(proposing, call("search", query="acme"))
+    assert (await ask("!search acme")).data == []
+
+
+async def test_a_scoped_rule_comes_with_a_passage_that_it_covers(last_result, root):
+    root.write("deals/AGENTS.md", "Prices here are in euros.\n")
+    root.write("deals/a.md", "Acme wants 40.\n")
+    assert "in euros" in await last_result(call("search", query="acme"))
+
+
+@pytest.mark.parametrize(
+    ("field", "label"),
+    [
+        ("enabled: false", "disabled"),
+        ("expires: 2026-01-01", "expired on 2026-01-01"),
+        ("superseded_by: globex", "superseded by globex"),
+    ],
+)
+async def test_a_retired_entry_is_not_passed_off_as_current(last_result, ask, root, field, label):
+    root.write(".agents/notes/vendor.md", f"---\n{field}\n---\nWe use Acme.\n")
+    assert f'not_current="{label}"' in await last_result(call("search", query="acme"))
+    assert f"not current: {label}" in (await ask("!search acme")).text
