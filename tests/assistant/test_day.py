@@ -128,6 +128,7 @@ async def test_the_agenda_shows_clashes_and_never_calls_a_broken_calendar_empty(
     outcome = await verb("!agenda --date tomorrow")
     assert "09:00–10:00 Review (clashes with Sync)" in outcome.text
     assert outcome.data[0]["start"] == "2027-01-13T09:00:00+00:00"
+    assert (await verb("!agenda Wednesday")).data == outcome.data
     root.write("calendar/work.ics", "<html>Sign in</html>")
     text = (await verb("!agenda")).text
     assert "cannot tell" in text

@@ -14,6 +14,7 @@ from costa_bot.root.text import count, literal, one_line
 from costa_bot.sources import journal, saved
 from costa_bot.sources.calendar import Event
 from costa_bot.sources.dates import say_day
+from costa_bot.sources.day_phrases import day_from
 
 SAVED_SHOWN = 30
 
@@ -21,7 +22,9 @@ _PLAIN_URL = re.compile(r"https://[^\s()<>]+")
 
 
 def show_agenda(run: Run, args: Args) -> Outcome:
-    day = args.day("date", run.asked_at.date()) or run.today
+    # A shell gives `--date next monday` as a value and a word.
+    words = f"{args.get('date')} {args.text}".strip()
+    day = day_from(words, run.asked_at.date()) if words else run.today
     agenda = run.agenda(day)
     events = agenda.on(day)
     if agenda.problems:
@@ -68,7 +71,7 @@ def list_saved(run: Run, args: Args) -> Outcome:
     blocks = [f"**{count(len(messages), 'message')} saved {window}**", "\n".join(lines)]
     if older:
         kept = (f"- {_saved_line(message, run.today)}" for message in older)
-        blocks += ["**Older, and still kept for someone**", "\n".join(kept)]
+        blocks += ["**Older, and kept for a person or meeting**", "\n".join(kept)]
     messages += older
     keys = ("path", "author", "channel", "permalink", "text", "comment", "kept_for")
     return run.outcome(
@@ -116,6 +119,7 @@ VERBS: tuple[Verb, ...] = (
         "agenda",
         "Show a day's calendar.",
         show_agenda,
+        "[DAY]",
         options=(Option("date", "DATE", "Such as `tomorrow`, `Friday` or 2027-01-15.", True),),
         harmless_twice=True,
     ),

@@ -41,10 +41,13 @@ def open_with(
     for task in sorted(_in_notes(view, person), key=lambda t: t.created or date.min, reverse=True):
         named = people.matching(task.person) if task.person else [person]
         name = person.name if person in named else task.person
-        if (key := (fold(task.text), name)) not in seen and view.shows(task.path):
-            seen.add(key)
-            if task.is_open:
-                theirs.append(replace(task, person=name))
+        key = (fold(task.text), name)
+        # Asking whether a note is private opens it, so that waits until it has something to show.
+        if task.is_open and key not in seen:
+            if not view.shows(task.path):
+                continue
+            theirs.append(replace(task, person=name))
+        seen.add(key)
     return theirs
 
 
