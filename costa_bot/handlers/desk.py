@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from dataclasses import replace
 
 from costa_bot.assistant import records
@@ -33,6 +34,7 @@ def message_key(message: Json) -> str:
 class Desk:
     def __init__(self, costa: Costa, dm: OwnerDM, directory: Directory) -> None:
         self.dm = dm
+        self.on_answered: list[Callable[[], None]] = []
         self._costa = costa
         self._store = costa.services.store
         self._translator = inbound.Translator(directory, self._store)
@@ -46,6 +48,10 @@ class Desk:
 
     def submit_job(self, job: Job) -> None:
         self.submit(f"job {job.key}", {"type": "job", "job": records.dump(job)})
+
+    def submit_request(self, key: str, request: Request) -> None:
+        """It is answered at the top level of the DM."""
+        self.submit(key, {"type": "request", "request": records.dump(request)})
 
     def resume(self) -> None:
         """Takes up what was acknowledged and never answered."""
@@ -77,6 +83,8 @@ class Desk:
         except Exception:
             log.exception("A payload from Slack could not be handled")
         self._store.inbox.close(key)
+        for listener in self.on_answered:
+            listener()
 
     async def _do_job(self, key: str, job: Job) -> None:
         """With no placeholder, since only a new message notifies and an edit does not."""
@@ -102,7 +110,7 @@ class Desk:
         async with LiveReply(self.dm, delivery) as live:
             # Looking up names takes a varying time, which must not reorder the owner's messages.
             async with self._in_order:
-                request = await self._translator.request(key, payload)
+                request = await self._request(key, payload)
             if action and action.once:
                 outcome = await self._run_once(request, live, _press(payload, action))
             else:
@@ -112,6 +120,12 @@ class Desk:
         popup = (payload["trigger_id"], action.label) if action and action.popup else None
         await _persistently(delivery, outcome, popup)
         delivery.forget()
+
+    async def _request(self, key: str, payload: Json) -> Request:
+        if payload["type"] != "request":
+            return await self._translator.request(key, payload)
+        request = records.load(Request, payload["request"])
+        return replace(request, conversation=inbound.conversation_of(None), key=key)
 
     async def _run_once(self, request: Request, live: LiveReply, press: str) -> Outcome:
         marks = self._store.marks
