@@ -1,20 +1,27 @@
 """Applying a run's changes or parking them, and saying which happened."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from costa_bot.assistant.outcome import Action, Card, Outcome
+from costa_bot.agents.provenance import stamped
+from costa_bot.assistant.outcome import Action, Attachment, Card, Outcome
 from costa_bot.errors import CostaError
-from costa_bot.git_sync import commits
-from costa_bot.git_sync.apply import Applied, UnfinishedError, apply
+from costa_bot.git_sync import commits, proposals
+from costa_bot.git_sync.apply import Applied, UnfinishedError, apply, on_disk
+from costa_bot.git_sync.merge import overriding
 from costa_bot.git_sync.proposals import Proposal, park
 from costa_bot.git_sync.repository import Repository
+from costa_bot.git_sync.verdicts import Verdict
+from costa_bot.root import front_matter
 from costa_bot.root.changes import Change, ChangeSet
-from costa_bot.root.text import count, fenced
+from costa_bot.root.text import count, fenced, slug
+from costa_bot.root.view import View
 
 NAMED_FILES = 8
+CARD_LINES = 60
+CARD_CHARS = 3000
 
 
 @dataclass(frozen=True)
@@ -23,6 +30,8 @@ class Written:
     proposal: Proposal | None = None
     obstacle: str = ""
     """Why changes that needed no review were parked all the same."""
+    replaced: str | None = None
+    """The proposal that this run revised."""
 
     def lines(self) -> list[str]:
         changes = self.applied.changes
@@ -37,21 +46,92 @@ class Written:
         if self.proposal:
             paths = ", ".join(self.proposal.changes.paths[:NAMED_FILES])
             lines.append(f"Waiting for your review as proposal {self.proposal.id}: {paths}")
+        if self.replaced:
+            fate = (
+                "is replaced by it" if self.proposal else "is withdrawn, as nothing is left of it"
+            )
+            lines.append(f"Proposal {self.replaced} {fate}")
         return lines
 
     def added_to(self, outcome: Outcome) -> Outcome:
         undo = (Action("Undo", "undo", outcome.run),) if self.applied.commit else ()
+        parked = [self.proposal] if self.proposal else []
         return replace(
             outcome,
             commit=self.applied.commit,
             proposal=self.proposal.id if self.proposal else outcome.proposal,
             footer=(*outcome.footer, *self.lines()),
             actions=(*outcome.actions, *undo),
-            cards=(*outcome.cards, *([proposal_card(self.proposal)] if self.proposal else [])),
+            cards=(*outcome.cards, *map(proposal_card, parked)),
+            attachments=(*outcome.attachments, *long_diffs(parked)),
         )
 
 
+@dataclass(frozen=True)
+class Revision:
+    """A waiting proposal that a turn starts from."""
+
+    id: str
+    contents: Mapping[str, bytes | None]
+    """Its files as they would be once approved."""
+
+
+def revision_of(repository: Repository, view: View, name: str) -> Revision | None:
+    """Follows earlier revisions. None unless it still waits and the model may see all of it."""
+    name = proposals.latest_revision(repository, name)
+    proposal = next((each for each in proposals.waiting(repository) if each.id == name), None)
+    if proposal is None or not all(map(view.shows, proposal.changes.paths)):
+        return None
+    contents = proposals.contents_if_approved(repository, proposal)
+    texts = (data.decode("utf-8-sig", "replace") for data in contents.values() if data)
+    return None if any(map(front_matter.marks_private, texts)) else Revision(name, contents)
+
+
 def write(
+    repository: Repository,
+    changes: ChangeSet,
+    run: str,
+    for_review: Sequence[str],
+    replacing: str | None = None,
+) -> Written:
+    """`replacing` is the id of the `Revision` that the changes started from."""
+    with repository.locked():
+        if replacing:
+            return _revise(repository, changes, run, for_review, replacing)
+        return _apply_or_park(repository, changes, run, for_review)
+
+
+def _revise(
+    repository: Repository, changes: ChangeSet, run: str, for_review: Sequence[str], name: str
+) -> Written:
+    """What waited for review still does. A reply that only asked about it leaves it as it is."""
+    old = proposals.recall(repository, name)
+    if old is None:
+        return _apply_or_park(repository, changes, run, changes.paths)
+    review = {*for_review, *old.changes.paths}
+    if _repeats(repository, old, [c for c in changes.changes if c.path in review], run):
+        rest = tuple(change for change in changes.changes if change.path not in review)
+        return _apply_or_park(repository, replace(changes, changes=rest), run, ())
+    written = _apply_or_park(repository, changes, run, list(review))
+    could_not_park = written.obstacle and not written.proposal
+    if could_not_park or name not in proposals.branches(repository):
+        return written
+    successor = written.proposal.id if written.proposal else ""
+    proposals.close(repository, name, Verdict("revised", old.commit, successor))
+    return replace(written, replaced=name)
+
+
+def _repeats(repository: Repository, old: Proposal, held: list[Change], run: str) -> bool:
+    bases = {change.path: change.before for change in held}
+    again = (
+        overriding(each, bases.get(each.path, on_disk(repository, each.path)))
+        for each in old.changes.changes
+    )
+    same = ChangeSet(tuple(each for each in again if each.before != each.after))
+    return set(held) in (set(same.changes), set(stamped(same, run).changes))
+
+
+def _apply_or_park(
     repository: Repository, changes: ChangeSet, run: str, for_review: Sequence[str]
 ) -> Written:
     """What cannot be applied is parked beside what needs review, so that nothing is lost."""
@@ -62,25 +142,24 @@ def write(
         part = replace(changes, changes=tuple(some))
         return apply(repository, part, {commits.RUN: run}) if some else Applied()
 
-    with repository.locked():
-        try:
-            written = Written(applying(direct))
-        except UnfinishedError:
+    try:
+        written = Written(applying(direct))
+    except UnfinishedError:
+        raise
+    except CostaError as error:
+        # What the owner keeps out of git must not reach a branch, and needs no commit.
+        ignored = [change for change in direct if repository.is_ignored(change.path)]
+        held = [change for change in direct if change not in ignored] + held
+        written = Written(applying(ignored), obstacle=str(error))
+    if not held:
+        return written
+    try:
+        proposal = park(repository, replace(changes, changes=tuple(held)), run)
+    except CostaError as error:
+        if not written.applied.changes:
             raise
-        except CostaError as error:
-            # What the owner keeps out of git must not reach a branch, and needs no commit.
-            ignored = [change for change in direct if repository.is_ignored(change.path)]
-            held = [change for change in direct if change not in ignored] + held
-            written = Written(applying(ignored), obstacle=str(error))
-        if not held:
-            return written
-        try:
-            proposal = park(repository, replace(changes, changes=tuple(held)), run)
-        except CostaError as error:
-            if not written.applied.changes:
-                raise
-            paths = ", ".join(change.path for change in held)
-            return replace(written, obstacle=f"{paths} could not be kept for review. {error}")
+        paths = ", ".join(change.path for change in held)
+        return replace(written, obstacle=f"{paths} could not be kept for review. {error}")
     return (
         replace(written, proposal=proposal)
         if proposal.changes.changes
@@ -97,14 +176,39 @@ def _followed(repository: Repository, change: Change) -> Change:
 
 
 def proposal_card(proposal: Proposal) -> Card:
-    diffs = (
-        fenced(f"{change.action} {change.path}\n{change.diff()}", "diff")
-        for change in proposal.changes.changes
-    )
+    diffs = _diffs(proposal)
+    parts = [fenced(diff, "diff") for diff in diffs]
+    if _is_long(whole := "\n".join(diffs)):
+        start = "\n".join(whole[: CARD_CHARS // 2].split("\n")[: CARD_LINES // 2])
+        size = f"{count(len(whole.splitlines()), 'line')} in {count(len(diffs), 'file')}"
+        parts = [
+            fenced(f"{start}\n…", "diff"),
+            f"Shortened. Approving applies all {size}: read them in {_file_name(proposal)}.",
+        ]
     return Card(
-        "\n\n".join((f"**Proposal {proposal.id}**", *diffs)),
+        "\n\n".join((f"**Proposal {proposal.id}**", *parts)),
         (
             Action("Approve", "approve", proposal.id, {"expect": proposal.commit[:12]}),
             Action("Reject", "reject", proposal.id),
         ),
     )
+
+
+def long_diffs(shown: Sequence[Proposal]) -> tuple[Attachment, ...]:
+    """The whole of each diff that its card shortens."""
+    wholes = ((each, "\n".join(_diffs(each))) for each in shown)
+    return tuple(
+        Attachment(_file_name(each), f"{whole}\n") for each, whole in wholes if _is_long(whole)
+    )
+
+
+def _diffs(proposal: Proposal) -> list[str]:
+    return [f"{each.action} {each.path}\n{each.diff()}" for each in proposal.changes.changes]
+
+
+def _is_long(diff: str) -> bool:
+    return len(diff) > CARD_CHARS or diff.count("\n") >= CARD_LINES
+
+
+def _file_name(proposal: Proposal) -> str:
+    return f"proposal-{slug(proposal.id)}.diff"

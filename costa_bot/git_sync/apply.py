@@ -50,11 +50,7 @@ def apply(repository: Repository, changes: ChangeSet, trailers: Mapping[str, str
     obstacle = repository.obstacle()
     if obstacle and not all(map(repository.is_ignored, changes.paths)):
         raise CostaError(obstacle)
-    finish_interrupted(repository)
-    if _intent_file(repository).exists():
-        raise CostaError(
-            "An earlier change is still unfinished. Check the root's free space and `git status`."
-        )
+    settle(repository)
     try:
         for path in changes.paths:
             on_disk(repository, path)  # Refuses a path outside the root before git sees it.
@@ -69,6 +65,15 @@ def apply(repository: Repository, changes: ChangeSet, trailers: Mapping[str, str
         return Applied(needed, _carry_out(repository, intent))
     except OSError as error:
         raise unwritable(error) from None
+
+
+def settle(repository: Repository) -> None:
+    """After this, what is uncommitted is the owner's own. Hold the lock."""
+    finish_interrupted(repository)
+    if _intent_file(repository).exists():
+        raise CostaError(
+            "An earlier change is still unfinished. Check the root's free space and `git status`."
+        )
 
 
 def finish_interrupted(repository: Repository) -> None:

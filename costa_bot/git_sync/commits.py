@@ -1,5 +1,6 @@
 """Writing and reading COSTA's commit messages, and reading a commit back as changes."""
 
+import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -52,6 +53,21 @@ def content_at(repository: Repository, commit: str, path: str) -> bytes | None:
     if repository.ask("cat-file", "-t", name) != "blob":
         return None
     return repository.run("cat-file", "--filters", name)
+
+
+def tree_with(repository: Repository, start: str | None, files: Mapping[str, bytes | None]) -> str:
+    """A commit's or tree's files with these in their place. The owner's index is not used."""
+    with tempfile.TemporaryDirectory(dir=repository.scratch) as folder:
+        index = {"GIT_INDEX_FILE": f"{folder}/index"}
+        repository.run("read-tree", start or "--empty", env=index)
+        for path, data in files.items():
+            if data is None:
+                repository.run("update-index", "--force-remove", "--", path, env=index)
+                continue
+            blob = repository.text("hash-object", "-w", "--stdin", f"--path={path}", stdin=data)
+            entry = f"100644,{blob},{repository.prefix}{path}"
+            repository.run("update-index", "--add", "--cacheinfo", entry, env=index)
+        return repository.text("write-tree", env=index)
 
 
 def changes_between(repository: Repository, old: str, new: str) -> tuple[Change, ...]:

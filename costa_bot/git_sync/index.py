@@ -1,16 +1,20 @@
 """Committing some paths, and leaving the rest of the owner's index as it was."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from costa_bot.errors import CostaError
 from costa_bot.git_sync import commits
 from costa_bot.git_sync.repository import GitError, Repository
 from costa_bot.root.changes import ChangeSet
+from costa_bot.root.text import count
 
 _UNTRACKED = "??"
 _ANNOUNCED = " A"  # By `git add --intent-to-add`.
 _STAGED_FOR_REMOVAL = "D?"  # By `git rm --cached`, which status lists twice.
+_UNSTAGED = (_UNTRACKED, " M", " D")
+# Each path is an argument, and a command line is only so long.
+_PATHS_A_COMMIT = 1000
 
 
 def commit_owners_edits(repository: Repository, paths: Sequence[str]) -> None:
@@ -24,6 +28,17 @@ def commit_owners_edits(repository: Repository, paths: Sequence[str]) -> None:
     if edited:
         message = commits.message(ChangeSet((), f"Edit {', '.join(edited)} by hand"), {})
         commit(repository, list(edited), message, repository.as_owner())
+
+
+def commit_unstaged(repository: Repository, is_wanted: Callable[[str], bool]) -> list[str]:
+    """Commits, as the owner's, the wanted files of which nothing is staged, and lists them."""
+    edited = _status(repository, ["."])
+    paths = [path for path, letters in edited.items() if letters in _UNSTAGED and is_wanted(path)]
+    for start in range(0, len(paths), _PATHS_A_COMMIT):
+        some = paths[start : start + _PATHS_A_COMMIT]
+        subject = f"Edit {some[0] if len(some) == 1 else count(len(some), 'note')} by hand"
+        commit(repository, some, commits.message(ChangeSet((), subject), {}), repository.as_owner())
+    return paths
 
 
 def commit(

@@ -6,6 +6,7 @@ task list or a journal are the usual case. Here only edits to the same line conf
 
 import re
 from codecs import BOM_UTF8
+from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
@@ -13,6 +14,9 @@ from costa_bot.errors import CostaError
 from costa_bot.root.changes import Change
 
 _LIST_LINE = re.compile(rb"[-*+] |\s")
+# In telling a reworded line from a new one: how alike it must be, and how far on it may lie.
+_ALIKE = 0.6
+_NEARBY = 20
 
 
 class ConflictError(CostaError):
@@ -28,7 +32,15 @@ class _Edit:
     lines: tuple[bytes, ...] = field(compare=False)
 
 
-def rebase(change: Change, current: bytes | None) -> Change:
+def overriding(change: Change, current: bytes | None) -> Change:
+    """As `rebase`, but the change wins the lines that both edited, or else the whole file."""
+    for insist in (False, True):
+        with suppress(ConflictError):
+            return rebase(change, current, insist=insist)
+    return Change(change.path, current, change.after)
+
+
+def rebase(change: Change, current: bytes | None, *, insist: bool = False) -> Change:
     """The same change, starting from `current`, whose line ends and byte-order mark it keeps."""
     path, before, after = change.path, change.before, change.after
     if current in (before, after):
@@ -47,7 +59,7 @@ def rebase(change: Change, current: bytes | None) -> Change:
     if _line_end(after) != _line_end(current):
         ours = [word + _line_end(current) for word in _words(ours)]
     base = _shared_start(path, theirs, ours) if before is None else _words(_lines(before))
-    merged = _merge(path, base, theirs, ours)
+    merged = _merge(path, base, theirs, ours, insist)
     if merged == theirs:
         return Change(path, current, current)
     mark = BOM_UTF8 if current.startswith(BOM_UTF8) else b""
@@ -64,8 +76,10 @@ def same_text(one: bytes | None, other: bytes | None) -> bool:
     return _words(_lines(one)) == _words(_lines(other))
 
 
-def _merge(path: str, base: list[bytes], theirs: list[bytes], ours: list[bytes]) -> list[bytes]:
-    their_edits = _edits(base, theirs)
+def _merge(
+    path: str, base: list[bytes], theirs: list[bytes], ours: list[bytes], insist: bool
+) -> list[bytes]:
+    their_edits, our_edits = _edits(base, theirs), _edits(base, ours)
     # The lines that neither side edited, spelled as they are on disk.
     kept: list[bytes] = []
     taken = 0
@@ -74,8 +88,13 @@ def _merge(path: str, base: list[bytes], theirs: list[bytes], ours: list[bytes])
         kept += [*theirs[taken : taken + untouched], *base[edit.start : edit.end]]
         taken += untouched + len(edit.lines)
     kept += theirs[taken:]
+    if insist:
+        our_edits = [part for edit in our_edits for part in _line_by_line(edit, base)]
+        won = {edit.start for edit in our_edits if edit.start < edit.end}
+        parts = (part for edit in their_edits for part in _line_by_line(edit, base))
+        their_edits = [part for part in parts if part.start == part.end or part.start not in won]
     # Where both add lines at one place, those already in the file come first.
-    edits = dict.fromkeys([*their_edits, *_edits(base, ours)])
+    edits = dict.fromkeys([*their_edits, *our_edits])
     merged: list[bytes] = []
     position = 0
     for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
@@ -109,6 +128,39 @@ def _edits(base: list[bytes], lines: list[bytes]) -> list[_Edit]:
         elif kind != "equal":
             edits.append(_Edit(start, end, tuple(words[first:last]), tuple(lines[first:last])))
     return edits
+
+
+def _line_by_line(edit: _Edit, base: list[bytes]) -> list[_Edit]:
+    """The same edit, in parts that each add lines or else reword or delete one."""
+
+    def part(start: int, end: int, first: int, last: int) -> _Edit:
+        return _Edit(start, end, edit.words[first:last], edit.lines[first:last])
+
+    parts, taken = [], 0
+    for number in range(edit.start, edit.end):
+        found = _most_alike(base[number], edit.words[taken : taken + _NEARBY])
+        if found is None and edit.end - number == len(edit.words) - taken:
+            found = 0
+        if found is None:
+            parts.append(_Edit(number, number + 1, (), ()))
+            continue
+        found += taken
+        parts += [part(number, number, taken, found), part(number, number + 1, found, found + 1)]
+        taken = found + 1
+    parts.append(part(edit.end, edit.end, taken, len(edit.words)))
+    return [each for each in parts if each.words or each.start < each.end]
+
+
+def _most_alike(line: bytes, others: tuple[bytes, ...]) -> int | None:
+    scores = [_likeness(line, other) for other in others]
+    return scores.index(max(scores)) if max(scores, default=0) >= _ALIKE else None
+
+
+def _likeness(one: bytes, other: bytes) -> float:
+    # The matcher is quadratic, and a line's start is enough to know it by.
+    short, long = sorted((one[:120].lower(), other[:120].lower()), key=len)
+    ratio = SequenceMatcher(None, short, long).ratio()
+    return max(ratio, _ALIKE) if short.strip() and long.startswith(short) else ratio
 
 
 def _common(one: list[bytes], other: list[bytes]) -> int:

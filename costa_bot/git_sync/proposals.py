@@ -1,19 +1,18 @@
 """Changes that wait for the owner, each a commit on its own branch."""
 
-import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from costa_bot.errors import CostaError
-from costa_bot.git_sync import commits
+from costa_bot.git_sync import commits, verdicts
 from costa_bot.git_sync.apply import Applied, apply, on_disk
-from costa_bot.git_sync.merge import ConflictError, rebase
+from costa_bot.git_sync.merge import ConflictError, overriding, rebase
 from costa_bot.git_sync.repository import AS_COSTA, Repository, unwritable
+from costa_bot.git_sync.verdicts import Verdict
 from costa_bot.root.changes import Change, ChangeSet
+from costa_bot.root.text import literal, one_line
 
 BRANCHES = "costa/proposal/"
-# A rejected proposal moves here, out of sight and still recoverable.
-REJECTED = "refs/costa/rejected/"
 # How many later commits to its files are looked through for a squash of a proposal.
 SQUASH_DEPTH = 20
 
@@ -53,18 +52,17 @@ def park(repository: Repository, changes: ChangeSet, run: str) -> Proposal:
     return Proposal(run, commit, ChangeSet(ours, message.partition("\n")[0]))
 
 
+def branches(repository: Repository) -> dict[str, str]:
+    """Each proposal's commit by its id, waiting or not."""
+    return repository.refs(f"refs/heads/{BRANCHES}")
+
+
 def waiting(repository: Repository) -> list[Proposal]:
     """Oldest first. One that was merged, squashed or cherry-picked by hand is approved."""
-    refs = repository.text(
-        "for-each-ref",
-        "--sort=committerdate",
-        "--format=%(refname:lstrip=4) %(objectname)",
-        f"refs/heads/{BRANCHES}",
-    )
     head = repository.head()
     unmerged = (
         _read(repository, name, commit, head)
-        for name, commit in (line.split(" ") for line in refs.split("\n") if line)
+        for name, commit in branches(repository).items()
         if not (head and _is_taken(repository, name, commit))
     )
     return [
@@ -81,11 +79,22 @@ def find(repository: Repository, name: str) -> Proposal:
     if len(matches) > 1:
         raise CostaError(f"{name} could be {' or '.join(each.id for each in matches)}. Say which.")
     if not matches:
-        raise CostaError(
-            f"No proposal {name} is waiting: it may have been approved or rejected already. "
-            "`proposals` lists those that are."
-        )
+        raise CostaError(f"{_fate(repository, name)} `proposals` lists those that wait.")
     return matches[0]
+
+
+def latest_revision(repository: Repository, name: str) -> str:
+    closed = verdicts.read(repository)
+    while (verdict := closed.pop(name, None)) and verdict.kind == "revised" and verdict.note:
+        name = verdict.note
+    return name
+
+
+def recall(repository: Repository, name: str) -> Proposal | None:
+    """Even one that waits no longer."""
+    verdict = verdicts.read(repository).get(name)
+    tip = branches(repository).get(name) or (verdict and verdict.commit)
+    return _read(repository, name, tip, repository.head()) if tip else None
 
 
 def contents_if_approved(repository: Repository, proposal: Proposal) -> dict[str, bytes | None]:
@@ -101,26 +110,38 @@ def approve(repository: Repository, proposal: Proposal, run: str, note: str = ""
             f"{conflict} Nothing changed. Reject the proposal and ask again, or merge "
             f"{proposal.branch} by hand."
         ) from None
-    repository.run("update-ref", "-d", f"refs/heads/{proposal.branch}")
+    close(repository, proposal.id, Verdict("approved", proposal.commit))
     return applied
 
 
-def reject(repository: Repository, proposal: Proposal) -> None:
-    repository.run("update-ref", REJECTED + proposal.id, proposal.commit)
-    repository.run("update-ref", "-d", f"refs/heads/{proposal.branch}")
+def reject(repository: Repository, proposal: Proposal, note: str = "") -> None:
+    close(repository, proposal.id, Verdict("rejected", proposal.commit, note))
+
+
+def close(repository: Repository, name: str, verdict: Verdict) -> None:
+    verdicts.keep(repository, name, verdict)
+    repository.run("update-ref", "-d", f"refs/heads/{BRANCHES}{name}")
+
+
+def _fate(repository: Repository, name: str) -> str:
+    verdict = verdicts.read(repository).get(name)
+    if verdict is None:
+        return f"No proposal {name} is waiting: it may have been approved or rejected already."
+    if verdict.kind != "revised":
+        reason = f" (“{literal(one_line(verdict.note))}”)" if verdict.note else ""
+        return f"Proposal {name} was {verdict.kind} already{reason}."
+    if not verdict.note:
+        return f"Proposal {name} was revised until nothing was left of it."
+    return f"Proposal {name} was revised, and is now proposal {latest_revision(repository, name)}."
 
 
 def _against_disk(repository: Repository, change: Change) -> Change:
-    current = on_disk(repository, change.path)
-    try:
-        return rebase(change, current)
-    except ConflictError:
-        # The owner sees in the diff which of their edits approval would replace.
-        return Change(change.path, current, change.after)
+    """The owner sees in the diff which of their edits approval would replace."""
+    return overriding(change, on_disk(repository, change.path))
 
 
 def _is_taken(repository: Repository, name: str, commit: str) -> bool:
-    if repository.ask("merge-base", "--is-ancestor", commit, "HEAD") is not None:
+    if repository.contains("HEAD", commit):
         return True
     trailer = f"--grep={commits.PROPOSAL}: {name}"
     return bool(repository.text("rev-list", "-1", "-F", trailer, f"{commit}..HEAD", "--"))
@@ -150,13 +171,15 @@ def _read(repository: Repository, name: str, tip: str, head: str | None) -> Prop
     """The owner may have amended the branch or added commits to it."""
     own = commits.read_log(repository, "--first-parent", tip, *([f"^{head}"] if head else []))
     own = [each for each in own if each.subject != _UNCOMMITTED] or own
+    if not own:
+        return None
     first = next((each for each in own if commits.PROPOSAL in each.trailers), own[-1])
     base = repository.ask("rev-parse", "--verify", "--quiet", f"{first.sha}^")
     if base is None:
         return None
     # What came in by merging the owner's branch into the proposal is not proposed.
     shared = head and repository.ask("merge-base", head, tip)
-    if shared and repository.ask("merge-base", "--is-ancestor", base, shared) is not None:
+    if shared and repository.contains(shared, base):
         base = shared
     changes = commits.changes_between(repository, base, tip)
     return Proposal(name, tip, ChangeSet(changes, first.subject))
@@ -170,17 +193,7 @@ def _commit_files(
     identity: Mapping[str, str],
 ) -> str:
     """A commit on no branch, or the parent itself if it already holds these files."""
-    with tempfile.TemporaryDirectory(dir=repository.scratch) as folder:
-        index = {"GIT_INDEX_FILE": f"{folder}/index"}
-        repository.run("read-tree", parent or "--empty", env=index)
-        for path, data in files.items():
-            if data is None:
-                repository.run("update-index", "--force-remove", "--", path, env=index)
-                continue
-            blob = repository.text("hash-object", "-w", "--stdin", f"--path={path}", stdin=data)
-            entry = f"100644,{blob},{repository.prefix}{path}"
-            repository.run("update-index", "--add", "--cacheinfo", entry, env=index)
-        tree = repository.text("write-tree", env=index)
+    tree = commits.tree_with(repository, parent, files)
     if parent and tree == repository.text("rev-parse", f"{parent}^{{tree}}"):
         return parent
     parents = ("-p", parent) if parent else ()

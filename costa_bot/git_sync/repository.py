@@ -19,6 +19,7 @@ from costa_bot.root.text import one_line
 
 # Hooks count towards this.
 COMMAND_SECONDS = 30.0
+NETWORK_SECONDS = 120.0
 # Editors' git plug-ins hold index.lock for a moment.
 INDEX_LOCK_SECONDS = 3.0
 
@@ -78,7 +79,7 @@ class Repository:
     def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
         deadline = time.monotonic() + INDEX_LOCK_SECONDS
         while True:
-            status, output, complaint = self._execute(args, stdin, env or {})
+            status, output, complaint = self.attempt(args, stdin, env or {})
             if status == 0:
                 return output
             if b"index.lock" not in complaint:
@@ -114,6 +115,15 @@ class Repository:
 
     def head(self) -> str | None:
         return self.ask("rev-parse", "--verify", "--quiet", "HEAD")
+
+    def refs(self, folder: str) -> dict[str, str]:
+        """What each ref below a folder points at, oldest first, by the rest of its name."""
+        layout = "--format=%(refname) %(objectname)"
+        lines = self.text("for-each-ref", "--sort=committerdate", layout, folder).split("\n")
+        return dict(line.removeprefix(folder).partition(" ")[::2] for line in lines if line)
+
+    def contains(self, commit: str, earlier: str) -> bool:
+        return self.ask("merge-base", "--is-ancestor", earlier, commit) is not None
 
     def is_ignored(self, path: str) -> bool:
         # check-ignore rejects literal pathspecs. It expands no patterns, and ./ disarms a colon.
@@ -168,9 +178,10 @@ class Repository:
         with held:
             yield
 
-    def _execute(
+    def attempt(
         self, args: tuple[str, ...], stdin: bytes, env: Mapping[str, str]
     ) -> tuple[int, bytes, bytes]:
+        """The exit status, output and complaint, for callers that judge those themselves."""
         if shutil.which("git") is None:
             raise CostaError("git is not installed, or not on PATH. Install it.")
         from git import Git  # Slow to import, and many verbs never run git.
@@ -210,7 +221,10 @@ def _as_file(data: bytes) -> Iterator[BinaryIO | None]:
 
 
 def _wait_for(process: "subprocess.Popen[bytes]", name: str) -> tuple[int, bytes, bytes]:
-    deadline = time.monotonic() + COMMAND_SECONDS
+    seconds, suspect = COMMAND_SECONDS, "your git hooks"
+    if name in ("fetch", "push"):
+        seconds, suspect = NETWORK_SECONDS, "the connection, and that git needs no password"
+    deadline = time.monotonic() + seconds
     while (status := process.poll()) is not None or time.monotonic() < deadline:
         try:
             output, complaint = process.communicate(timeout=0.2)
@@ -225,4 +239,4 @@ def _wait_for(process: "subprocess.Popen[bytes]", name: str) -> tuple[int, bytes
         with suppress(ProcessLookupError, PermissionError, subprocess.TimeoutExpired):
             os.killpg(process.pid, how)
             process.wait(timeout=2)
-    raise GitError(f"git {name} took over {COMMAND_SECONDS:.0f} seconds. Check your git hooks.")
+    raise GitError(f"git {name} took over {seconds:.0f} seconds. Check {suspect}.")

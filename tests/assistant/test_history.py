@@ -35,3 +35,24 @@ async def test_a_rejected_proposal_is_gone_but_recoverable(ask, root, proposed):
     assert (await ask("!proposals")).data == []
     assert "Be brief." not in root.read("Agent.md")
     assert "Be brief." in root.git("show", f"refs/costa/rejected/{proposed}")
+
+
+async def test_a_rejection_keeps_its_reason(ask, root, proposed):
+    await ask(f"!reject {proposed} --note it's too curt")
+    assert "it's too curt" in root.git("show", f"refs/costa/rejected/{proposed}")
+    assert "rejected already (“it's too curt”)" in (await ask(f"!approve {proposed}")).text
+
+
+async def test_a_short_diff_needs_no_file(ask, proposed):
+    assert (await ask("!proposals")).attachments == ()
+
+
+@pytest.mark.parametrize("text", ["rule\n" * 70, "word " * 700], ids=["tall", "wide"])
+async def test_a_long_diff_is_shortened_and_comes_whole_as_a_file(ask, model, text):
+    model.will(append_file("Agent.md", f"{text}The end."), say("Proposed."))
+    for outcome in (await ask("add these"), await ask("!proposals")):
+        [card], [file] = outcome.cards, outcome.attachments
+        assert "Shortened" in card.text
+        assert file.name in card.text
+        assert ("The end." in card.text, "The end." in file.text) == (False, True)
+        assert card.actions[0].options["expect"]

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from costa_bot.git_sync.merge import ConflictError, rebase
+from costa_bot.git_sync.merge import ConflictError, overriding, rebase
 from costa_bot.root.changes import Change
 
 
@@ -48,3 +48,17 @@ def test_a_merge_holds_each_sides_edits_and_nothing_else(plan):
 
     merged = rebase(Change("a.md", version(), version(True)), version(False))
     assert merged.after == version(True, False)
+
+
+@pytest.mark.parametrize(
+    ("after", "current", "merged"),
+    [
+        (b"a\nours\nc\n", b"A\nB\nC\n", b"A\nours\nC\n"),
+        (b"a\nours\nc\n", b"a\nc\nd\n", b"a\nours\nc\nd\n"),
+        (b"a\nc\n", b"A\r\nB\r\nc\r\n", b"A\r\nc\r\n"),
+        (b"a\nb!\nc\n", b"a\nnew\nb?\nnewer\nc\n", b"a\nnew\nb!\nnewer\nc\n"),
+        (b"a\nours\nc\n", None, b"a\nours\nc\n"),
+    ],
+)
+def test_an_override_wins_only_where_both_edited(after, current, merged):
+    assert overriding(Change("a.md", b"a\nb\nc\n", after), current).after == merged

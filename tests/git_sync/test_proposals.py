@@ -1,6 +1,7 @@
 import pytest
 
 from costa_bot.errors import CostaError
+from costa_bot.root.changes import Change, ChangeSet
 
 BRANCH = "costa/proposal/r1"
 
@@ -61,3 +62,11 @@ def test_what_the_owner_has_already_typed_is_not_proposed(root, writer):
     root.write("a.md", planned.changes[0].after)
     assert writer.write(planned, review=["a.md"]).proposal is None
     assert writer.waiting() == []
+
+
+def test_approving_a_conflict_replaces_only_the_contested_line(root, writer):
+    planned = ChangeSet((Change("a.md", b"one\ntwo\n", b"one\ntwo, ours\n"),))
+    root.write("a.md", "ONE\ntwo, mine\nthree\n")
+    assert writer.write(planned).proposal
+    writer.approve()
+    assert root.read("a.md") == "ONE\ntwo, ours\nthree\n"

@@ -4,8 +4,9 @@ from costa_bot.agents.loader import load_catalog
 from costa_bot.agents.selection import BUDGET, select
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run
+from costa_bot.assistant.verbs.sync import sync
 from costa_bot.assistant.verbs.verb import Args, Option, Verb
-from costa_bot.assistant.written import Written, proposal_card
+from costa_bot.assistant.written import Written, long_diffs, proposal_card
 from costa_bot.errors import CostaError
 from costa_bot.git_sync import commits, history, proposals
 from costa_bot.git_sync.proposals import Proposal
@@ -20,6 +21,7 @@ def list_proposals(run: Run, args: Args) -> Outcome:
     return run.outcome(
         f"{count(len(waiting), 'proposal')} to review." if waiting else "No proposal is waiting.",
         cards=tuple(map(proposal_card, waiting)),
+        attachments=long_diffs(waiting),
         sources=tuple(path for each in waiting for path in each.changes.paths),
         data=[
             {
@@ -38,7 +40,13 @@ def approve(run: Run, args: Args) -> Outcome:
         proposal = proposals.find(run.repository, args.text)
         if not proposal.commit.startswith(args.get("expect").lower()):
             text = f"Proposal {proposal.id} has changed since you saw it. Review it again."
-            return run.outcome(text, "failed", cards=(proposal_card(proposal),))
+            return run.outcome(
+                text,
+                "failed",
+                cards=(proposal_card(proposal),),
+                attachments=long_diffs([proposal]),
+                sources=tuple(proposal.changes.paths),
+            )
         _check_budget(run, proposal)
         run.written = Written(proposals.approve(run.repository, proposal, run.id, args.get("note")))
     return run.outcome(f"Approved proposal {proposal.id}.", proposal=proposal.id)
@@ -47,7 +55,7 @@ def approve(run: Run, args: Args) -> Outcome:
 def reject(run: Run, args: Args) -> Outcome:
     with run.repository.locked():
         proposal = proposals.find(run.repository, args.text)
-        proposals.reject(run.repository, proposal)
+        proposals.reject(run.repository, proposal, args.get("note"))
     return run.outcome(f"Rejected proposal {proposal.id}. Nothing changed.", proposal=proposal.id)
 
 
@@ -86,12 +94,14 @@ def _check_budget(run: Run, proposal: Proposal) -> None:
 
 
 _NOTE = Option("note", "TEXT", "A review note, kept in the commit.", phrase=True)
+_REASON = Option("note", "TEXT", "The reason, kept with the rejected proposal.", phrase=True)
 _EXPECT = Option("expect", "SHA", "Refuse unless the proposal is still this commit.")
 
 VERBS = (
     Verb("proposals", "Changes that wait for your review.", list_proposals),
     Verb("approve", "Apply a proposal.", approve, "ID", (_NOTE, _EXPECT)),
-    Verb("reject", "Discard a proposal.", reject, "ID"),
+    Verb("reject", "Discard a proposal.", reject, "ID", (_REASON,)),
     Verb("undo", "Take back a run's commit, or the latest.", undo, "[RUN]"),
     Verb("log", "What COSTA has committed lately.", log),
+    Verb("sync", "Exchange notes and proposals with your git remote.", sync),
 )
