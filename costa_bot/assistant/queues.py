@@ -10,40 +10,63 @@ from costa_bot.errors import CostaError
 MAX_WAITING = 20
 
 
-@dataclass
-class _Queue:
-    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
-    length: int = 0
-    stop: asyncio.Event | None = None
-    """The running request's."""
+@dataclass(frozen=True, eq=False)
+class _Place:
+    run: str
+    stop: asyncio.Event
+    first: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 class Queues:
     def __init__(self) -> None:
-        self._queues: dict[str, _Queue] = {}
+        self._queues: dict[str, list[_Place]] = {}
 
     def is_busy(self, conversation: str) -> bool:
         return conversation in self._queues
 
     @asynccontextmanager
-    async def turn(self, conversation: str, stop: asyncio.Event) -> AsyncIterator[None]:
-        queue = self._queues.setdefault(conversation, _Queue())
-        if queue.length > MAX_WAITING:
+    async def turn(
+        self, conversation: str, stop: asyncio.Event, run: str = ""
+    ) -> AsyncIterator[None]:
+        """A request that is stopped while it waits leaves at once."""
+        queue = self._queues.setdefault(conversation, [])
+        if len(queue) > MAX_WAITING:
             raise CostaError(f"{MAX_WAITING} messages are already waiting. Send this one later.")
-        queue.length += 1
+        queue.append(place := _Place(run, stop))
         try:
-            async with queue.lock:
-                queue.stop = stop
-                yield
+            if place is not queue[0]:
+                await _wait(place)
+            yield
         finally:
-            queue.length -= 1
-            if not queue.length:
+            queue.remove(place)
+            if queue:
+                queue[0].first.set()
+            else:
                 del self._queues[conversation]
 
     def stop(self, conversation: str) -> bool:
         """Whether there was a running request to stop."""
-        queue = self._queues.get(conversation)
-        if queue is None or queue.stop is None:
-            return False
-        queue.stop.set()
-        return True
+        return _stop(self._queues.get(conversation, [])[:1])
+
+    def stop_run(self, run: str) -> bool:
+        """Whether it was running or waiting."""
+        return _stop([each for queue in self._queues.values() for each in queue if each.run == run])
+
+
+def _stop(places: list[_Place]) -> bool:
+    for place in places:
+        place.stop.set()
+    return bool(places)
+
+
+async def _wait(place: _Place) -> None:
+    from costa_bot.assistant.run import StoppedError  # That module's services hold the queues.
+
+    waits = [asyncio.create_task(event.wait()) for event in (place.first, place.stop)]
+    try:
+        await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for each in waits:
+            each.cancel()
+    if place.stop.is_set():
+        raise StoppedError

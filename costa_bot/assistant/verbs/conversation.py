@@ -62,6 +62,11 @@ async def compact(run: Run, args: Args) -> Outcome:
 
 
 async def stop(run: Run, args: Args) -> Outcome:
+    if args.text:
+        if not run.services.queues.stop_run(args.text):
+            return run.outcome("That run is neither working nor waiting.")
+        # After a button, the stopped run's own message says it all.
+        return run.outcome("" if args.has("quiet") else "Stopping.")
     stopped = run.services.queues.stop(run.request.conversation)
     return run.outcome("Stopping." if stopped else "Nothing is running in this conversation.")
 
@@ -70,5 +75,7 @@ CHAT = Verb("chat", "", chat, thinks=True)
 VERBS = (
     Verb("new", "Start the conversation afresh.", new, harmless_twice=True),
     Verb("compact", "Summarise the conversation now.", compact, thinks=True),
-    Verb("stop", "End the running turn, which then writes nothing.", stop, jumps_queue=True),
+    Verb(
+        "stop", "End the running turn, which then writes nothing.", stop, "[RUN]", jumps_queue=True
+    ),
 )
