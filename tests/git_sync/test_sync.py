@@ -75,6 +75,12 @@ async def test_only_unstaged_notes_are_committed_and_as_the_owners(a, hub):
     assert "A  staged.md" in a.status
 
 
+async def test_a_note_that_holds_a_token_is_not_committed(a, monkeypatch):
+    monkeypatch.setenv("SLACK_BOT_TOKEN", "xoxb-fictional-token")
+    a.write("setup.md", "The token is xoxb-fictional-token\n")
+    assert (await a.sync()).data["left"] == ["setup.md"]
+
+
 async def test_a_private_file_that_was_committed_is_named_as_it_goes(a, hub):
     a.write("hr/pay.md", "text\n")
     a.commit()

@@ -27,7 +27,7 @@ def sync(run: Run, args: Args) -> Outcome:
             f'Sync is off. To turn it on, add `[sync]` and `remote = "origin"` to {CONFIG_FILE}.'
         )
     remote = Remote(run.repository, root.config.sync.remote)
-    synced = git.sync(remote, lambda path: _is_note(root, path), run.id)
+    synced = git.sync(remote, lambda path: _is_note(root, path) and _is_safe(run, path), run.id)
     files = {
         "committed": synced.committed,
         "pulled": synced.pulled,
@@ -59,6 +59,14 @@ def _is_note(root: Root, path: str) -> bool:
     )
     is_foreign = file.is_symlink() or "node_modules" in path.split("/")
     return is_text and not is_foreign and not is_denied(root, path)
+
+
+def _is_safe(run: Run, path: str) -> bool:
+    """A note that cannot be checked for the owner's tokens stays out, like one that holds one."""
+    try:
+        return not run.services.redactor.setting_in(run.root.read_bytes(path) or b"")
+    except CostaError:
+        return False
 
 
 def _is_private(root: Root, path: str) -> bool:
