@@ -13,6 +13,9 @@ from costa_bot.search.query import any_of
 from costa_bot.sources.people import load_people
 
 _PATH = "(SELECT path FROM files WHERE id = file)"
+# "0" is the character after "/".
+_AT_PLACE = """SELECT id FROM files
+    WHERE path = :place OR (path > :place || '/' AND path < :place || '0')"""
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,10 @@ class Filters:
             values["since"] = (self.since or date.min).toordinal()
             values["until"] = (self.until or date.max).toordinal()
         place = self.path.strip().removeprefix(f"{view.root.path}/")
-        if place.strip("./"):
+        values["place"] = place.removeprefix("./").strip("/")
+        if db.execute(_AT_PLACE, values).fetchone():
+            parts.append(f"+file IN ({_AT_PLACE})")
+        elif place.strip("./"):
             db.create_function("in_place", 1, cache(matcher((place, escape(place)))))
             parts.append(f"in_place({_PATH})")
         if view.reach is not everywhere:

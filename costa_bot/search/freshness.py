@@ -59,7 +59,7 @@ def add_pending(db: sqlite3.Connection, pending: Mapping[str, bytes | None], tod
 
 def _differences(db: sqlite3.Connection, root: Root) -> tuple[list[str], list[str]]:
     """The files to read, and those to forget. This is most of what a search costs."""
-    unseen = {stamp for (stamp,) in db.execute("SELECT stamp FROM files WHERE stamp NOTNULL")}
+    unseen = {stamp for (stamp,) in db.execute("SELECT stamp FROM files")}
     changed = []
     for path, stamp in _stamps(root):
         if stamp in unseen:
@@ -68,7 +68,7 @@ def _differences(db: sqlite3.Connection, root: Root) -> tuple[list[str], list[st
             changed.append(path)
     outdated = {
         path
-        for stamp in (None, *unseen)
+        for stamp in unseen
         for (path,) in db.execute("SELECT path FROM files WHERE stamp IS ?", (stamp,))
     }
     return sorted(changed), sorted(outdated.difference(changed))
@@ -76,24 +76,19 @@ def _differences(db: sqlite3.Connection, root: Root) -> tuple[list[str], list[st
 
 def _stamps(root: Root) -> Iterator[tuple[str, int]]:
     paths = root.walk() + (root.walk(layout.PERSONAL) if root.config.personal_agents else [])
-    top, salt = f"{root.path}/", _salt(root)
+    top = f"{root.path}/"
     for path in paths:
         try:
             # Making a `Path` costs more than the call itself.
             status = os.lstat(root.locate(path) if path[0] == "~" else top + path)
         except OSError:
             continue
-        yield path, _stamp(path, status, salt)
+        yield path, _stamp(path, status)
 
 
-def _salt(root: Root) -> int:
-    """The settings that decide what is indexed, so that changing one changes every stamp."""
-    return crc32(root.config.folders.templates.encode())
-
-
-def _stamp(path: str, status: os.stat_result, salt: int) -> int:
+def _stamp(path: str, status: os.stat_result) -> int:
     # Unlike that of a string, the hash of numbers is the same in every process.
-    name = crc32(path.encode(), salt)
+    name = crc32(path.encode())
     return hash((name, status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
 
 
@@ -106,7 +101,7 @@ def _read_in(db: sqlite3.Connection, root: Root, path: str) -> bool:
         return False
     # A file this young could change again under the same stamp, so the next search reads it too.
     settled = abs(time.time_ns() - status.st_ctime_ns) > SETTLE_NS
-    stamp = _stamp(path, status, _salt(root)) if settled else None
+    stamp = _stamp(path, status) if settled else None
     known = tables.digest_of(db, path)
     try:
         data = _contents(root, path, status)
@@ -127,8 +122,6 @@ def _read_in(db: sqlite3.Connection, root: Root, path: str) -> bool:
 def _contents(root: Root, path: str, status: os.stat_result) -> bytes:
     if stat.S_ISLNK(status.st_mode):
         raise CostaError(f"{path} is a link. What it leads to is searched under its own name.")
-    if layout.is_under(path, root.config.folders.templates):
-        raise CostaError(f"{path} is a template.")
     if not _is_searchable(path):
         raise CostaError(f"{path} is not a kind of file that COSTA reads.")
     data = root.read_bytes(path) or b""

@@ -6,7 +6,7 @@ from costa_bot import Request, Step
 async def test_search_cites_the_file_the_date_and_the_lines(ask, root):
     root.write("old/2026-03-04.md", "\ufeff\r\n# Acme\r\nSee [this](http://x.example).\r\n")
     outcome = await ask("!search what's Acme?")
-    assert outcome.text.startswith("**old/2026-03-04.md** · Wed 4 Mar 2026 · lines 2-3\n> ")
+    assert outcome.text.startswith("**old/2026-03-04.md** · Wed 4 Mar 2026 · lines 2-3\n> Acme ")
     assert "[this](" not in outcome.text.replace("\\](", "")
     assert outcome.sources == ("old/2026-03-04.md",)
     (hit,) = outcome.data

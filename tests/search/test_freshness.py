@@ -29,7 +29,7 @@ def test_an_edit_a_rename_and_a_deletion_show_at_once(archive, either_age):
 
 
 def test_an_edit_shows_on_a_disk_whose_clock_is_too_coarse_to_tell(archive, monkeypatch):
-    monkeypatch.setattr(freshness, "_stamp", lambda path, status, salt: hash(path))
+    monkeypatch.setattr(freshness, "_stamp", lambda path, status: hash(path))
     archive.write("a.md", "alpha\n")
     archive.search("alpha")
     archive.write("a.md", "omega\n")

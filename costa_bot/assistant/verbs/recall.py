@@ -21,6 +21,8 @@ MAX_LIMIT = 100
 WORTH_SHOWING = 20
 """Fewer files than this are indexed before anyone could read a progress line."""
 
+# On one line, a heading's or a list's mark would take over the whole snippet.
+_MARKUP = re.compile(r"^(?:[-+*>#]+ )+|(?<= )#{1,6} |\*\*")
 _A_MONTH = re.compile(rf"(?i)(?:{MONTH}|(?:last|this) month)(?: \d{{4}})?")
 
 
@@ -78,7 +80,7 @@ def _said(run: Run, hit: Hit) -> str:
     is_entry = layout.steers(hit.path.removeprefix("~/"))
     if is_entry and (reason := why_not_current(run.catalog, hit.path, run.today)):
         facts.append(f"not current: {literal(reason)}")
-    return f"{' · '.join(facts)}\n> {literal(hit.snippet)}"
+    return f"{' · '.join(facts)}\n> {literal(_MARKUP.sub('', hit.snippet))}"
 
 
 def _as_data(hit: Hit) -> dict[str, object]:
