@@ -7,6 +7,7 @@ from costa_bot.assembly.prompt import Plan
 from costa_bot.assistant.artefacts import shareable_agenda
 from costa_bot.assistant.outcome import Action, Outcome
 from costa_bot.assistant.run import Run
+from costa_bot.assistant.studies import proposed
 from costa_bot.assistant.turn import converse
 from costa_bot.assistant.verbs import follow_up, saved_for
 from costa_bot.assistant.verbs.commands import packaged_command
@@ -64,4 +65,5 @@ VERBS = (
     *saved_for.VERBS,
     *follow_up.VERBS,
     shareable_agenda.VERB,
+    *proposed.VERBS,
 )

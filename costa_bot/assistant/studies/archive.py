@@ -1,0 +1,137 @@
+"""Every note of a period, as passages."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
+from typing import Self
+
+from costa_bot.assistant.studies.passages import GAP, Passage
+from costa_bot.assistant.verbs.verb import Args, Option
+from costa_bot.errors import CostaError, UsageError
+from costa_bot.root import front_matter, layout
+from costa_bot.root.text import lines_of
+from costa_bot.root.view import View
+from costa_bot.sources import formats, saved
+from costa_bot.sources.confidential import is_made_from_one_on_ones
+from costa_bot.sources.dates import date_in, without_dates
+from costa_bot.sources.day_phrases import past_day_from
+from costa_bot.sources.notes import date_of_name, note_date
+from costa_bot.sources.people import Person, one_on_ones
+from costa_bot.sources.people.meetings import dated_sections
+from costa_bot.sources.people.roster import ONE_ON_ONE
+
+PERIOD = (
+    Option("since", "DATE", "The first day. Default: six months before the last.", phrase=True),
+    Option("until", "DATE", "The last day. Default: today.", phrase=True),
+)
+
+_NOT_PROSE = (".csv", ".tsv", ".ics")
+_OUR_ESCAPES = re.compile(r"\\([\\`*~_\]])")
+
+
+@dataclass(frozen=True)
+class Period:
+    first: date
+    last: date
+
+    @classmethod
+    def asked_for(cls, args: Args, today: date) -> Self:
+        last = min(args.past_day("until", today) or today, today)
+        first = args.past_day("since", today) or past_day_from("6 months ago", last)
+        if first > last:
+            raise UsageError(f"--since {first} is after {last}, the last day. Give an earlier one.")
+        return cls(first, last)
+
+    def __contains__(self, day: date) -> bool:
+        return self.first <= day <= self.last
+
+    def __str__(self) -> str:
+        return f"{self.first} to {self.last}"
+
+    def months(self) -> Iterator[date]:
+        """The first day of each."""
+        month = self.first.replace(day=1)
+        while month <= self.last:
+            yield month
+            month = (month + timedelta(days=31)).replace(day=1)
+
+
+@dataclass
+class Archive:
+    view: View
+    period: Period
+    unreadable: list[str] = field(default_factory=list)
+    """Filled as the notes are read."""
+
+    def one_on_ones(self, person: Person) -> Iterator[Passage]:
+        for note in one_on_ones(self.view, person):
+            if note.day < self.period.first:
+                return
+            if note.day in self.period and note.problem:
+                self.unreadable.append(note.problem)
+            elif note.day in self.period and note.text.strip():
+                about = f"1-on-1 with {person.name}"
+                yield Passage(note.day, note.path, note.text, about, is_dated=note.is_dated)
+
+    def saved_messages(self) -> Iterator[Passage]:
+        for note in saved.since(self.view, self.period.first):
+            if note.day in self.period:
+                message = saved.read(self.view, note)
+                kept = f", saved for {message.kept_for}" if message.kept_for else ""
+                comment = message.comment and f"My comment: {message.comment}"
+                text = GAP.join(filter(None, (message.text, comment)))
+                about = f"Slack message from {message.author or 'somebody'}{kept}"
+                yield Passage(note.day, note.path, text, about)
+
+    def other_notes(self) -> Iterator[Passage]:
+        for path in filter(self._is_note, self.view.root.walk()):
+            named = date_of_name(path)
+            if (named and named not in self.period) or not self.view.shows(path):
+                continue
+            try:
+                whole = whole_note(self.view, path)
+            except CostaError as error:
+                if note_date(self.view.root, path) in self.period:
+                    self.unreadable.append(str(error))
+                continue
+            meetings = [whole] if named else _by_heading(whole)
+            yield from (each for each in meetings if each.day in self.period and each.text.strip())
+
+    def _is_note(self, path: str) -> bool:
+        """What COSTA wrote itself is no evidence of anything."""
+        folders = self.view.root.config.folders
+        apart = (folders.one_on_ones, layout.SAVED, layout.PEOPLE)
+        is_draft = layout.is_under(path, folders.documents) and "-draft-" in path
+        return formats.is_readable(path) and not (
+            path == layout.TASKS
+            or formats.suffix_of(path) in _NOT_PROSE
+            or layout.is_under(path, *apart)
+            or layout.steers(path)
+            or is_draft
+            or is_made_from_one_on_ones(self.view, path)
+        )
+
+
+def whole_note(view: View, path: str) -> Passage:
+    page = front_matter.parse(formats.text_of(view.root.read_bytes(view.admit(path)) or b"", path))
+    text = _OUR_ESCAPES.sub(r"\1", page.body) if page.text("type") == "transcript" else page.body
+    said = date_of_name(path) or date_in(page.text("date")) or date_in(page.text("created"))
+    return Passage(said or note_date(view.root, path), path, text, is_dated=bool(said))
+
+
+def is_one_on_one(view: View, path: str) -> bool:
+    """An uploaded transcript of one is filed with the meeting notes, and only its name tells."""
+    folder = view.root.config.folders.one_on_ones
+    return layout.is_under(path, folder) or bool(ONE_ON_ONE.search(without_dates(path)))
+
+
+def _by_heading(note: Passage) -> list[Passage]:
+    """A running file is one note for each dated heading, and one for what is above them."""
+    sections, lines = dated_sections(note.text), lines_of(note.text)
+    if not sections:
+        return [note]
+    dated = [Passage(s.day, note.path, "".join(lines[s.start : s.stop])) for s in sections]
+    above = lines[: sections[0].start]
+    has_words = any(line.strip() and not line.startswith("#") for line in above)
+    return [replace(note, text="".join(above)), *dated] if has_words else dated

@@ -1,0 +1,78 @@
+"""The Profile agent: what it lacks, and proposing an addition to an agent's file."""
+
+import re
+from collections.abc import Mapping
+
+from costa_bot.agents.provenance import stamped
+from costa_bot.assistant.new_root import starter_files
+from costa_bot.assistant.outcome import Outcome
+from costa_bot.assistant.run import Run
+from costa_bot.root import front_matter, layout
+from costa_bot.root.overlay import Overlay
+from costa_bot.root.text import appended, literal, with_line_ends
+from costa_bot.sources.prose import heading_of, prose_lines
+
+TOPICS = ("how I give feedback", "how I decide", "how I run 1-on-1s")
+
+_STARTER = f"{layout.AGENTS}/profile"
+_PLACEHOLDER = re.compile(r"<!-- Not filled in yet\..*?-->\s*", re.DOTALL)
+_QUESTION = re.compile(r"^- (.*\S)", re.MULTILINE)
+
+
+def profile_file(run: Run, stem: str) -> str:
+    """Where the owner keeps it, else where it would go."""
+    agent = run.catalog.agent_named("profile")
+    kept = (e.id for e in run.catalog.matching(stem) if e.role == "agent")
+    return next(kept, f"{agent.folder if agent else _STARTER}/{stem}.md")
+
+
+def propose(run: Run, additions: Mapping[str, str]) -> None:
+    """Only ever adds to what the owner wrote. Blocks, so call it from a thread."""
+    overlay = Overlay(run.root)
+    for path, more in additions.items():
+        before = _PLACEHOLDER.sub("", overlay.read(run.view.admit(path)) or "")
+        if with_line_ends(more, like=before) not in before:
+            has_gap = not before or before.endswith(("\n\n", "\n\r\n"))
+            overlay.write(path, appended(before, more if has_gap else f"\n{more}"))
+    changes = stamped(overlay.changes(), run.id)
+    run.write(changes, changes.paths)
+
+
+def what_is_missing(run: Run) -> Outcome:
+    agent = run.catalog.agent_named("profile")
+    own = {entry.id: entry.body for entry in run.catalog.files_of(agent)} if agent else {}
+    starters = {
+        profile_file(run, path.rpartition("/")[2].removesuffix(".md")): text
+        for path, text in starter_files().items()
+        if layout.is_under(path, _STARTER) and path.endswith(".md")
+    }
+    now = {path: run.view.read(path) or "" for path in (*starters, *own) if run.view.shows(path)}
+    lacking = {
+        path: text or starters.get(path, "") for path, text in now.items() if _is_blank(text)
+    }
+    known = " ".join(now.values()).casefold()
+    topics = [f"`learn {topic}`" for topic in TOPICS if topic.casefold() not in known]
+    first = (
+        "Your Profile does not say these yet. Which can you tell me? Answer here, and I will "
+        "propose the edit."
+        if lacking
+        else "Every file of your Profile has something in it. What else should I know about you?"
+    )
+    blocks = [
+        first,
+        *(_questions(path, text) for path, text in lacking.items()),
+        "To teach me your voice, send `learn` with a few of your own messages pasted under it.",
+        *([f"I can also look for a pattern in your notes: {', '.join(topics)}."] if topics else []),
+    ]
+    return run.outcome("\n\n".join(blocks), data={"missing": list(lacking)})
+
+
+def _is_blank(text: str) -> bool:
+    """Headings and comments tell the model nothing."""
+    has_code = "```" in text or "~~~" in text
+    return not has_code and all(heading_of(0, x) or not x.strip() for x in prose_lines(text))
+
+
+def _questions(path: str, text: str) -> str:
+    asked = _QUESTION.findall(front_matter.parse(text).body) or ["What belongs here?"]
+    return "\n".join([f"**{literal(path)}**", *(f"- {literal(each)}" for each in asked)])
