@@ -2,7 +2,8 @@
 
 from costa_bot.assistant.costa import Costa
 from costa_bot.assistant.outcome import Outcome
-from costa_bot.assistant.request import Request
+from costa_bot.assistant.request import Request, Upload
 from costa_bot.events import Answer, Event, Step
+from costa_bot.sources.saved import Quote
 
-__all__ = ["Answer", "Costa", "Event", "Outcome", "Request", "Step"]
+__all__ = ["Answer", "Costa", "Event", "Outcome", "Quote", "Request", "Step", "Upload"]

@@ -3,13 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ValidationError, model_validator
 
 from costa_bot.agents.entry import Problem
 from costa_bot.errors import CostaError
 from costa_bot.root import layout
+from costa_bot.root.config import plain_key
 from costa_bot.root.text import one_line
 from costa_bot.root.view import View
+
+_JSON_HINT = " JSON needs straight quotes, and allows no comments and no comma before a }."
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,15 @@ class _AgentFile(BaseModel):
     description: str | None = None
     when_to_use: str | list[str] | None = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _however_spelled(cls, given: object) -> object:
+        """`Name`, `when-to-use` and `whenToUse` are the same keys."""
+        if not isinstance(given, dict):
+            return given
+        names = {plain_key(name): name for name in cls.model_fields}
+        return {names.get(plain_key(key), key): value for key, value in given.items()}
+
 
 def load_agents(view: View, paths: Iterable[str]) -> tuple[list[Agent], list[Problem]]:
     """One for each folder that holds any of `paths`, in alphabetical order."""
@@ -43,7 +55,10 @@ def load_agents(view: View, paths: Iterable[str]) -> tuple[list[Agent], list[Pro
         except ValidationError as error:
             fault = error.errors()[0]
             where = "".join(f"{key}: " for key in fault["loc"][:1])
-            problems.append(Problem(path, f"It is ignored until fixed. {where}{fault['msg']}."))
+            hint = _JSON_HINT if fault["type"] == "json_invalid" else ""
+            problems.append(
+                Problem(path, f"It is ignored until fixed. {where}{fault['msg']}.{hint}")
+            )
         agents.append(_agent(folder, file))
     return agents, problems
 

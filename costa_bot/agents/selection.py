@@ -67,9 +67,16 @@ class Selection:
 
 
 def select(
-    catalog: Catalog, today: date, request: str = "", preload: Sequence[Entry] = ()
+    catalog: Catalog,
+    today: date,
+    request: str = "",
+    preload: Sequence[Entry] = (),
+    material: str = "",
 ) -> Selection:
-    """Pure. Every entry gets exactly one `Choice`."""
+    """Pure. Every entry gets exactly one `Choice`.
+
+    `material` may be other people's words, so it counts for relevance and cannot name an entry.
+    """
     choices: dict[str, Choice] = {}
     for entry in catalog.entries:
         if reason := catalog.why_inactive(entry, today):
@@ -89,7 +96,13 @@ def select(
     decide(_always([entry for entry in undecided() if entry.delivery == "always"]))
     decide(_preloaded(undecided(preload)))
     decide(_named([entry for entry in undecided() if entry.delivery == "manual"], request, room()))
-    decide(_ranked([entry for entry in undecided() if entry.delivery == "ranked"], request, room()))
+    decide(
+        _ranked(
+            [entry for entry in undecided() if entry.delivery == "ranked"],
+            f"{request} {material}",
+            room(),
+        )
+    )
     scoped = [entry for entry in undecided() if entry.delivery == "scoped"]
     decide(_listed(undecided()))
     scoped.sort(key=lambda entry: (entry.role == "instructions", entry.id.count("/")))

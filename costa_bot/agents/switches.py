@@ -6,9 +6,8 @@ from dataclasses import replace
 from costa_bot.agents.catalog import Catalog
 from costa_bot.agents.entry import Entry
 from costa_bot.root import front_matter
-from costa_bot.root.config import CONFIG_FILE, FORMAT
+from costa_bot.root.config_edits import set_disabled
 from costa_bot.root.overlay import Overlay
-from costa_bot.root.text import with_line_ends
 
 
 def switch(overlay: Overlay, catalog: Catalog, entries: Sequence[Entry], on: bool) -> Catalog:
@@ -27,7 +26,7 @@ def switch(overlay: Overlay, catalog: Catalog, entries: Sequence[Entry], on: boo
     if on:
         disabled = [kept for name in disabled for kept in _without(catalog, name, entries)]
     if disabled != list(catalog.disabled):
-        _write_disabled(overlay, catalog.disabled, disabled)
+        set_disabled(overlay, disabled)
     after = tuple(patched.get(entry.id, entry) for entry in catalog.entries)
     return replace(catalog, entries=after, disabled=tuple(disabled))
 
@@ -47,20 +46,3 @@ def _without(catalog: Catalog, name: str, freed: Sequence[Entry]) -> list[str]:
     meant = catalog.meant_by(name)
     rest = [entry.id for entry in meant if entry not in freed]
     return [name] if len(rest) == len(meant) else rest
-
-
-def _write_disabled(overlay: Overlay, before: Sequence[str], after: Sequence[str]) -> None:
-    import tomlkit  # Slow to import, and only needed here.
-
-    text = overlay.read(CONFIG_FILE) or f"format = {FORMAT}\n"
-    document = tomlkit.parse(text)
-    listed = document.get("disabled")
-    if isinstance(listed, list):
-        # In place, so that the owner's comments and layout stay.
-        for name in before:
-            if name not in after:
-                listed.remove(name)
-        listed.extend(name for name in after if name not in before)
-    else:
-        document["disabled"] = list(after)
-    overlay.write(CONFIG_FILE, with_line_ends(tomlkit.dumps(document), like=text))

@@ -75,8 +75,7 @@ class Prompt:
 
 def choose(plan: Plan, catalog: Catalog, today: date) -> Selection:
     preload = catalog.follow_needs(plan.command)[0] if plan.command else []
-    about = " ".join([plan.words, *(part.text for part in plan.material)])
-    return select(catalog, today, about, preload)
+    return select(catalog, today, plan.words, preload, joined(plan.material).text)
 
 
 def assemble(plan: Plan, scene: Scene, catalog: Catalog, now: datetime, history: History) -> Prompt:

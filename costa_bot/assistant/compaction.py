@@ -4,6 +4,7 @@ import logging
 
 from costa_bot.assembly.knowledge import packaged_prompt
 from costa_bot.assembly.parts import fence
+from costa_bot.assistant.links import Links
 from costa_bot.assistant.run import Run
 from costa_bot.errors import CostaError
 from costa_bot.loop.model import Call, ModelError, message
@@ -43,7 +44,7 @@ async def compact(run: Run, keep: int) -> int:
     reply = await run.ask("compact", call, lambda text: None)
     if reply.stop_reason != "end_turn" or not reply.text.strip():
         raise ModelError("The model gave no whole summary, so the conversation is unchanged.")
-    conversations.fold(conversation, older[-1], reply.text.strip())
+    conversations.fold(conversation, older[-1], Links(lambda: parts).defuse(reply.text.strip()))
     return len(older)
 
 

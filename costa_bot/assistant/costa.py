@@ -1,13 +1,12 @@
 """`Costa`: a `Request` in, events and a stored `Outcome` out."""
 
 import asyncio
-import inspect
 import logging
 import secrets
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
-from typing import Self, cast
+from typing import Self
 
 from costa_bot.assistant import records, threads
 from costa_bot.assistant.outcome import Outcome
@@ -172,9 +171,7 @@ async def _perform(run: Run, verb: Verb, args: Args) -> Outcome:
         run.emit(Step("Thinking"))
     if run.request.follows:
         await asyncio.to_thread(threads.start_from_parent, run)
-    if inspect.iscoroutinefunction(verb.handler):
-        return cast(Outcome, await verb.handler(run, args))
-    return cast(Outcome, await asyncio.to_thread(verb.handler, run, args))
+    return await verb.perform(run, args)
 
 
 def _safe(on_event: OnEvent | None) -> OnEvent:

@@ -4,7 +4,13 @@ A model that has been talked round can put notes into a URL, and then one click 
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+
+from costa_bot.assembly.prompt import Prompt
+from costa_bot.errors import CostaError
+from costa_bot.sources.formats import text_of
+from costa_bot.tools.workspace import Workspace
 
 _TAIL = r"[^\s<>\"`]*"
 _ADDRESS = re.compile(
@@ -47,6 +53,25 @@ class Links:
                 self._texts_seen.add(hash(text))
                 self._known.update(_trimmed(each) for each in _ADDRESS.findall(text))
         return address in self._known
+
+
+def links_given(prompt: Prompt, workspace: Workspace) -> Links:
+    """From the disk and not the overlay, where the model could write an address and reread it."""
+
+    @cache
+    def on_disk(path: str) -> str:
+        try:
+            return text_of(workspace.view.root.read_bytes(path) or b"", path)
+        except CostaError:
+            return ""
+
+    def texts() -> Iterator[str]:
+        yield from (*prompt.system, prompt.ranked.text, prompt.asked.text)
+        # Earlier answers are stored as they were shown, so what is live in them was given.
+        yield from (text for turn in prompt.history.turns for text in (turn.asked, turn.answered))
+        yield from map(on_disk, (*prompt.sources, *workspace.sources))
+
+    return Links(texts)
 
 
 def _trimmed(address: str) -> str:

@@ -12,6 +12,8 @@ from costa_bot.assembly.parts import fence
 from costa_bot.assembly.prompt import Plan, Prompt, assemble
 from costa_bot.assembly.sections import Scene
 from costa_bot.assistant import compaction
+from costa_bot.assistant.audience import with_warnings
+from costa_bot.assistant.links import Links, links_given
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.receipt import EntryLine, Receipt, transcript
 from costa_bot.assistant.run import Run
@@ -23,7 +25,7 @@ from costa_bot.root.view import View
 from costa_bot.state.conversations import History, Turn
 from costa_bot.tools.guidance import WRITING_STYLE, Guidance
 from costa_bot.tools.toolbox import Toolbox
-from costa_bot.tools.workspace import Workspace
+from costa_bot.tools.workspace import Draft, Workspace
 
 MAX_REWRITES = 5
 """A turn that deletes or rewrites more files than this waits for review."""
@@ -39,6 +41,7 @@ class Briefing:
     plan: Plan
     prompt: Prompt
     workspace: Workspace
+    links: Links
 
 
 @dataclass(frozen=True)
@@ -79,12 +82,13 @@ def prepare(run: Run, plan: Plan) -> Briefing:
         workspace.skills[invocation_key(skill, plan.words)] = noted
         workspace.guidance.nesting.enter(skill)
         workspace.guidance.nesting.end_step()
-    return Briefing(plan, prompt, workspace)
+    return Briefing(plan, prompt, workspace, links_given(prompt, workspace))
 
 
 async def think(run: Run, briefing: Briefing, emit: OnEvent | None = None) -> Thought:
     """Runs the loop. Nothing is written, and the receipt is kept even on failure."""
-    plan, prompt, emit = briefing.plan, briefing.prompt, emit or run.emit
+    plan, prompt, links = briefing.plan, briefing.prompt, briefing.links
+    emit = _defusing(links, emit or run.emit)
     await run.services.model()
     toolbox = Toolbox(plan.access, briefing.workspace, emit)
     messages = prompt.messages(*plan.images)
@@ -98,7 +102,7 @@ async def think(run: Run, briefing: Briefing, emit: OnEvent | None = None) -> Th
         raise
     finally:
         _add_to_receipt(run, briefing, loop.call)
-    text = _CLAIMED_AGENTS.sub("", ending.text).strip()
+    text = await asyncio.to_thread(links.defuse, _CLAIMED_AGENTS.sub("", ending.text).strip())
     return Thought(briefing, text, ending.limit, ending.window_full)
 
 
@@ -106,11 +110,12 @@ async def converse(run: Run, plan: Plan) -> Outcome:
     """A whole turn of a conversation."""
     thought = await think(run, await asyncio.to_thread(prepare, run, plan))
     workspace = thought.briefing.workspace
+    drafts = await asyncio.to_thread(_checked_drafts, run, thought.briefing)
     await asyncio.to_thread(_write, run, workspace)
     outcome = run.outcome(
         thought.text or _in_place_of_an_answer(thought),
         "limit" if thought.limit else "done",
-        drafts=tuple(workspace.drafts),
+        drafts=drafts,
         footer=(thought.limit,) if thought.limit else (),
     )
     remember(run, thought.briefing.prompt.remembered, outcome, workspace)
@@ -144,6 +149,22 @@ class _Counted:
 
     async def reply(self, call: Call, on_text: Callable[[str], None]) -> Reply:
         return await self.run.ask(self.task, call, on_text)
+
+
+def _defusing(links: Links, emit: OnEvent) -> OnEvent:
+    return lambda event: emit(replace(event, text=links.defuse(event.text)))
+
+
+def _checked_drafts(run: Run, briefing: Briefing) -> tuple[Draft, ...]:
+    drafts = [
+        replace(each, text=briefing.links.defuse(each.text)) for each in briefing.workspace.drafts
+    ]
+    seen = list(run.receipt.sources if run.receipt else ())
+    if drafts and briefing.plan.with_history:
+        # Folded turns count too, since their summary may keep what they saw.
+        turns = run.store.conversations.transcript(run.request.conversation)
+        seen += (source for turn in turns for source in turn.sources)
+    return with_warnings(run.view, drafts, seen)
 
 
 def _in_place_of_an_answer(thought: Thought) -> str:

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 
 from costa_bot.assistant.outcome import Action, Outcome
 from costa_bot.handlers.dm import Json, Message
-from costa_bot.handlers.markdown import cut, disarm, escape, split
+from costa_bot.handlers.markdown import cut, disarm, escape, mrkdwn, split
 
 # Slack's limits are 12,000 characters of markdown and 50 blocks a message.
 MARKDOWN_CHARS = 11_500
@@ -52,17 +52,21 @@ def progress_message(step: str, answer: str) -> Message:
 
 
 def modal(title: str, markdown: str) -> Json:
-    """Modals take no `markdown` blocks, so this is mrkdwn, where bold has one asterisk."""
-    parts = list(_plain(markdown.replace("**", "*")))[:BLOCKS]
     return {
         "type": "modal",
-        "title": {"type": "plain_text", "text": title[:24]},
-        "close": {"type": "plain_text", "text": "Close"},
-        "blocks": [
-            {"type": "section", "text": {"type": "mrkdwn", "text": escape(part), "verbatim": True}}
-            for part in parts
-        ],
+        "title": label(title[:24]),
+        "close": label("Close"),
+        "blocks": [section(part) for part in _plain(markdown)][:BLOCKS],
     }
+
+
+def section(markdown: str) -> Json:
+    text = mrkdwn(markdown).strip()[:3_000]
+    return {"type": "section", "text": {"type": "mrkdwn", "text": text, "verbatim": True}}
+
+
+def label(text: str) -> Json:
+    return {"type": "plain_text", "text": text}
 
 
 def context(text: str) -> Json:
@@ -79,7 +83,7 @@ def buttons(actions: Sequence[Action]) -> Json:
         elements[name] = {
             "type": "button",
             "action_id": name,
-            "text": {"type": "plain_text", "text": action.label[:75]},
+            "text": label(action.label[:75]),
             "value": json.dumps(asdict(action), ensure_ascii=False),
             **({"style": _STYLES[action.verb]} if action.verb in _STYLES else {}),
         }

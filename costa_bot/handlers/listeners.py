@@ -10,17 +10,23 @@ from slack_bolt.async_app import AsyncAck, AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
 
+from costa_bot.assistant.costa import Costa
 from costa_bot.handlers import inbound, shares
 from costa_bot.handlers.blocks import ACTION_PREFIX
 from costa_bot.handlers.desk import Desk, message_key
 from costa_bot.handlers.dm import Json
+from costa_bot.handlers.home import Home
 
 _TYPED = (None, "file_share", "thread_broadcast", "me_message")
 _ANY = re.compile("")
 
 
 def build_app(
-    client: AsyncWebClient, identity: AuthorizeResult, owner: str, desk: Desk
+    client: AsyncWebClient,
+    identity: AuthorizeResult,
+    owner: str,
+    desk: Desk,
+    costa: Costa | None = None,
 ) -> AsyncApp:
     async def authorize() -> AuthorizeResult:
         return identity
@@ -61,6 +67,8 @@ def build_app(
     app.action(re.compile(f"^{ACTION_PREFIX}"))(on_interaction)
     for shortcut in inbound.SHORTCUTS:
         app.message_shortcut(shortcut)(on_interaction)
+    if costa:
+        Home(costa, desk).listen(app)
     for register in (app.event, app.action, app.shortcut):
         register(_ANY)(on_anything_else)
     return app

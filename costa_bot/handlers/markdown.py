@@ -6,10 +6,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from costa_bot.root.text import lines_of
 
 _PARSER = MarkdownIt("commonmark").enable("table").disable("inline")
+_INLINE = MarkdownIt("commonmark", {"html": False})
+_MRKDWN = {"strong_open": "*", "strong_close": "*", "em_open": "_", "em_close": "_"}
+_MRKDWN |= {"link_close": ">", "softbreak": "\n", "hardbreak": "\n"}
 # A mention, a channel ping or a labelled link, in Slack's own syntax.
 _SLACK_TOKEN = re.compile(r"<(?=[!@#]|[A-Za-z][A-Za-z0-9+.-]{0,30}:|[^\s<>|]{1,500}\|)")
 _FENCE_ROOM = 200
@@ -30,6 +34,20 @@ def escape(text: str) -> str:
 def disarm(markdown: str) -> str:
     """For `markdown` blocks, where `<!here>` is live too, and `>` and `&` must stay as they are."""
     return _SLACK_TOKEN.sub("&lt;", markdown)
+
+
+def mrkdwn(markdown: str) -> str:
+    """For views, which take no `markdown` blocks. Lines stay as they are."""
+
+    def spell(token: Token) -> str:
+        match token.type:
+            case "link_open":
+                return f"<{escape(str(token.attrs['href'])).replace('|', '%7C')}|"
+            case "code_inline":
+                return f"`{escape(token.content)}`"
+        return _MRKDWN.get(token.type) or escape(token.content)
+
+    return "".join(map(spell, _INLINE.parseInline(markdown)[0].children or ()))
 
 
 def split(markdown: str, chars: int, blocks: int) -> list[Piece]:

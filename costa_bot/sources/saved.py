@@ -13,6 +13,8 @@ from costa_bot.root.view import View
 from costa_bot.sources.notes import Note, newest_first
 
 WINDOW_DAYS = 14
+BACKLOG = f"{layout.SAVED}/later"
+"""Old bookmarks from the first import of Slack's Later list. They are searched, and not shown."""
 
 _COMMENT = "My comment: "
 _NO_TEXT = "(Slack gave no text for this message. Follow the link.)"
@@ -43,10 +45,17 @@ class SavedMessage:
     """The person or meeting in whose prep it comes back, until it is marked done."""
 
 
-def save(overlay: Overlay, quote: Quote, comment: str, now: datetime) -> tuple[str, bool]:
+def file_ending(quote: Quote) -> str:
+    """What identifies a message's file, whenever it was saved."""
+    return re.sub(r"[^\w.-]", "", f"-{quote.channel_id}-{quote.ts}.md")
+
+
+def save(
+    overlay: Overlay, quote: Quote, comment: str, now: datetime, folder: str = layout.SAVED
+) -> tuple[str, bool]:
     """Returns the file and whether it is new. Saving again adds what is new, and re-dates it."""
-    ending = re.sub(r"[^\w.-]", "", f"-{quote.channel_id}-{quote.ts}.md")
-    path = f"{layout.SAVED}/{now.date()}{ending}"
+    ending = file_ending(quote)
+    path = f"{folder}/{now.date()}{ending}"
     earlier = next(
         (each for each in overlay.root.walk(layout.SAVED) if each.endswith(ending)), None
     )
@@ -74,13 +83,14 @@ def recent(view: View, today: date) -> list[Note]:
 
 
 def since(view: View, first: date) -> list[Note]:
-    notes = newest_first(view, view.root.walk(layout.SAVED))
+    paths = (path for path in view.root.walk(layout.SAVED) if not path.startswith(f"{BACKLOG}/"))
+    notes = newest_first(view, paths)
     return list(takewhile(lambda note: note.day >= first, notes))
 
 
 def kept_for_later(view: View) -> list[SavedMessage]:
     """Those saved for a person or a meeting and not yet done, however old."""
-    messages = (read(view, note) for note in since(view, date.min))
+    messages = (read(view, note) for note in newest_first(view, view.root.walk(layout.SAVED)))
     return [message for message in messages if message.kept_for]
 
 

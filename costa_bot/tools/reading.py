@@ -48,8 +48,9 @@ class ReadFile(Tool):
         else:
             shown, rest = self._piece(workspace, path, first, lines[first - 1])
         last = first + max(len(fitting), 1) - 1
+        may_steer = workspace.catalog.trusted and layout.steers(path.removeprefix("~/"))
         result = fence(
-            "knowledge" if layout.steers(path.removeprefix("~/")) else "file",
+            "knowledge" if may_steer else "file",
             shown.replace("\r\n", "\n").removesuffix("\n"),
             path=path,
             lines=f"{first}-{last} of {len(lines)}",

@@ -90,7 +90,7 @@ class Workspace:
         self.drafts = [draft for draft in self.drafts if draft.path != path]
 
     def needs_review(self, path: str) -> bool:
-        return zone(self.view.root, path) is Zone.STEERING
+        return zone(self.view.root, path) is not Zone.NOTES
 
     def saw(self, path: str, lines: range = range(0)) -> None:
         self.sources.append(path)

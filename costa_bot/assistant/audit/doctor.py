@@ -18,6 +18,7 @@ _CHECKS: tuple[Callable[[Run], Iterable[Finding]], ...] = (
     root_checks.check_config,
     root_checks.check_git,
     root_checks.check_working_files,
+    root_checks.check_search,
     catalog_checks.check_entries,
     catalog_checks.check_links,
     catalog_checks.check_budget,

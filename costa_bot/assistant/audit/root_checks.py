@@ -7,8 +7,9 @@ from costa_bot.assistant.run import Run
 from costa_bot.errors import CostaError
 from costa_bot.git_sync import proposals, status
 from costa_bot.root import layout
-from costa_bot.root.config import CONFIG_FILE, Folders
+from costa_bot.root.config import CONFIG_FILE, Folders, private_warnings
 from costa_bot.root.text import count
+from costa_bot.search.index import SearchIndex
 from costa_bot.settings import SETTINGS_FILE
 
 
@@ -29,6 +30,8 @@ def check_config(run: Run) -> Iterator[Finding]:
     config = run.root.config
     for key in config.unknown_keys():
         yield Finding("warning", CONFIG_FILE, f"`{key}` is not a known key. Fix or remove it.")
+    for message in private_warnings(run.root.path):
+        yield Finding("warning", CONFIG_FILE, message)
     for key in sorted(config.folders.model_fields_set & set(Folders.model_fields)):
         if not run.root.locate(folder := getattr(config.folders, key)).is_dir():
             message = f"`folders.{key}` is {folder}, which is not there. Check its spelling."
@@ -58,5 +61,13 @@ def check_working_files(run: Run) -> Iterator[Finding]:
         run.root.read(layout.TASKS)
     except CostaError as error:
         yield Finding("warning", layout.TASKS, str(error))
-    for problem in run.agenda(run.today, 7).problems:
+    agenda = run.agenda(run.today, 7)
+    for problem in (*agenda.problems, *agenda.notes):
         yield Finding("warning", layout.CALENDARS, problem)
+
+
+def check_search(run: Run) -> Iterator[Finding]:
+    for path, reason in SearchIndex(run.store.folder).skipped(run.view):
+        yield Finding("info", path, f"Search skips it. {reason}")
+    if run.root.locate(templates := run.root.config.folders.templates).is_dir():
+        yield Finding("info", templates, "Search skips it: it holds templates.")

@@ -17,7 +17,7 @@ WATT_HOURS_A_THOUSAND_TOKENS = (0.2, 0.5)
 
 def usage(run: Run, args: Args) -> Outcome:
     config = run.root.config
-    first = args.day("since") or run.today - timedelta(days=DAYS - 1)
+    first = args.past_day("since", run.today) or run.today - timedelta(days=DAYS - 1)
     calls = run.store.calls.since(first)
     by_day: dict[date, dict[str, list[Usage]]] = {}
     for day, task, counts in calls:

@@ -1,15 +1,14 @@
 """Taking in files, from `costa add` or the DM."""
 
 import asyncio
-import inspect
 import secrets
 from dataclasses import dataclass, field, replace
-from typing import cast
 
 from costa_bot.assembly.parts import Part, fence
 from costa_bot.assistant.outcome import Card, Outcome
 from costa_bot.assistant.request import Upload
 from costa_bot.assistant.run import Run, StoppedError
+from costa_bot.assistant.spending import status_after
 from costa_bot.assistant.verbs.verb import Args, Verb
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.events import Step
@@ -140,14 +139,12 @@ async def _answer(run: Run, kept: bool) -> Outcome:
 
     try:
         verb, args = route(run.request)
-        if inspect.iscoroutinefunction(verb.handler):
-            return cast(Outcome, await verb.handler(run, args))
-        return cast(Outcome, await asyncio.to_thread(verb.handler, run, args))
+        return await verb.perform(run, args)
     except StoppedError:
         written = "Only the upload was written." if kept else "Nothing was written."
         return run.outcome(f"Stopped. {written}", "stopped", actions=(run.retry,))
     except ModelError as error:
-        return run.outcome(str(error), "failed", actions=(run.retry,))
+        return run.outcome(str(error), status_after(error), actions=(run.retry,))
     except CostaError as error:
         return run.outcome(str(error), "failed", wrong_usage=isinstance(error, UsageError))
 

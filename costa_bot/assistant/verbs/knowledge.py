@@ -1,17 +1,15 @@
 """Changing the catalog. These are the owner's own verbs, so they write at once."""
 
-import json
 from typing import TypeVar, get_args
 
-from costa_bot.agents.catalog import Catalog
 from costa_bot.agents.entry import PRIORITIES, Entry
 from costa_bot.agents.loader import load_catalog
 from costa_bot.agents.records import Record, RecordDelivery, RecordKind
-from costa_bot.agents.selection import BUDGET, select
 from costa_bot.agents.switches import switch
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run
 from costa_bot.assistant.verbs import browsing
+from costa_bot.assistant.verbs.editing import check_budget, make_agent
 from costa_bot.assistant.verbs.verb import Args, Option, Verb
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.root import layout
@@ -23,7 +21,6 @@ Word = TypeVar("Word", bound=str)
 
 _KINDS: tuple[RecordKind, ...] = get_args(RecordKind)
 _DELIVERIES: tuple[RecordDelivery, ...] = get_args(RecordDelivery)
-_UNFILLED = "<!-- Not filled in yet. Replace this comment with what COSTA should know. -->"
 
 
 def agents(run: Run, args: Args) -> Outcome:
@@ -32,23 +29,7 @@ def agents(run: Run, args: Args) -> Outcome:
     first, *rest = args.text.split()
     if fold(first) != "new" or not slug(name := one_line(" ".join(rest).strip('"“”'), 80)):
         raise UsageError("Use `agents` to list them, or `agents new NAME` to make one.")
-    folder = f"{layout.AGENTS}/{slug(name)}"
-    known = run.catalog.agent_named(name) or run.catalog.agent_named(folder)
-    if known or run.root.walk(folder):
-        where = known.folder if known else folder
-        raise CostaError(f"That agent is there already. Add markdown files to {where}/.")
-    described = {"name": name[0].upper() + name[1:], "description": "", "when_to_use": ""}
-    overlay = Overlay(run.root)
-    overlay.write(
-        f"{folder}/agent.json", json.dumps(described, indent=2, ensure_ascii=False) + "\n"
-    )
-    overlay.write(f"{folder}/overview.md", f"# {described['name']}\n\n{_UNFILLED}\n")
-    run.write(overlay.changes(f"Add the agent {name}"))
-    return run.outcome(
-        f"Made `{folder}/`. Put what it knows there as markdown, and say in its `agent.json` "
-        "when to use it.",
-        data={"folder": folder},
-    )
+    return make_agent(run, name)
 
 
 def remember(run: Run, args: Args) -> Outcome:
@@ -57,14 +38,14 @@ def remember(run: Run, args: Args) -> Outcome:
         _one_of(args, "kind", _KINDS) or "note",
         _one_of(args, "delivery", _DELIVERIES),
         _one_of(args, "priority", PRIORITIES),
-        args.day("expires"),
-        args.day("review-by"),
+        args.day("expires", run.today),
+        args.day("review-by", run.today),
     )
     overlay = Overlay(run.root)
     path = record.free_path(overlay)
     overlay.write(path, record.as_file(run.today))
     after = load_catalog(run.view, run.trusted, overlay.pending)
-    _check_budget(run, after, "Not saved")
+    check_budget(run, after, "Not saved")
     run.write(overlay.changes(f"Remember: {one_line(record.text, 60)}"))
     entry = after.find(path)
     when = {
@@ -98,7 +79,7 @@ def _switch(run: Run, name: str, on: bool) -> Outcome:
             _check_optional(entry)
     after = switch(overlay, catalog, entries, on)
     if on:
-        _check_budget(run, after, "Not enabled")
+        check_budget(run, after, "Not enabled")
     what = agent.folder if agent else entries[0].id
     changes = overlay.changes(f"{'Enable' if on else 'Disable'} {what}")
     held = [after.find(entry.id) for entry in entries if on]
@@ -121,16 +102,6 @@ def _check_optional(entry: Entry) -> None:
             f"`{entry.name}` is a built-in verb and needs its prompt. To replace the prompt, "
             f"write {layout.CATALOG}/commands/{entry.name}.md."
         )
-
-
-def _check_budget(run: Run, after: Catalog, refusal: str) -> None:
-    """What adds nothing to an overflow is let through."""
-    selection = select(after, run.today)
-    if selection.used > max(BUDGET, select(run.catalog, run.today).used):
-        try:
-            selection.check_budget()
-        except CostaError as error:
-            raise CostaError(f"{refusal}, because it would overflow. {error}") from None
 
 
 def _one_of(args: Args, option: str, allowed: tuple[Word, ...]) -> Word | None:

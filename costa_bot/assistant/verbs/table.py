@@ -15,9 +15,11 @@ from costa_bot.assistant.verbs import (
     commands,
     conversation,
     day,
+    editing,
     files,
     history,
     knowledge,
+    later,
     messages,
     promises,
     recall,
@@ -115,6 +117,6 @@ GROUPS: dict[str, tuple[Verb, ...]] = {
     "Shell only": shell.VERBS,
 }
 # Shortcuts and buttons call these. They are not listed.
-_UNLISTED = (*messages.VERBS, *files.VERBS)
+_UNLISTED = (*messages.VERBS, *files.VERBS, *editing.VERBS, *later.VERBS)
 
 VERBS = {verb.name: verb for verbs in (*GROUPS.values(), _UNLISTED) for verb in verbs}

@@ -1,9 +1,12 @@
 """`Verb`: a name, its help, its flags and its handler, for Slack and the shell alike."""
 
+import asyncio
+import inspect
 import re
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from typing import cast
 
 from costa_bot.assembly.prompt import Plan
 from costa_bot.assistant.outcome import Outcome
@@ -80,6 +83,11 @@ class Verb:
     def usage(self) -> str:
         flags = (f"[{option.usage}]" for option in self.options)
         return " ".join(filter(None, (self.name, self.takes, *flags)))
+
+    async def perform(self, run: Run, args: Args) -> Outcome:
+        if inspect.iscoroutinefunction(self.handler):
+            return cast(Outcome, await self.handler(run, args))
+        return cast(Outcome, await asyncio.to_thread(self.handler, run, args))
 
     def args(self, text: str, options: Mapping[str, str] | None) -> Args:
         args = self._parse(text) if options is None else Args(text.strip(), options)

@@ -1,0 +1,121 @@
+"""The Home tab's two pages, and its forms, as Block Kit."""
+
+import json
+from dataclasses import replace
+
+from costa_bot.assistant import overview
+from costa_bot.assistant.outcome import Card
+from costa_bot.assistant.run import Run
+from costa_bot.assistant.verbs.editing import editable_text
+from costa_bot.errors import CostaError
+from costa_bot.handlers.blocks import buttons, context, label, modal, section
+from costa_bot.handlers.dm import Json
+from costa_bot.root.text import literal
+from costa_bot.sources.dates import say_day
+
+# Old views stay clickable, so these never change.
+TURN_PAGE, EDIT, NEW_AGENT = "costa_home_page", "costa_home_edit", "costa_home_new_agent"
+EDIT_FORM, AGENT_FORM = "edit-form", "agent-form"
+
+ENTRIES_A_PAGE = 40
+INPUT_CHARS = 3_000
+
+
+def home_view(run: Run, page: int) -> Json:
+    """Page 0 is today. The rest list knowledge."""
+    try:
+        blocks = _knowledge_page(run, page) if page else _today_page(run)
+    except CostaError as error:
+        blocks = [section(f"⚠️ {literal(str(error))}")]
+    return {"type": "home", "blocks": blocks}
+
+
+def edit_form(run: Run, path: str) -> Json:
+    try:
+        text, version = editable_text(run, path)
+        # Slack counts UTF-16 units.
+        if len(text.encode("utf-16-le")) // 2 > INPUT_CHARS:
+            raise CostaError(
+                f"{path} is over the {INPUT_CHARS:,} characters that a Slack form holds, so it is "
+                "not opened here. Use your editor, or tell me the change and review my proposal."
+            )
+    except CostaError as error:
+        return modal("Edit", literal(str(error)))
+    field = _field("text", path, text.replace("\r\n", "\n"), long=True)
+    return _form(EDIT_FORM, "Edit", [field], {"subject": path, "version": version})
+
+
+def agent_form() -> Json:
+    fields = [
+        _field("subject", "Name"),
+        _field("about", "What it covers", optional=True),
+        _field("when", "When to use it", optional=True),
+        _field("text", "What it knows", long=True, optional=True),
+    ]
+    return _form(AGENT_FORM, "New agent", fields, {})
+
+
+def form_values(view: Json) -> dict[str, str]:
+    typed = {name: each["value"]["value"] or "" for name, each in view["state"]["values"].items()}
+    return {**json.loads(view["private_metadata"]), **typed}
+
+
+def _today_page(run: Run) -> list[Json]:
+    blocks = [{"type": "header", "text": label(say_day(run.today, run.today))}]
+    for panel in overview.today_panels(run):
+        blocks += [{"type": "divider"}, section(f"**{panel.title}**"), *map(_row, panel.cards)]
+        blocks += [context(panel.more)] if panel.more else []
+    controls = [_button("Browse knowledge", TURN_PAGE, "1"), _button("New agent", NEW_AGENT)]
+    return [*blocks, {"type": "actions", "elements": controls}, context(overview.spend_line(run))]
+
+
+def _knowledge_page(run: Run, page: int) -> list[Json]:
+    entries = overview.knowledge(run)
+    controls = [_button("Back", TURN_PAGE, str(page - 1)), _button("New agent", NEW_AGENT)]
+    blocks: list[Json] = [
+        {"type": "header", "text": label("Knowledge")},
+        {"type": "actions", "elements": controls},
+    ]
+    for entry, line in entries[(page - 1) * ENTRIES_A_PAGE : page * ENTRIES_A_PAGE]:
+        blocks.append({**section(line), "accessory": _button("Edit", EDIT, entry.id)})
+    if len(entries) > page * ENTRIES_A_PAGE:
+        blocks.append({"type": "actions", "elements": [_button("More", TURN_PAGE, str(page + 1))]})
+    return blocks
+
+
+def _row(card: Card) -> Json:
+    """One button a row. The view is drawn anew after each press, so none is spent by pressing."""
+    if not card.actions:
+        return section(card.text)
+    [button] = buttons([replace(card.actions[0], once=False)])["elements"]
+    return {**section(card.text), "accessory": button}
+
+
+def _button(text: str, action: str, value: str = "-") -> Json:
+    return {"type": "button", "text": label(text), "action_id": action, "value": value}
+
+
+def _field(
+    name: str, title: str, value: str = "", *, long: bool = False, optional: bool = False
+) -> Json:
+    element = {"type": "plain_text_input", "action_id": "value", "multiline": long}
+    element |= {"initial_value": value} if value else {}
+    return {
+        "type": "input",
+        "block_id": name,
+        "label": label(title),
+        "element": element,
+        "optional": optional,
+    }
+
+
+def _form(verb: str, title: str, fields: list[Json], fixed: dict[str, str]) -> Json:
+    return {
+        "type": "modal",
+        "callback_id": verb,
+        "title": label(title),
+        "submit": label("Save"),
+        "close": label("Cancel"),
+        "private_metadata": json.dumps(fixed, ensure_ascii=False),
+        "blocks": fields,
+    }

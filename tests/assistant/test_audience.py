@@ -1,0 +1,40 @@
+import pytest
+
+from tests.servers.script import call, draft, read_file, say
+
+STYLE = read_file("context/agents/profile/writing-style.md")
+OMARS, PRIYAS = "1-1s/omar-said.md", "1-1s/priya-nair/2027-01-05.md"
+
+
+@pytest.fixture(autouse=True)
+def notes(root):
+    root.write(OMARS, "## 2027-01-06\nThinking of leaving.\n")
+    root.write(PRIYAS, "Wants a staff role.\n")
+
+
+@pytest.mark.parametrize(
+    ("seeing", "to", "named"),
+    [
+        (read_file(OMARS) & read_file(PRIYAS), "Priya", [OMARS]),
+        (call("search", query="leaving"), "@Priya Nair", [OMARS]),
+        (read_file(OMARS) & read_file(PRIYAS), "the team", [OMARS, PRIYAS]),
+        (read_file(PRIYAS), "priya", []),
+    ],
+)
+async def test_a_warning_names_other_peoples_notes(ask, model, seeing, to, named):
+    model.will(STYLE & seeing, draft(to, "Hello."), say("Drafted."))
+    [drafted] = (await ask("write to them")).as_json()["drafts"]
+    assert [path for path in (OMARS, PRIYAS) if path in (drafted["warning"] or "")] == named
+    assert bool(drafted["warning"]) == bool(named)
+
+
+async def test_an_earlier_prep_counts_until_the_conversation_starts_anew(bot, model):
+    drafting = (STYLE, draft("Priya", "Hello."), say("Drafted."))
+    model.will(say("The prep."), *drafting, *drafting)
+    await bot.command("prep omar")
+    await bot.dm("!compact")
+    warned = await bot.dm("write to Priya")
+    assert f"1-on-1 notes in view: {OMARS}" in warned.text
+    assert warned.messages[-1]["text"] == "Hello."
+    await bot.dm("!new")
+    assert "⚠️" not in (await bot.dm("write to Priya")).text
