@@ -210,6 +210,7 @@ async def test_writes_go_on_during_network_calls_and_a_lost_race_is_rerun(a, b, 
     [
         (("switch", "--detach"), "detached"),
         (("update-ref", "MERGE_HEAD", "HEAD"), "merge is under way"),
+        (("-c", "sequence.editor=echo break >", "rebase", "-i", "HEAD"), "rebase is under way"),
         (("switch", "-c", BRANCH), "Switch back"),
         (("remote", "remove", "origin"), "git remote add origin"),
     ],
@@ -249,3 +250,35 @@ async def test_no_password_is_asked_for_and_no_token_shown(a, monkeypatch):
 @pytest.mark.parametrize("rest", ["me:p@s/s@host/x.git", "host/x?key=k", "host/k/x.git"])
 def test_only_the_host_of_an_address_is_shown(rest):
     assert without_credentials(f"no 'https://{rest}' here") == "no 'https://host' here"
+
+
+def amend(clone, line):
+    clone.git("switch", BRANCH)
+    clone.write("a.md", clone.read("a.md") + line)
+    clone.commit()
+    clone.git("switch", "main")
+
+
+async def test_an_amendment_travels_and_two_rival_ones_overwrite_nothing(a, b, hub):
+    a.writer.add("a.md", review=["a.md"])
+    await a.sync()
+    await b.sync()
+    amend(b, "- first\n")
+    await b.sync()
+    assert "+- first" in (await a.sync()).cards[0].text
+    amend(a, "- from a\n")
+    amend(b, "- from b\n")
+    await b.sync()
+    assert "r1 differs here and on the remote" in (await a.sync()).text
+    await a.ask("!approve r1")
+    await a.sync()
+    await b.sync()
+    assert (b.writer.waiting(), b.read("a.md").endswith("- from a\n")) == ([], True)
+    assert "- from b" in b.git("show", "refs/costa/approved/r1")
+
+
+async def test_a_push_that_never_ends_is_ended(a, monkeypatch):
+    a.hook("pre-push", "sleep 60")
+    a.write("new.md", "text\n")
+    monkeypatch.setattr("costa_bot.git_sync.repository.NETWORK_SECONDS", 0.5)
+    assert "Check the connection" in (await a.ask("!sync")).text
