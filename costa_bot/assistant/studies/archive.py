@@ -27,7 +27,8 @@ PERIOD = (
 )
 
 _NOT_PROSE = (".csv", ".tsv", ".ics")
-_OUR_ESCAPES = re.compile(r"\\([\\`*~_\]])")
+# Filing a transcript adds escapes, and times that may fall in the middle of a sentence.
+_NOT_SAID = re.compile(r"\\([\\`*~_\]])|(?:^|(?<=\*\* ))\(\d+:\d\d:\d\d\) ", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class Archive:
 
     def saved_messages(self) -> Iterator[Passage]:
         for note in saved.since(self.view, self.period.first):
-            if note.day in self.period:
+            if note.day in self.period and self._read(note.path):
                 message = saved.read(self.view, note)
                 kept = f", saved for {message.kept_for}" if message.kept_for else ""
                 comment = message.comment and f"My comment: {message.comment}"
@@ -89,14 +90,17 @@ class Archive:
             named = date_of_name(path)
             if (named and named not in self.period) or not self.view.shows(path):
                 continue
-            try:
-                whole = whole_note(self.view, path)
-            except CostaError as error:
-                if note_date(self.view.root, path) in self.period:
-                    self.unreadable.append(str(error))
-                continue
-            meetings = [whole] if named else _by_heading(whole)
-            yield from (each for each in meetings if each.day in self.period and each.text.strip())
+            if whole := self._read(path):
+                meetings = [whole] if named else _by_heading(whole)
+                yield from (m for m in meetings if m.day in self.period and m.text.strip())
+
+    def _read(self, path: str) -> Passage | None:
+        try:
+            return whole_note(self.view, path)
+        except CostaError as error:
+            if note_date(self.view.root, path) in self.period:
+                self.unreadable.append(str(error))
+            return None
 
     def _is_note(self, path: str) -> bool:
         """What COSTA wrote itself is no evidence of anything."""
@@ -104,7 +108,7 @@ class Archive:
         apart = (folders.one_on_ones, layout.SAVED, layout.PEOPLE)
         is_draft = layout.is_under(path, folders.documents) and "-draft-" in path
         return formats.is_readable(path) and not (
-            path == layout.TASKS
+            path.casefold() in (layout.TASKS, "readme.md")
             or formats.suffix_of(path) in _NOT_PROSE
             or layout.is_under(path, *apart)
             or layout.steers(path)
@@ -115,7 +119,7 @@ class Archive:
 
 def whole_note(view: View, path: str) -> Passage:
     page = front_matter.parse(formats.text_of(view.root.read_bytes(view.admit(path)) or b"", path))
-    text = _OUR_ESCAPES.sub(r"\1", page.body) if page.text("type") == "transcript" else page.body
+    text = _NOT_SAID.sub(r"\1", page.body) if page.text("type") == "transcript" else page.body
     said = date_of_name(path) or date_in(page.text("date")) or date_in(page.text("created"))
     return Passage(said or note_date(view.root, path), path, text, is_dated=bool(said))
 

@@ -2,8 +2,10 @@
 
 import asyncio
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date
+from pathlib import PurePosixPath
 from typing import Literal
 
 from pydantic import Field
@@ -20,7 +22,8 @@ from costa_bot.assistant.studies.proposed import Proposed, accept_all_action
 from costa_bot.assistant.studies.study import YES, Study, plan_for
 from costa_bot.assistant.turn import remember
 from costa_bot.assistant.verbs.verb import Args, Option, Verb
-from costa_bot.errors import CostaError
+from costa_bot.errors import CostaError, UsageError
+from costa_bot.root import layout
 from costa_bot.root.text import count, fold, literal, one_line
 from costa_bot.sources.checkboxes import FIELD, PROMISE_TAG
 from costa_bot.sources.day_phrases import day_from
@@ -30,6 +33,8 @@ from costa_bot.sources.people.roster import MAX_NAME_CHARS, words_of
 # With a name and a date, these fit the 2,000 characters that a Slack button holds.
 MAX_PATH_CHARS = 500
 MAX_PROMISE_CHARS = 200
+
+MAX_OFFERS = 10
 
 _NAME = "digest"
 
@@ -44,12 +49,20 @@ class Point(Claim):
         return self.kind != "summary"
 
 
-def digest_action(path: str) -> Action:
-    return Action("Digest", _NAME, path, once=False)
+def offers(run: Run, uploaded: Iterable[str]) -> tuple[Action, ...]:
+    """A button for each transcript, which is all that an upload puts among the meeting notes."""
+    folder = run.root.config.folders.meetings
+    paths = [path for path in uploaded if layout.is_under(path, folder) and run.view.shows(path)]
+    return tuple(
+        Action(f"Digest {PurePosixPath(path).stem}" if paths[1:] else "Digest", _NAME, path)
+        for path in paths[:MAX_OFFERS]
+    )
 
 
 async def digest(run: Run, args: Args) -> Outcome:
-    note = await asyncio.to_thread(_note, run, args.text)
+    if not args.text and len(run.request.added) != 1:
+        raise UsageError(f"`{_NAME}` needs FILE, or one upload. Usage: `{VERB.usage}`")
+    note = await asyncio.to_thread(_note, run, args.text or run.request.added[0])
     study = await asyncio.to_thread(_study, run, note, args.get("me"))
     if question := await asyncio.to_thread(study.question, _NAME, Args(note.path, args.options)):
         return question
@@ -157,7 +170,7 @@ VERB = Verb(
     _NAME,
     "A transcript's summary, decisions and promises to accept.",
     digest,
-    "FILE",
+    "[FILE]",
     (Option("me", "NAME", "What the transcript calls you.", phrase=True), YES),
     thinks=True,
 )

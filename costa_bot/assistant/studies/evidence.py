@@ -52,9 +52,7 @@ class _File:
 
     @property
     def headline(self) -> str:
-        notes = (
-            f"{count(len(self.theirs), '1-on-1')} and {count(len(self.elsewhere), 'other note')}"
-        )
+        notes = f"{count(len(self.passages), 'note')} ({len(self.theirs)} from 1-on-1s)"
         return f"Evidence for {literal(self.person.name)}, {self.archive.period}, from {notes}."
 
     @property
@@ -139,7 +137,7 @@ def _document(file: _File, findings: Findings[Observation]) -> str:
         if (found := findings.of_kind(kind))
     ]
     body = groups or ["Nothing was found that a quote supports."]
-    leaning = _recency(findings.kept, file.archive.period)
+    leaning = _recency([f for f in findings.kept if f.passage.is_dated], file.archive.period)
     return "\n\n".join([file.headline, *leaning, *body, file.coverage, *findings.cautions()])
 
 
@@ -155,7 +153,7 @@ def _recency(found: Sequence[Finding[Observation]], period: Period) -> list[str]
         return []
     return [
         f"⚠️ This leans on the last {RECENT_WEEKS} weeks, which hold {recent} of "
-        f"{count(len(found), 'item')}. Look for earlier examples before you judge."
+        f"{count(len(found), 'dated item')}. Look for earlier examples before you judge."
     ]
 
 

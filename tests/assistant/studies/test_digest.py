@@ -153,3 +153,11 @@ async def test_a_file_that_cannot_be_digested_calls_no_model(ask, model, root, n
 
 async def test_accept_all_of_a_forgotten_digest_says_what_still_works(ask):
     assert "own Accept" in (await ask("!accept-promises 0badf00d")).text
+
+
+async def test_a_sentence_that_the_captions_broke_in_two_is_still_a_quote(bot, slack, model):
+    first = f"Robin: {'Well, ' * 200}I'll send the *final*"
+    cues = f"00:01.000 --> 00:02.000\n{first}\n\n00:02.000 --> 00:03.000\nRobin: plan to Priya."
+    model.will(items(PLAN | {"quote": "I'll send the *final* plan to Priya"}))
+    reply = await bot.upload(slack.host("sync.vtt", f"WEBVTT\n\n{cues}".encode()), text="!digest")
+    assert "Accept" in reply.buttons

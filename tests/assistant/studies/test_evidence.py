@@ -29,6 +29,7 @@ def half_a_year(root):
     root.write(
         "saved/2026-10-02-C1-1.md", "---\nauthor: Sam\n---\n> Priya wrote the clearest review\n"
     )
+    root.write("README.md", "---\ndate: 2026-11-01\n---\nTry `prep Priya`.\n")
     root.commit()
 
 
@@ -58,7 +59,7 @@ async def test_a_quote_cannot_join_words_that_are_apart_in_the_file(ask, model):
 
 async def test_it_warns_when_most_of_it_is_recent_unless_the_period_is_short(ask, model):
     model.otherwise = reader(MENTOR, LEDGER, INCIDENT)
-    assert "last 6 weeks, which hold 2 of 3 items" in (await ask("!evidence priya")).text
+    assert "last 6 weeks, which hold 2 of 3 dated items" in (await ask("!evidence priya")).text
     short = await ask("!evidence priya --since 1 Dec --until 2026-12-10")
     assert "Began to mentor" in short.text
     assert "leans on" not in short.text and "incident" not in short.text
@@ -77,13 +78,14 @@ async def test_it_is_reused_until_a_note_changes(ask, model, root):
 async def test_what_was_not_covered_is_named_in_the_document(ask, model, root):
     root.write("1-1s/priya-nair/2026-07-20.md", "A long talk.\n" * 3070)
     root.write("1-1s/priya-nair/2026-11-02.md", "Café".encode("latin-1"))
+    root.write("saved/2026-11-03-C1-2.md", "Café".encode("latin-1"))
     model.will(reader(LEDGER), say("?"))
     model.otherwise = reader(MENTOR)
     outcome = await ask("!evidence priya")
     covered, missed = root.read(SAVED).split("**Not covered**")
     assert "Shipped the ledger" in covered and "Began to mentor" in covered
     assert "2026-07-20.md" in missed and "2026-11-02.md is not UTF-8" in missed
-    assert outcome.status == "limit"
+    assert "C1-2.md is not UTF-8" in missed and outcome.status == "limit"
     await ask("!evidence priya")
     assert len(model.requests) == 6
 
@@ -100,7 +102,7 @@ async def test_a_first_name_that_two_share_is_nobodys_evidence(ask, model, root)
 
 async def test_with_no_model_the_months_are_still_counted(ask_without_model, root):
     outcome = await ask_without_model("!evidence priya")
-    assert "2 1-on-1s and 2 other notes" in outcome.text and "August 2026" in outcome.text
+    assert "4 notes (2 from 1-on-1s)" in outcome.text and "August 2026" in outcome.text
     assert not root.exists(SAVED)
 
 
