@@ -98,7 +98,9 @@ class Run:
     def retry(self) -> Action:
         return Action("Retry", "retry", self.id)
 
-    def write(self, changes: ChangeSet, for_review: Sequence[str] = ()) -> None:
+    def write(
+        self, changes: ChangeSet, for_review: Sequence[str] = (), replacing: str | None = None
+    ) -> None:
         """Once a run. Blocks, so call it from a thread."""
         if self.stop.is_set():
             raise StoppedError
@@ -110,8 +112,8 @@ class Run:
                 raise CostaError(
                     f"{change.path} holds your {name}, so COSTA will not commit it. Take that out."
                 )
-        if changes.changes:
-            self.written = write(self.repository, changes, self.id, for_review)
+        if changes.changes or replacing:
+            self.written = write(self.repository, changes, self.id, for_review, replacing)
 
     async def ask(self, task: str, call: Call, on_text: Callable[[str], None]) -> Reply:
         """Every model call goes through here, and is counted."""

@@ -8,15 +8,16 @@ from dataclasses import dataclass, replace
 from costa_bot.agents.catalog import Catalog
 from costa_bot.agents.invocation import as_reminder, invocation_key
 from costa_bot.agents.provenance import stamped
-from costa_bot.assembly.parts import fence
+from costa_bot.assembly.parts import Part, fence
 from costa_bot.assembly.prompt import Plan, Prompt, assemble
 from costa_bot.assembly.sections import Scene
-from costa_bot.assistant import compaction
+from costa_bot.assistant import compaction, records
 from costa_bot.assistant.audience import with_warnings
 from costa_bot.assistant.links import Links, links_given
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.receipt import EntryLine, Receipt, transcript
 from costa_bot.assistant.run import Run
+from costa_bot.assistant.written import Revision, revision_of
 from costa_bot.events import OnEvent
 from costa_bot.loop.model import Call, Reply, TooLongError
 from costa_bot.loop.tool_loop import ToolLoop
@@ -42,6 +43,7 @@ class Briefing:
     prompt: Prompt
     workspace: Workspace
     links: Links
+    revising: str | None = None
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,13 @@ def prepare(run: Run, plan: Plan) -> Briefing:
     skill = plan.command if plan.command and plan.command.role == "skill" else None
     if skill and invocation_key(skill, plan.words) in loaded:
         plan, skill = replace(plan, command=as_reminder(skill)), None
+    revision = _revision(run, view) if plan.access == "all" else None
+    if revision:
+        told = (
+            f"Proposal {revision.id} is waiting. Your tools see {', '.join(revision.contents)} "
+            "with it applied, unlike any copy above. To revise it, read and edit those files."
+        )
+        plan = replace(plan, material=(Part(fence("record", told)), *plan.material))
     prompt = assemble(plan, scene, catalog, run.now, history)
     style = [e for e in catalog.matching(WRITING_STYLE) if not catalog.why_inactive(e, run.today)]
     workspace = Workspace(
@@ -82,7 +91,11 @@ def prepare(run: Run, plan: Plan) -> Briefing:
         workspace.skills[invocation_key(skill, plan.words)] = noted
         workspace.guidance.nesting.enter(skill)
         workspace.guidance.nesting.end_step()
-    return Briefing(plan, prompt, workspace, links_given(prompt, workspace))
+    for path, data in revision.contents.items() if revision else ():
+        workspace.overlay.write_bytes(path, data)
+    return Briefing(
+        plan, prompt, workspace, links_given(prompt, workspace), revision.id if revision else None
+    )
 
 
 async def think(run: Run, briefing: Briefing, emit: OnEvent | None = None) -> Thought:
@@ -111,7 +124,7 @@ async def converse(run: Run, plan: Plan) -> Outcome:
     thought = await think(run, await asyncio.to_thread(prepare, run, plan))
     workspace = thought.briefing.workspace
     drafts = await asyncio.to_thread(_checked_drafts, run, thought.briefing)
-    await asyncio.to_thread(_write, run, workspace)
+    await asyncio.to_thread(_write, run, workspace, thought.briefing.revising)
     outcome = run.outcome(
         thought.text or _in_place_of_an_answer(thought),
         "limit" if thought.limit else "done",
@@ -174,12 +187,19 @@ def _in_place_of_an_answer(thought: Thought) -> str:
     return "Done." if wrote else "The model gave an empty answer."
 
 
-def _write(run: Run, workspace: Workspace) -> None:
+def _revision(run: Run, view: View) -> Revision | None:
+    """The proposal in the message that this thread hangs from."""
+    stored = run.store.runs.get(run.request.follows) if run.request.follows else None
+    name = records.load(Outcome, stored.outcome).proposal if stored and stored.outcome else None
+    return revision_of(run.repository, view, name) if name and run.trusted else None
+
+
+def _write(run: Run, workspace: Workspace, replacing: str | None) -> None:
     changes = workspace.overlay.changes()
     review = (
         changes.paths if _is_sweeping(changes) else filter(workspace.needs_review, changes.paths)
     )
-    run.write(stamped(changes, run.id), list(review))
+    run.write(stamped(changes, run.id), list(review), replacing)
 
 
 def _is_sweeping(changes: ChangeSet) -> bool:

@@ -30,7 +30,15 @@ def matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
         raise CostaError(
             f"The patterns starting with {patterns[0]} stand for too many names. Use `*` for some."
         ) from None
-    return lambda path: compiled.match(_composed(path))
+    clues = [_clue(spelling) for spelling in spellings[::2]]
+
+    def matches(path: str) -> bool:
+        # Every name in the archive comes through here, and `in` is far quicker than a glob.
+        if path.isascii() and not any(map(path.lower().__contains__, clues)):
+            return False
+        return compiled.match(_composed(path))
+
+    return matches
 
 
 def split_fixed(pattern: str) -> tuple[str, str]:
@@ -43,6 +51,12 @@ def split_fixed(pattern: str) -> tuple[str, str]:
 def escape(path: str) -> str:
     # Not with backslashes, which `matcher` reads as Windows separators.
     return re.sub(r"[*?\[{]", r"[\g<0>]", path)
+
+
+def _clue(pattern: str) -> str:
+    """Letters that every match holds. Past a bracket, a brace or an accent, none is certain."""
+    certain = re.split(r"[\[{]", pattern)[0] if pattern.isascii() else ""
+    return max(re.findall(r"[a-z0-9]+", certain.lower()), key=len, default="")
 
 
 def _composed(text: str) -> str:

@@ -13,6 +13,8 @@ from costa_bot.errors import CostaError
 from costa_bot.root.config import CONFIG_FILE
 from costa_bot.root.text import count
 
+LISTED = 200
+
 _CHECKS: tuple[Callable[[Run], Iterable[Finding]], ...] = (
     root_checks.check_settings,
     root_checks.check_config,
@@ -43,6 +45,8 @@ def report(run: str, findings: Sequence[Finding]) -> Outcome:
     ordered = sorted(dict.fromkeys(findings), key=lambda finding: levels.index(finding.level))
     errors, warnings = (sum(each.level == level for each in ordered) for level in levels[:2])
     headline = f"{count(errors, 'error')} and {count(warnings, 'warning')}."
-    lines = "\n".join(f"- {each.level}: `{each.path}`: {each.message}" for each in ordered)
+    lines = "\n".join(f"- {each.level}: `{each.path}`: {each.message}" for each in ordered[:LISTED])
+    if len(ordered) > LISTED:
+        lines += f"\n- and {len(ordered) - LISTED:,} more, which `costa doctor --json` lists"
     text = f"{headline if errors or warnings else 'All is well.'}\n\n{lines}".strip()
     return Outcome(run, "failed" if errors else "done", text, data=list(map(asdict, ordered)))

@@ -1,15 +1,13 @@
 """Reviewing proposals, and seeing and undoing what was committed."""
 
 from costa_bot.agents.loader import load_catalog
-from costa_bot.agents.selection import BUDGET, select
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run
+from costa_bot.assistant.verbs.editing import check_budget
 from costa_bot.assistant.verbs.sync import sync
 from costa_bot.assistant.verbs.verb import Args, Option, Verb
 from costa_bot.assistant.written import Written, long_diffs, proposal_card
-from costa_bot.errors import CostaError
 from costa_bot.git_sync import commits, history, proposals
-from costa_bot.git_sync.proposals import Proposal
 from costa_bot.root.text import count, literal
 from costa_bot.sources.dates import say_day
 
@@ -47,7 +45,8 @@ def approve(run: Run, args: Args) -> Outcome:
                 attachments=long_diffs([proposal]),
                 sources=tuple(proposal.changes.paths),
             )
-        _check_budget(run, proposal)
+        pending = proposals.contents_if_approved(run.repository, proposal)
+        check_budget(run, load_catalog(run.view, run.trusted, pending), "Not approved")
         run.written = Written(proposals.approve(run.repository, proposal, run.id, args.get("note")))
     return run.outcome(f"Approved proposal {proposal.id}.", proposal=proposal.id)
 
@@ -80,17 +79,6 @@ def log(run: Run, args: Args) -> Outcome:
             {"run": its_run, "commit": commit.sha, "at": at.isoformat(), "subject": commit.subject}
         )
     return run.outcome("\n".join(lines) or "COSTA has committed nothing yet.", data=data)
-
-
-def _check_budget(run: Run, proposal: Proposal) -> None:
-    """An approval that shrinks an overflow is let through, or nothing could mend one."""
-    pending = proposals.contents_if_approved(run.repository, proposal)
-    after = select(load_catalog(run.view, run.trusted, pending), run.today)
-    if after.used > max(BUDGET, select(run.catalog, run.today).used):
-        try:
-            after.check_budget()
-        except CostaError as error:
-            raise CostaError(f"Not approved, because it would overflow. {error}") from None
 
 
 _NOTE = Option("note", "TEXT", "A review note, kept in the commit.", phrase=True)
