@@ -11,11 +11,15 @@ from costa_bot.agents.selection import Selection, select
 from costa_bot.assembly.knowledge import entries_part, knowledge_part
 from costa_bot.assembly.parts import Part, fence, joined
 from costa_bot.assembly.sections import WORKING_SET, Scene, Section
-from costa_bot.loop.model import Effort, Json, message
+from costa_bot.loop.model import Caching, Effort, Json, message
 from costa_bot.root.view import Reach, everywhere
 from costa_bot.state.conversations import History
 
 Access = Literal["none", "read", "draft", "all"]
+
+# Chosen with `python -m benchmarks.day --compare`. docs/cost.md has the comparison.
+CONVERSATION = Caching("5m", "5m", "5m", "5m", "5m")
+ONE_SHOT = Caching()
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,10 @@ class Plan:
     access: Access = "read"
     with_history: bool = False
     effort: Effort = "medium"
+
+    @property
+    def caching(self) -> Caching:
+        return CONVERSATION if self.with_history else ONE_SHOT
 
 
 @dataclass(frozen=True)

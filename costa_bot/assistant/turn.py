@@ -105,7 +105,9 @@ async def think(run: Run, briefing: Briefing, emit: OnEvent | None = None) -> Th
     await run.services.model()
     toolbox = Toolbox(plan.access, briefing.workspace, emit)
     messages = prompt.messages(*plan.images)
-    call = Call(prompt.system, messages, toolbox.definitions, len(messages) - 1, plan.effort)
+    call = Call(
+        prompt.system, messages, toolbox.definitions, len(messages) - 1, plan.effort, plan.caching
+    )
     loop = ToolLoop(_Counted(run, plan.task), call, toolbox.run, emit)
     try:
         ending = await run.unless_stopped(loop.run())

@@ -4,13 +4,13 @@ import asyncio
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import anthropic
 import httpx2
 from anthropic.types import ContentBlock, Message
 
 from costa_bot.loop.model import Call, Json, ModelError, Reply, TooLongError
+from costa_bot.loop.wire import request_body
 from costa_bot.settings import Settings
 from costa_bot.state.calls import Usage
 
@@ -21,7 +21,6 @@ RETRY_PAUSES = (0.5, 2.0, 5.0)
 LONGEST_PAUSE = 30.0
 SILENCE_SECONDS = 120.0
 
-_MARK = {"cache_control": {"type": "ephemeral"}}
 # What the SDK raises for a dropped stream, bad tool JSON and an empty stream.
 _BROKEN_STREAM = (httpx2.HTTPError, ValueError, AssertionError, IndexError, RuntimeError)
 
@@ -60,10 +59,11 @@ class Claude:
         await self._client.close()
 
     async def _attempt(self, call: Call, on_text: Callable[[str], None]) -> Reply | _Failure:
-        request = self._request(call)
+        settings = self._settings
+        model = settings.costa_small_model if call.small else settings.costa_model
         text = ""
         try:
-            async with self._messages.stream(**request) as stream:
+            async with self._messages.stream(**request_body(call, model)) as stream:
                 async for delta in stream.text_stream:
                     text += delta
                     on_text(text)
@@ -71,7 +71,7 @@ class Claude:
         except anthropic.APIStatusError as error:
             if error.status_code == 413 or "prompt is too long" in (error.api_message or ""):
                 raise TooLongError from None
-            return _refusal(error, request["model"], call.small)
+            return _refusal(error, model, call.small)
         except anthropic.APIConnectionError:
             return _Failure(
                 "The model cannot be reached. Check the network and ANTHROPIC_BASE_URL."
@@ -81,34 +81,7 @@ class Claude:
         if message.stop_reason is None:
             return _Failure("The model's answer broke off.")
         blocks = [_block(each) for each in message.content if not _is_blank(each)]
-        return Reply(blocks, message.stop_reason, _usage(message, request["model"]))
-
-    def _request(self, call: Call) -> dict[str, Any]:
-        settings = self._settings
-        breakpoints = (call.settled, len(call.messages))
-        request: dict[str, Any] = {
-            "model": settings.costa_small_model if call.small else settings.costa_model,
-            "max_tokens": call.max_tokens,
-            "system": [{"type": "text", "text": part, **_MARK} for part in call.system if part],
-            "messages": [
-                _marked(message) if number in breakpoints else message
-                for number, message in enumerate(call.messages, 1)
-            ],
-        }
-        if not call.small:
-            request["output_config"] = {"effort": call.effort}
-        if call.tools:
-            request["tools"] = list(call.tools)
-            if call.must_answer:
-                request["tool_choice"] = {"type": "none"}
-        return request
-
-
-def _marked(message: Json) -> Json:
-    *rest, last = message["content"]
-    if "thinking" in last["type"]:
-        return message
-    return {**message, "content": [*rest, {**last, **_MARK}]}
+        return Reply(blocks, message.stop_reason, _usage(message, model))
 
 
 def _is_blank(block: ContentBlock) -> bool:

@@ -9,6 +9,7 @@ from costa_bot.state.calls import Usage
 
 Json = dict[str, Any]
 Effort = Literal["low", "medium", "high"]
+Life = Literal["5m", "1h"] | None
 
 
 class ModelError(CostaError):
@@ -23,14 +24,29 @@ class TooLongError(ModelError):
 
 
 @dataclass(frozen=True)
+class Caching:
+    """How long the prompt is cached up to the end of each part. None sets no breakpoint there.
+
+    A request ends on its question or on tool results, so it has four at most, as the API demands.
+    """
+
+    knowledge: Life = None
+    working_set: Life = None
+    history: Life = None
+    question: Life = None
+    tool_results: Life = None
+
+
+@dataclass(frozen=True)
 class Call:
     system: tuple[str, ...]
-    """From the most stable part to the least. Each is a cache breakpoint, so two at most."""
+    """The knowledge, then the working set if there is one."""
     messages: tuple[Json, ...]
     tools: tuple[Json, ...] = ()
     settled: int = 0
     """How many of the messages the next turn will send again unchanged."""
     effort: Effort = "medium"
+    caching: Caching = Caching()
     small: bool = False
     must_answer: bool = False
     max_tokens: int = 16_000

@@ -40,7 +40,7 @@ async def test_usage_is_by_day_and_task_and_an_unknown_price_is_unknown(ask, cos
         ("2027-01-13", "chat", True),
         ("2027-01-12", "chat", False),
     ]
-    assert report.data[0]["prompt"] == model.usage(model.last.body)["input_tokens"]
+    assert report.data[0]["prompt"] == model.last.usage["input_tokens"]
     assert "unknown cost (nobody-knows)" in report.text
     assert "estimate" in report.text
 

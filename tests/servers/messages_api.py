@@ -3,12 +3,13 @@
 import itertools
 import json
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from aiohttp import web
 
 from tests.servers import messages_rules as rules
 from tests.servers.local import LocalServer
+from tests.servers.messages_cache import PromptCache
 from tests.servers.script import say
 
 KEY = "sk-ant-dummy"
@@ -20,6 +21,10 @@ class Seen:
     """One request, as the model got it."""
 
     body: dict
+    size: int = 0
+    """In bytes, on the wire."""
+    usage: dict = field(default_factory=dict)
+    """The input counts that it was answered with."""
 
     @property
     def system(self):
@@ -56,6 +61,7 @@ class MessagesAPI(LocalServer):
         self.requests, self.small_requests = [], []
         self.otherwise = None
         """Answers when the script has run out. Without it, that is a violation."""
+        self.cache = PromptCache()
         self._script, self._small_script = deque(), deque()
         self._ids = itertools.count(1)
         self._paused = False
@@ -76,7 +82,7 @@ class MessagesAPI(LocalServer):
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
         if KEY not in (bearer, request.headers.get("x-api-key")):
             return _error(401, "authentication_error", "invalid x-api-key")
-        seen = Seen(await request.json())
+        seen = Seen(await request.json(), len(await request.read()))
         if faults := list(rules.faults(seen.body, self._paused)):
             self.violations += faults
             return _error(400, "invalid_request_error", faults[0])
@@ -91,7 +97,8 @@ class MessagesAPI(LocalServer):
         response = web.StreamResponse(headers={"content-type": "text/event-stream"})
         await response.prepare(request)
         if step.fault != "empty":
-            await self._stream(request, response, seen.body, step)
+            seen.usage.update(self.cache.usage(seen.body))
+            await self._stream(request, response, seen, step)
         return response
 
     def _next_step(self, seen):
@@ -103,12 +110,12 @@ class MessagesAPI(LocalServer):
             step = self._script.popleft() if self._script else self.otherwise
         return step(seen) if callable(step) else step
 
-    async def _stream(self, request, response, body, step):
+    async def _stream(self, request, response, seen, step):
         async def send(kind, **fields):
             data = json.dumps({"type": kind, **fields})
             await response.write(f"event: {kind}\ndata: {data}\n\n".encode())
 
-        usage = self.usage(body)
+        body, usage = seen.body, {**seen.usage, "output_tokens": 1}
         start = {"id": f"msg_{next(self._ids)}", "type": "message", "role": "assistant"}
         start |= {"model": body["model"], "content": [], "stop_reason": None, "usage": usage}
         await send("message_start", message=start)
@@ -127,9 +134,6 @@ class MessagesAPI(LocalServer):
             output = {"output_tokens": len(json.dumps(step.blocks)) // 4}
             await send("message_delta", delta={"stop_reason": step.stop_reason}, usage=output)
             await send("message_stop")
-
-    def usage(self, body):
-        return {"input_tokens": len(json.dumps(body)) // 4, "output_tokens": 1}
 
     def _blocks(self, body, step):
         signature = rules.signature(body, len(body["messages"]))
