@@ -9,6 +9,7 @@ from costa_bot.assistant.outcome import Card, Outcome
 from costa_bot.assistant.request import Upload
 from costa_bot.assistant.run import Run, StoppedError
 from costa_bot.assistant.spending import status_after
+from costa_bot.assistant.studies import digest
 from costa_bot.assistant.verbs.verb import Args, Verb
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.events import Step
@@ -116,6 +117,7 @@ def _commit(run: Run, got: _Arrivals) -> Outcome:
         "failed" if got.problems else "done",
         data=[{"path": each.path} for each in got.filed],
         sources=tuple(filter(here.get, here)),
+        actions=digest.offers(run, filter(here.get, here)),
     )
 
 

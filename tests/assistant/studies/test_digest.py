@@ -45,9 +45,9 @@ def long(root):
 
 async def test_two_hours_are_covered_and_only_accepted_promises_are_added(bot, slack, model, root):
     model.otherwise = reader(PLAN, QUOTE, VENDOR, SUMMARY)
-    await bot.upload(slack.host("2027-01-05 sync.vtt", two_hours()))
+    filed = await bot.upload(slack.host("2027-01-05 sync.vtt", two_hours()))
     before = root.read("tasks.md")
-    reply = await bot.dm(f"!digest {PATH}")
+    reply = await filed.click("Digest")
     shown = "".join(seen.newest for seen in model.requests)
     assert len(model.requests) > 2 and not model.last.tools
     assert all(f"remark {n}," in shown for n in range(1, 1439) if n != 700)
@@ -161,3 +161,7 @@ async def test_a_sentence_that_the_captions_broke_in_two_is_still_a_quote(bot, s
     model.will(items(PLAN | {"quote": "I'll send the *final* plan to Priya"}))
     reply = await bot.upload(slack.host("sync.vtt", f"WEBVTT\n\n{cues}".encode()), text="!digest")
     assert "Accept" in reply.buttons
+
+
+async def test_only_a_transcript_is_offered_a_digest(bot, slack):
+    assert "Digest" not in (await bot.upload(slack.host("plan.md", b"A plan."))).buttons
