@@ -1,15 +1,23 @@
 """`Delivery`: posting one outcome, in steps that a second attempt does not repeat."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from slack_sdk.errors import SlackApiError
 
-from costa_bot.assistant.outcome import Outcome
+from costa_bot.assistant.outcome import Attachment, Outcome
 from costa_bot.handlers.blocks import markdown_messages, modal, reply_messages
-from costa_bot.handlers.dm import Message, OwnerDM
+from costa_bot.handlers.dm import SLACK_FAILURES, Message
+from costa_bot.handlers.failures import cause_of, is_refusal
+from costa_bot.handlers.markdown import cut, escape
+from costa_bot.handlers.sent import Sent
 from costa_bot.state.marks import Marks
 
 log = logging.getLogger(__name__)
+
+PLACEHOLDER = "placeholder"
+_PLAIN_CHARS = 7_000
 
 
 def run_shown_in(marks: Marks, ts: str) -> str | None:
@@ -21,66 +29,81 @@ def link_to_run(marks: Marks, ts: str, run: str) -> None:
     marks.set(f"slack run {ts}", run)
 
 
+@contextmanager
+def unless_refused(what: str) -> Iterator[None]:
+    """Goes on after a refusal. A failure that may pass is raised, to be tried again."""
+    try:
+        yield
+    except SlackApiError as error:
+        if not is_refusal(error):
+            raise
+        log.warning("Slack refused %s: %s", what, cause_of(error))
+
+
 class Delivery:
-    def __init__(self, dm: OwnerDM, marks: Marks, key: str, thread: str | None) -> None:
-        self._dm = dm
-        self._marks = marks
-        self._key = key
-        self._thread = thread
-
-    @property
-    def placeholder(self) -> str | None:
-        return self._marks.get(self._mark("placeholder"))
-
-    async def post_placeholder(self, message: Message) -> None:
-        self._marks.set(self._mark("placeholder"), await self._dm.post(message, self._thread))
+    def __init__(self, sent: Sent, thread: str | None) -> None:
+        self.sent = sent
+        self.thread = thread
+        self._dm = sent.dm
 
     async def deliver(self, outcome: Outcome, popup: tuple[str, str] | None = None) -> None:
         """`popup` is a modal's trigger and title."""
-        thread = self._thread
+        placeholder = await self.sent.find(PLACEHOLDER, self.thread)
+        posted: list[str] = []
         if not (popup and await self._pop_up(*popup, outcome)):
             for number, message in enumerate(reply_messages(outcome)):
-                ts = await self._send(
-                    f"reply {number}", message, self._thread, replacing=not number
-                )
-                link_to_run(self._marks, ts, outcome.run)
-                thread = thread or ts
+                if placeholder and not number:
+                    await self._replace(placeholder, "reply 0", message)
+                posted.append(await self._post(f"reply {number}", message, self.thread))
+                link_to_run(self.sent.marks, posted[-1], outcome.run)
+        if placeholder and placeholder not in posted:
+            with unless_refused("to delete a placeholder"):
+                await self._dm.delete(placeholder)
+        first = next(iter(posted), None)
         for number, message in enumerate(markdown_messages(outcome.aside)):
-            await self._send(f"aside {number}", message, thread)
+            await self._post(f"aside {number}", message, self.thread or first)
         for number, attachment in enumerate(outcome.attachments):
-            if self._marks.get(mark := self._mark(f"file {number}")) is None:
-                await self._dm.upload(attachment.name, attachment.text, self._thread)
-                self._marks.set(mark, "sent")
+            await self._attach(f"file {number}", attachment, first or "")
 
-    def forget(self) -> None:
-        self._marks.clear_all(self._mark(""))
+    async def _replace(self, ts: str, step: str, message: Message) -> None:
+        if not await self.sent.find(step, self.thread):
+            with unless_refused("an edit"):
+                await self._dm.edit(ts, message)
+                self.sent.record(step, ts)
 
-    async def _send(
-        self, step: str, message: Message, thread: str | None, *, replacing: bool = False
-    ) -> str:
-        if ts := self._marks.get(self._mark(step)):
-            return ts
-        ts = await self._replace_placeholder(message) if replacing else None
-        ts = ts or await self._dm.post(message, thread)
-        self._marks.set(self._mark(step), ts)
+    async def _post(self, step: str, message: Message, thread: str | None) -> str:
+        """What Slack refuses goes as plain text, and at last outside its thread."""
+        with unless_refused("a message"):
+            return await self.sent.post(step, message, thread)
+        plain = _unformatted(message)
+        if thread:
+            with unless_refused("a plain message in a thread"):
+                return await self.sent.post(step, plain, thread)
+        ts = await self.sent.post(f"{step} plain", plain, None)
+        self.sent.record(step, ts)
         return ts
 
-    async def _replace_placeholder(self, message: Message) -> str | None:
-        if (ts := self.placeholder) is None:
-            return None
-        try:
-            await self._dm.edit(ts, message)
-        except SlackApiError as error:
-            log.warning("The answer is posted anew: the edit gave %s.", error.response.get("error"))
-            return None
-        return ts
+    async def _attach(self, step: str, file: Attachment, after: str) -> None:
+        with unless_refused("a file"):
+            return await self.sent.upload(step, file, self.thread, after)
+        for number, part in enumerate(cut(f"{file.name}\n\n{file.text}", _PLAIN_CHARS)):
+            if part.strip():
+                await self._post(f"{step} part {number}", Message(escape(part)), self.thread)
+        return None
 
     async def _pop_up(self, trigger: str, title: str, outcome: Outcome) -> bool:
         try:
             await self._dm.open_modal(trigger, modal(title, outcome.text))
-        except SlackApiError:
+        except SLACK_FAILURES:
             return False  # A trigger lasts three seconds.
         return True
 
-    def _mark(self, step: str) -> str:
-        return f"slack delivery {self._key} {step}"
+
+def _unformatted(message: Message) -> Message:
+    lines = []
+    for block in message.blocks:
+        if block["type"] == "markdown":
+            lines.append(escape(block["text"].replace("&lt;", "<")))
+        elif block["type"] == "context":
+            lines += [element.get("text", "") for element in block["elements"]]
+    return Message("\n".join(lines) or message.text)

@@ -2,6 +2,9 @@
 
 import asyncio
 import logging
+from collections.abc import AsyncIterator
+from decimal import Decimal
+from functools import partial
 
 from slack_sdk.web.async_client import AsyncWebClient
 
@@ -12,6 +15,7 @@ from costa_bot.handlers.downloads import Downloads
 log = logging.getLogger(__name__)
 
 MAX_MENTIONS = 50
+PAGE_SIZE = 200
 
 
 class Directory:
@@ -37,6 +41,26 @@ class Directory:
     async def plain(self, markup: str) -> str:
         await asyncio.gather(*map(self.name_of, sorted(words.mentioned(markup))[:MAX_MENTIONS]))
         return words.plain(markup, self._names)
+
+    async def messages(self, thread: str | None, after: Decimal) -> AsyncIterator[Json]:
+        """Of one thread or of the top level, in no set order. A thread's first may come too."""
+        client, cursor = self._client, None
+        read = (
+            partial(client.conversations_replies, ts=thread)
+            if thread
+            else partial(client.conversations_history)
+        )
+        while cursor != "":
+            page = await read(
+                channel=self._dm,
+                oldest=f"{max(after, Decimal(0)):.6f}",
+                cursor=cursor,
+                limit=PAGE_SIZE,
+                include_all_metadata=True,
+            )
+            for message in page["messages"]:
+                yield message
+            cursor = (page["response_metadata"] or {}).get("next_cursor") or ""
 
     async def thread_parent(self, ts: str) -> Json | None:
         try:

@@ -26,6 +26,11 @@ class Message:
     blocks: tuple[Json, ...] = ()
 
 
+def tag_of(message: Json) -> str | None:
+    tag: str | None = message.get("metadata", {}).get("event_payload", {}).get("tag")
+    return tag
+
+
 class OwnerDM:
     def __init__(self, client: AsyncWebClient, owner: str, channel: str) -> None:
         self._client = client
@@ -42,13 +47,19 @@ class OwnerDM:
     def id(self) -> str:
         return self._channel
 
-    async def post(self, message: Message, thread: str | None) -> str:
+    @property
+    def owner(self) -> str:
+        return self._owner
+
+    async def post(self, message: Message, thread: str | None, tag: str = "") -> str:
+        """A tag is unseen, and finds the message again if Slack's response is lost."""
         posted = await self._client.chat_postMessage(
             channel=self._channel,
             thread_ts=thread,
             text=message.text,
             blocks=message.blocks or None,
             mrkdwn=bool(message.blocks),
+            metadata={"event_type": "costa_post", "event_payload": {"tag": tag}} if tag else None,
             **NO_PREVIEWS,
         )
         return str(posted["ts"])
@@ -57,6 +68,9 @@ class OwnerDM:
         await self._client.chat_update(
             channel=self._channel, ts=ts, text=message.text, blocks=message.blocks
         )
+
+    async def delete(self, ts: str) -> None:
+        await self._client.chat_delete(channel=self._channel, ts=ts)
 
     async def edit_if_affordable(self, ts: str, message: Message) -> bool:
         """For progress, which all conversations together must keep within Slack's rate limit."""

@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from costa_bot.events import Answer, Event, Step
 from costa_bot.handlers.blocks import progress_message
-from costa_bot.handlers.delivery import Delivery
-from costa_bot.handlers.dm import SLACK_FAILURES, OwnerDM
+from costa_bot.handlers.delivery import PLACEHOLDER, Delivery
+from costa_bot.handlers.dm import SLACK_FAILURES
 
 log = logging.getLogger(__name__)
 
@@ -18,8 +18,8 @@ FIRST_PAUSE, LONGEST_PAUSE = 0.1, 1.8
 class LiveReply:
     """Best effort: a failure here never touches the run. Use it as an async context manager."""
 
-    def __init__(self, dm: OwnerDM, delivery: Delivery) -> None:
-        self._dm = dm
+    def __init__(self, delivery: Delivery) -> None:
+        self._dm = delivery.sent.dm
         self._delivery = delivery
         self._step = self._answer = ""
         self._changed = asyncio.Event()
@@ -57,7 +57,8 @@ class LiveReply:
 
     async def _draw(self) -> None:
         message = progress_message(self._step, self._answer)
-        if (ts := self._delivery.placeholder) is None:
-            await self._delivery.post_placeholder(message)
+        sent = self._delivery.sent
+        if (ts := sent.ts(PLACEHOLDER)) is None:
+            await sent.post(PLACEHOLDER, message, self._delivery.thread)
         elif not await self._dm.edit_if_affordable(ts, message):
             self._changed.set()

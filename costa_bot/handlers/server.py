@@ -2,23 +2,25 @@
 
 import asyncio
 import logging
+from collections.abc import Coroutine
 from contextlib import AsyncExitStack
 
 import aiohttp
 from filelock import FileLock, Timeout
-from slack_bolt.adapter.socket_mode.async_handler import AsyncSocketModeHandler
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.http_retry.builtin_async_handlers import AsyncRateLimitErrorRetryHandler
 from slack_sdk.web.async_client import AsyncWebClient
 
 from costa_bot.assistant.costa import Costa
 from costa_bot.errors import CostaError
+from costa_bot.handlers.catch_up import CatchUp
+from costa_bot.handlers.connection import Connection
 from costa_bot.handlers.credentials import blaming, check_present
 from costa_bot.handlers.desk import Desk
 from costa_bot.handlers.directory import Directory
 from costa_bot.handlers.dm import OwnerDM
 from costa_bot.handlers.listeners import build_app
-from costa_bot.handlers.ticker import keep_time
+from costa_bot.handlers.ticker import keep_time, show_life
 from costa_bot.root.folder import Root
 from costa_bot.settings import Settings
 
@@ -26,6 +28,11 @@ log = logging.getLogger(__name__)
 
 
 async def serve(costa: Costa, stopping: asyncio.Event) -> None:
+    await _until_one_ends(_serve(costa), stopping.wait())
+    log.info("Stopped.")
+
+
+async def _serve(costa: Costa) -> None:
     settings = costa.services.settings
     check_present(settings)
     Root.open(settings.costa_root)
@@ -43,26 +50,41 @@ async def serve(costa: Costa, stopping: asyncio.Event) -> None:
         async with blaming("SLACK_BOT_TOKEN"):
             auth = await client.auth_test()
         async with blaming("SLACK_APP_TOKEN"):
-            await client.apps_connections_open(app_token=app_token)
+            opened = await client.apps_connections_open(app_token=app_token)
         async with blaming("COSTA_OWNER"):
             dm = await OwnerDM.open(client, settings.costa_owner)
         await costa.warm_up()
 
-        desk = Desk(costa, dm, Directory(client, auth["url"], dm.id))
+        directory = Directory(client, auth["url"], dm.id)
+        desk = Desk(costa, dm, directory)
         stack.push_async_callback(desk.close)
         identity = AuthorizeResult.from_auth_test_response(
             auth_test_response=auth, bot_token=client.token
         )
         app = build_app(client, identity, settings.costa_owner, desk)
-        socket = AsyncSocketModeHandler(app, app_token)
-        stack.push_async_callback(socket.client.close)
-        desk.resume()
-        await socket.client.connect()  # type: ignore[no-untyped-call]
-        log.info(
-            "Connected to Slack. Serving %s from %s.", settings.costa_owner, settings.costa_root
+        connection = Connection(app, session, app_token, CatchUp(costa, desk, directory).begin)
+        log.info("Serving %s from %s.", settings.costa_owner, settings.costa_root)
+        await _until_one_ends(
+            connection.keep_open(opened["url"]),
+            keep_time(costa, desk),
+            show_life(
+                settings.state_folder() / "alive",
+                lambda: connection.is_open and not desk.holds_messages,
+            ),
         )
-        await keep_time(costa, desk, stopping)
-        log.info("Stopping.")
+
+
+async def _until_one_ends(*work: Coroutine[None, None, object]) -> None:
+    """The others are cancelled, and have tidied up by the time that it returns or raises."""
+    tasks = [asyncio.create_task(each) for each in work]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+    for task in done:
+        task.result()
 
 
 def web_client(settings: Settings, session: aiohttp.ClientSession) -> AsyncWebClient:

@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
 from costa_bot.assistant.costa import Costa
 from costa_bot.assistant.schedule import due_jobs
@@ -13,11 +15,12 @@ log = logging.getLogger(__name__)
 
 # A long sleep does not count the time that a laptop is shut, so the clock is read often instead.
 TICK_SECONDS = 20.0
+_FIRST_PAUSE = 0.01
 
 
-async def keep_time(costa: Costa, desk: Desk, stopping: asyncio.Event) -> None:
+async def keep_time(costa: Costa, desk: Desk) -> None:
     complaint = ""
-    while not stopping.is_set():
+    while True:
         try:
             # First, so that a brief sent on waking is not made from yesterday's calendar.
             await costa.refresh_feeds()
@@ -30,5 +33,19 @@ async def keep_time(costa: Costa, desk: Desk, stopping: asyncio.Event) -> None:
         except Exception:
             log.exception("The schedule met a bug")
         desk.resume()
-        with suppress(TimeoutError):
-            await asyncio.wait_for(stopping.wait(), TICK_SECONDS)
+        await asyncio.sleep(TICK_SECONDS)
+
+
+async def show_life(file: Path, is_well: Callable[[], bool]) -> None:
+    """For a health check. Apart from the schedule, so that a slow feed does not look like death."""
+    pause = _FIRST_PAUSE
+    try:
+        while True:
+            if is_well():
+                with suppress(OSError):
+                    file.touch(0o600)
+                pause = TICK_SECONDS
+            await asyncio.sleep(pause)
+            pause = min(pause * 1.25, TICK_SECONDS)
+    finally:
+        file.unlink(missing_ok=True)

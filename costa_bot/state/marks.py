@@ -13,6 +13,12 @@ class Marks:
         value: str | None = self.db.value("SELECT value FROM marks WHERE name = ?", name)
         return value
 
+    def under(self, prefix: str) -> dict[str, str]:
+        """By the rest of their names."""
+        sql = "SELECT name, value FROM marks WHERE name BETWEEN ? AND ?"
+        rows = self.db.rows(sql, prefix, f"{prefix}\U0010ffff")
+        return {name.removeprefix(prefix): value for name, value in rows}
+
     def set(self, name: str, value: str) -> None:
         self.db.change("INSERT OR REPLACE INTO marks VALUES (?, ?)", name, value)
 

@@ -11,6 +11,15 @@ from tests.harness.owner import Owner
 from tests.servers.local import until
 
 
+def heartbeat():
+    return Settings.load().state_folder() / "alive"
+
+
+def is_alive():
+    """Connected, with whatever was missed in the inbox."""
+    return heartbeat().exists()
+
+
 class Bot(Owner):
     """In this process, which starts quickly and can be given a clock."""
 
@@ -21,7 +30,10 @@ class Bot(Owner):
     async def start(self):
         self.costa, self._stopping = Costa(clock=self._clock), asyncio.Event()
         self._serving = asyncio.create_task(serve(self.costa, self._stopping))
-        await until(lambda: self.slack.sockets or self._serving.done(), "the bot to connect")
+        await until(
+            lambda: self._serving.done() or is_alive(),
+            "the bot to connect",
+        )
         if self._serving.done():
             await self.stop()
 
@@ -46,11 +58,12 @@ class ServedBot(Owner):
         self.log = log
 
     async def start(self):
+        heartbeat().unlink(missing_ok=True)
         with self.log.open("ab") as log:
             self.process = await asyncio.create_subprocess_exec(
                 sys.executable, "-m", "costa_bot", "serve", stdout=log, stderr=log
             )
-        await until(lambda: self.slack.sockets or self.process.returncode, "costa serve to connect")
+        await until(lambda: is_alive() or self.process.returncode, "costa serve to connect", 90)
         assert self.process.returncode is None, self.log.read_text()
 
     async def stop(self, kill=False):

@@ -8,10 +8,11 @@ from collections import defaultdict, deque
 from pathlib import Path
 
 import yaml
-from aiohttp import WSMsgType, web
+from aiohttp import web
 
 from tests.servers import slack_rules as rules
-from tests.servers.local import LocalServer, until
+from tests.servers.slack_history import page_of, top_level
+from tests.servers.slack_socket import SocketMode
 
 BOT_TOKEN, APP_TOKEN, USER_TOKEN = "xoxb-dummy", "xapp-dummy", "xoxp-dummy"
 _TOKENS = {"apps.connections.open": APP_TOKEN, "search.messages": USER_TOKEN}
@@ -28,7 +29,7 @@ class Refusal(Exception):
     """Slack's `ok: false`."""
 
 
-class Slack(LocalServer):
+class Slack(SocketMode):
     def __init__(self, now=time.time):
         super().__init__()
         self.scopes = set(MANIFEST["oauth_config"]["scopes"]["bot"])
@@ -36,9 +37,10 @@ class Slack(LocalServer):
         """Every accepted call, as (method, arguments)."""
         self.messages = {}
         """The DM as it stands, by ts. The bot's messages keep their earlier `versions`."""
-        self.uploads, self.views, self.sockets = [], [], []
+        self.uploads, self.views = [], []
         self.homes, self.later = [], []
-        self.acks = {}
+        self.page_size = 1000
+        """Slack may give fewer messages than were asked for."""
         self._now, self._last_ts = now, 0
         self._ids = itertools.count(1)
         self._failures = defaultdict(deque)
@@ -48,11 +50,13 @@ class Slack(LocalServer):
         """The name of each file that was asked for."""
         self.app.router.add_get("/files-pri/{id}", self._download)
         self.app.router.add_route("*", "/api/{method}", self._api)
-        self.app.router.add_get("/socket", self._socket)
         self.app.router.add_post("/upload/{id}", self._upload)
 
     def fail_next(self, method, *errors):
-        """An error is Slack's name for it, or "ratelimited" for a 429."""
+        """An error is Slack's name for it, "ratelimited" for a 429, or "lost".
+
+        A lost call takes effect, and its connection then breaks before the response.
+        """
         self._failures[method] += errors
 
     def host(self, name, content, **more):
@@ -76,33 +80,6 @@ class Slack(LocalServer):
         self._triggers.add(trigger := f"trigger.{next(self._ids)}")
         return trigger
 
-    async def send(self, kind, payload, retry_attempt=0):
-        """Delivers an envelope, and returns once it is acknowledged."""
-        await until(lambda: self.sockets, "a socket")
-        name = f"envelope-{next(self._ids)}"
-        envelope = {"type": kind, "envelope_id": name, "payload": payload}
-        await self.sockets[-1].send_json({**envelope, "retry_attempt": retry_attempt})
-        await until(lambda: name in self.acks, "an acknowledgement")
-        return self.acks[name]
-
-    async def send_event(self, event, retry_attempt=0):
-        payload = {"type": "event_callback", "team_id": "T0TEAM", "event": event}
-        return await self.send("events_api", payload, retry_attempt)
-
-    async def _socket(self, request):
-        socket = web.WebSocketResponse()
-        await socket.prepare(request)
-        await socket.send_json({"type": "hello"})
-        self.sockets.append(socket)
-        try:
-            async for frame in socket:
-                if frame.type is WSMsgType.TEXT:
-                    ack = frame.json()
-                    self.acks[ack["envelope_id"]] = ack
-        finally:
-            self.sockets.remove(socket)
-        return socket
-
     async def _upload(self, request):
         self._files[request.match_info["id"]]["content"] = (await request.read()).decode()
         return web.Response(text="OK")
@@ -119,7 +96,7 @@ class Slack(LocalServer):
         name, arguments = request.match_info["method"], await _arguments(request)
         token = request.headers.get("Authorization", "").removeprefix("Bearer ")
         try:
-            self._check(name, arguments, arguments.get("token", token))
+            lost = self._check(name, arguments, arguments.get("token", token))
             answer = getattr(self, "_" + name.replace(".", "_"))(arguments)
         except Refusal as refusal:
             error, *needed = refusal.args
@@ -128,6 +105,8 @@ class Slack(LocalServer):
                 return web.json_response(body, status=429, headers={"Retry-After": "0"})
             return web.json_response(body)
         self.calls.append((name, arguments))
+        if lost:
+            request.transport.abort()
         return web.json_response({"ok": True, **answer})
 
     def _check(self, name, arguments, token):
@@ -144,8 +123,10 @@ class Slack(LocalServer):
             self._violate(f"{name} was aimed outside the owner's DM")
         for fault in rules.argument_faults(name, arguments):
             self._violate(fault)
-        if self._failures[name]:
-            raise Refusal(self._failures[name].popleft())
+        failure = self._failures[name].popleft() if self._failures[name] else None
+        if failure not in (None, "lost"):
+            raise Refusal(failure)
+        return failure == "lost"
 
     def _violate(self, fault):
         self.violations.append(fault)
@@ -155,7 +136,7 @@ class Slack(LocalServer):
         return {"url": WORKSPACE, "team_id": "T0TEAM", "user_id": BOT, "bot_id": "B0COSTA"}
 
     def _apps_connections_open(self, arguments):
-        return {"url": self.url.replace("http", "ws") + "/socket"}
+        return {"url": self.new_address()}
 
     def _conversations_open(self, arguments):
         if arguments["users"] not in MEMBERS:
@@ -168,7 +149,10 @@ class Slack(LocalServer):
         if (ts := arguments["ts"]) not in self.messages:
             raise Refusal("thread_not_found")
         thread = [m for m in self.messages.values() if ts in (m["ts"], m.get("thread_ts"))]
-        return {"messages": thread[: int(arguments.get("limit", 100))]}
+        return page_of(thread, arguments, self.page_size, always=ts)
+
+    def _conversations_history(self, arguments):
+        return page_of(top_level(self.messages), arguments, self.page_size)
 
     def _users_info(self, arguments):
         if (user := arguments["user"]) not in MEMBERS:
@@ -189,6 +173,14 @@ class Slack(LocalServer):
         message.update(content, versions=[*message.get("versions", ()), content])
         return {"channel": DM, "ts": message["ts"]}
 
+    def _chat_delete(self, arguments):
+        if (ts := arguments["ts"]) not in self.messages:
+            raise Refusal("message_not_found")
+        if "bot_id" not in self.messages[ts]:
+            self._violate("a message of the owner's was to be deleted")
+        del self.messages[ts]
+        return {"channel": DM, "ts": ts}
+
     def _files_getUploadURLExternal(self, arguments):
         name = f"F{next(self._ids)}"
         self._files[name] = {"id": name, "name": arguments["filename"]}
@@ -197,7 +189,10 @@ class Slack(LocalServer):
     def _files_completeUploadExternal(self, arguments):
         files = [self._files.pop(each["id"]) for each in arguments["files"]]
         self.uploads += [{**each, "thread_ts": arguments.get("thread_ts")} for each in files]
-        return {"files": [{"id": each["id"]} for each in files]}
+        ts, listed = self.new_ts(), [{"id": each["id"], "name": each["name"]} for each in files]
+        where = {"thread_ts": arguments["thread_ts"]} if "thread_ts" in arguments else {}
+        self.messages[ts] = {"type": "message", "ts": ts, "user": BOT, "files": listed, **where}
+        return {"files": listed}
 
     def _views_publish(self, arguments):
         if arguments["user_id"] != OWNER:

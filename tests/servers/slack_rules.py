@@ -23,6 +23,7 @@ METHODS = {
         "chat:write", "channel", f"{_CONTENT} thread_ts mrkdwn unfurl_links unfurl_media"
     ),
     "chat.update": Method("chat:write", "channel ts", _CONTENT),
+    "chat.delete": Method("chat:write", "channel ts"),
     "users.info": Method("users:read", "user"),
     "files.getUploadURLExternal": Method("files:write", "filename length", "snippet_type alt_txt"),
     "files.completeUploadExternal": Method("files:write", "files", "channel_id thread_ts"),

@@ -1,0 +1,109 @@
+"""`Answerer`: one payload, from request to delivered outcome. Any of it can be done again."""
+
+import asyncio
+import logging
+from contextlib import AsyncExitStack, suppress
+from dataclasses import replace
+
+from costa_bot.assistant import records
+from costa_bot.assistant.costa import Costa
+from costa_bot.assistant.outcome import Action, Outcome
+from costa_bot.assistant.queues import MAX_WAITING
+from costa_bot.assistant.request import Request
+from costa_bot.assistant.schedule import Job
+from costa_bot.handlers import inbound
+from costa_bot.handlers.blocks import pressed_action
+from costa_bot.handlers.delivery import Delivery, link_to_run
+from costa_bot.handlers.directory import Directory
+from costa_bot.handlers.dm import SLACK_FAILURES, Json
+from costa_bot.handlers.failures import cause_of, is_refusal
+from costa_bot.handlers.live import LiveReply
+from costa_bot.handlers.sent import Sent
+
+log = logging.getLogger(__name__)
+
+DELIVERY_PAUSES = (1, 5, 30, 120)
+
+_SHUTTING_DOWN = "COSTA was shutting down."
+
+
+class Answerer:
+    def __init__(self, costa: Costa, directory: Directory, closing: asyncio.Event) -> None:
+        self._costa = costa
+        self._store = costa.services.store
+        self._translator = inbound.Translator(directory, self._store)
+        self._closing = closing
+        self._in_order = asyncio.Lock()
+        # A weekend's messages, all at once, would overflow their conversation's queue.
+        self._backlog = asyncio.Semaphore(MAX_WAITING // 4)
+
+    async def answer(self, sent: Sent, payload: Json) -> None:
+        if payload["type"] == "job":
+            await self._do_job(sent, records.load(Job, payload["job"]))
+        else:
+            await self._reply(Delivery(sent, inbound.thread_of(payload)), payload)
+
+    async def _do_job(self, sent: Sent, job: Job) -> None:
+        """With no placeholder, since only a new message notifies and an edit does not."""
+        if self._costa.services.clock() < job.stale_at:
+            outcome = await self._costa.run(_at_top_level(job.request, sent.key))
+            await self._deliver(Delivery(sent, None), outcome, None)
+
+    async def _reply(self, delivery: Delivery, payload: Json) -> None:
+        action = pressed_action(payload["actions"][0]["value"]) if "actions" in payload else None
+        async with AsyncExitStack() as stack:
+            live = await stack.enter_async_context(LiveReply(delivery))
+            request = await self._request(delivery.sent.key, payload, stack)
+            if action and action.once:
+                outcome = await self._run_once(request, live, _press(payload, action))
+            else:
+                outcome = await self._costa.run(request, live.show)
+        if payload["type"] == "message":
+            link_to_run(self._store.marks, payload["ts"], outcome.run)
+        popup = (payload["trigger_id"], action.label) if action and action.popup else None
+        await self._deliver(delivery, outcome, popup)
+
+    async def _request(self, key: str, payload: Json, stack: AsyncExitStack) -> Request:
+        if payload["type"] == "request":
+            return _at_top_level(records.load(Request, payload["request"]), key)
+        if payload["type"] == "block_actions":
+            return await self._translator.request(key, payload)
+        # Looking up names takes a varying time, which must not reorder the owner's messages.
+        async with self._in_order:
+            if payload.get("missed"):
+                await stack.enter_async_context(self._backlog)
+            return await self._translator.request(key, payload)
+
+    async def _run_once(self, request: Request, live: LiveReply, press: str) -> Outcome:
+        marks = self._store.marks
+        if not marks.claim(press, request.key or ""):
+            return Outcome("", "done", "That button has already been pressed.")
+        outcome = await self._costa.run(request, live.show)
+        if outcome.status != "done":
+            marks.clear(press)
+        return outcome
+
+    async def _deliver(
+        self, delivery: Delivery, outcome: Outcome, popup: tuple[str, str] | None
+    ) -> None:
+        if outcome.status == "stopped" and self._closing.is_set():
+            outcome = replace(outcome, footer=(_SHUTTING_DOWN, *outcome.footer))
+        for pause in DELIVERY_PAUSES:
+            try:
+                return await delivery.deliver(outcome, popup)
+            except SLACK_FAILURES as error:
+                if is_refusal(error) or self._closing.is_set():
+                    raise
+                log.warning("Delivery of run %s failed: %s", outcome.run, cause_of(error))
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._closing.wait(), pause)
+        return await delivery.deliver(outcome, popup)
+
+
+def _at_top_level(request: Request, key: str) -> Request:
+    return replace(request, conversation=inbound.conversation_of(None), key=key)
+
+
+def _press(payload: Json, action: Action) -> str:
+    where = payload.get("message", {}).get("ts", "")
+    return f"slack press {where} {action.verb} {action.text} {dict(action.options)}"
