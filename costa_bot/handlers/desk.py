@@ -122,4 +122,3 @@ class Desk:
         if not payload.get("missed"):
             await asyncio.sleep(PREVIEW_SECONDS)
         return self._store.inbox.has(f"share {payload['ts']}")
-
