@@ -2,7 +2,7 @@ PYTHON ?= python3
 RUN := .venv-run
 DEV := .venv
 
-.PHONY: run test lint lock
+.PHONY: run test lint lock soak bench eval
 
 run: $(RUN)/installed
 	@$(RUN)/bin/python -m costa_bot.cli.demo .demo
@@ -15,6 +15,15 @@ lint: $(DEV)/installed
 	$(DEV)/bin/ruff format --check .
 	$(DEV)/bin/mypy
 	$(DEV)/bin/lint-imports --no-logo
+
+soak: $(DEV)/installed
+	$(DEV)/bin/python -m benchmarks.soak
+
+bench: $(DEV)/installed
+	$(DEV)/bin/python -m benchmarks.bench
+
+eval: $(DEV)/installed
+	$(DEV)/bin/python -m benchmarks.evaluation
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 lock:

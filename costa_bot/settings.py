@@ -2,9 +2,11 @@
 
 import hashlib
 import os
+from io import StringIO
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
+from dotenv import dotenv_values
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -16,7 +18,24 @@ SETTINGS_FILE = "settings.env"
 
 
 def _home() -> Path:
-    return Path(os.environ.get("COSTA_HOME") or user_data_path("costa")).expanduser()
+    return full_path(os.environ.get("COSTA_HOME", "").strip() or user_data_path("costa"))
+
+
+def full_path(path: Path | str) -> Path:
+    try:
+        return Path(path).expanduser().resolve()
+    except (RuntimeError, ValueError):
+        raise CostaError(f"{path} leads nowhere. Give its full path.") from None
+
+
+def stored_text(home: Path) -> str:
+    file = home / SETTINGS_FILE
+    try:
+        return file.read_text("utf-8-sig")
+    except FileNotFoundError:
+        return ""
+    except UnicodeDecodeError:
+        raise CostaError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
 
 
 class Settings(BaseSettings):
@@ -42,16 +61,33 @@ class Settings(BaseSettings):
     @field_validator("costa_root", "costa_home")
     @classmethod
     def _absolute(cls, path: Path) -> Path:
-        return path.expanduser().resolve()
+        return full_path(path)
 
     @classmethod
     def load(cls, root: Path | str | None = None) -> Self:
-        settings = cls(_env_file=_home() / SETTINGS_FILE)
+        # Not pydantic's reader, which would expand a ${NAME} inside a value.
+        stored = dotenv_values(stream=StringIO(stored_text(_home())), interpolate=False)
+        overridden = {"costa_home", *(name.lower() for name, value in os.environ.items() if value)}
+        values: dict[str, Any] = {
+            name.lower(): value
+            for name, value in stored.items()
+            if value and name.lower() in cls.model_fields.keys() - overridden
+        }
+        settings = cls(**values)
         return settings.at(root) if root else settings
 
     def at(self, root: Path | str) -> Self:
         """The same settings for another root."""
-        return self.model_copy(update={"costa_root": self._absolute(Path(root))})
+        return self.model_copy(update={"costa_root": full_path(root)})
+
+    def value_of(self, name: str) -> str:
+        """By its variable's name, and in the clear."""
+        value = getattr(self, name.lower()) or ""
+        return value.get_secret_value() if isinstance(value, SecretStr) else str(value)
+
+    def having(self, name: str, value: str) -> Self:
+        """The same settings, with one variable changed."""
+        return type(self)(**{**dict(self), name.lower(): value})
 
     def redactor(self) -> Redactor:
         held = {name.upper(): value for name, value in self if isinstance(value, SecretStr)}

@@ -6,24 +6,30 @@ import sys
 from collections.abc import AsyncIterator
 
 from costa_bot.assistant.costa import Costa
+from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.request import Request
 from costa_bot.cli.terminal import Terminal
+from costa_bot.events import Step
 from costa_bot.root.folder import Root
 from costa_bot.root.text import decode
 
 CONVERSATION = "terminal"
 
 
-async def run_one(costa: Costa, terminal: Terminal, request: Request) -> int:
+async def run_one(costa: Costa, terminal: Terminal, request: Request) -> Outcome:
     """Ctrl-C stops the turn, which then writes nothing."""
     loop = asyncio.get_running_loop()
-    loop.add_signal_handler(signal.SIGINT, costa.stop_all)
-    try:
-        with terminal.progress() as show:
-            outcome = await costa.run(request, show)
-    finally:
-        loop.remove_signal_handler(signal.SIGINT)
-    return terminal.show(outcome)
+    with terminal.progress() as show:
+
+        def stop() -> None:
+            show(Step("Stopping"))
+            costa.stop_all()
+
+        loop.add_signal_handler(signal.SIGINT, stop)
+        try:
+            return await costa.run(request, show)
+        finally:
+            loop.remove_signal_handler(signal.SIGINT)
 
 
 async def chat(costa: Costa, terminal: Terminal) -> int:
@@ -33,7 +39,8 @@ async def chat(costa: Costa, terminal: Terminal) -> int:
     worst = 0
     async for line in _typed(costa) if interactive else _piped():
         if line.strip():
-            worst = max(worst, await run_one(costa, terminal, Request(line, CONVERSATION)))
+            outcome = await run_one(costa, terminal, Request(line, CONVERSATION))
+            worst = max(worst, terminal.show(outcome))
     return 0 if interactive else worst
 
 
@@ -43,17 +50,18 @@ async def _piped() -> AsyncIterator[str]:
 
 
 async def _typed(costa: Costa) -> AsyncIterator[str]:
-    from prompt_toolkit import PromptSession
-    from prompt_toolkit.history import FileHistory
+    from costa_bot.cli.line_editor import line_editor  # prompt_toolkit is slow to import.
 
-    history = costa.services.store.folder / "typed.txt"
-    history.touch(mode=0o600)
-    session = PromptSession[str]("you> ", history=FileHistory(history))
+    editor = line_editor(costa.services.store.folder / "typed.txt", costa.services.redactor)
     print("Type a message, or !help for the verbs. Ctrl-C stops a turn, and Ctrl-D leaves.")
     while True:
+        print()
         try:
-            yield await session.prompt_async()
+            line = await editor.prompt_async()
         except KeyboardInterrupt:
             continue
         except EOFError:
             return
+        if line.strip().lstrip("!/").lower() in ("exit", "quit"):
+            return
+        yield line

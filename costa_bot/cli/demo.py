@@ -9,17 +9,17 @@ from pydantic import SecretStr
 from costa_bot.assistant import new_root
 from costa_bot.assistant.verbs.verb import Args
 from costa_bot.cli.arguments import Invocation
+from costa_bot.cli.hints import Hints
 from costa_bot.cli.main import execute
 from costa_bot.errors import CostaError
 from costa_bot.settings import Settings
 
 _CONNECTING = """
 Slack is not connected, so that was a fictional manager's brief, from {root}.
-To connect it:
-  1. Create a Slack app from manifest.yml at https://api.slack.com/apps and install it.
-  2. Set SLACK_BOT_TOKEN, SLACK_APP_TOKEN, COSTA_OWNER and ANTHROPIC_API_KEY.
-  3. Make your own root with `{costa} init`, and run `make run` again.
-docs/setup.md has each step.
+In a terminal, `make run` goes on to a chat with that sample, where the !verbs work.
+
+To use your own notes and Slack, run `{costa} setup`, then `make run` again.
+It makes the app from manifest.yml, and asks for SLACK_BOT_TOKEN and the rest. See docs/setup.md.
 """
 
 
@@ -36,7 +36,8 @@ def demo(folder: Path) -> int:
         if made.status != "done":
             raise CostaError("\n".join(made.footer))
     # If the model fails, the brief gives the facts and the reason, and the tour goes on.
-    execute(Invocation("brief", Args()), lambda: sample)
+    # A hint of `costa VERB` would act on the owner's own root.
+    execute(Invocation("brief", Args()), lambda: sample, Hints(in_chat=True))
     print(_CONNECTING.format(root=sample.costa_root, costa=Path(sys.executable).with_name("costa")))
     if sys.stdin.isatty() and sys.stdout.isatty():
         return execute(Invocation("chat", Args()), lambda: sample)

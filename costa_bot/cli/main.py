@@ -1,6 +1,6 @@
 """The `costa` command."""
 
-import asyncio
+import io
 import logging
 import os
 import sys
@@ -9,6 +9,8 @@ from collections.abc import Callable, Sequence
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.cli import shell
 from costa_bot.cli.arguments import Invocation, parse
+from costa_bot.cli.control_codes import harmless
+from costa_bot.cli.hints import Hints
 from costa_bot.cli.terminal import Terminal
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.redaction import LogFormatter
@@ -16,19 +18,24 @@ from costa_bot.settings import Settings
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every locale can spell a task's 📅.
     invocation = parse(sys.argv[1:] if argv is None else argv)
     return execute(invocation, lambda: Settings.load(invocation.root))
 
 
-def execute(invocation: Invocation, settings: Callable[[], Settings]) -> int:
+def execute(
+    invocation: Invocation, settings: Callable[[], Settings], hints: Hints | None = None
+) -> int:
     """Returns the exit status: 0 done, 1 failed, 2 wrong usage."""
-    terminal = Terminal(as_json=invocation.as_json)
+    hints = hints or Hints(invocation.root, in_chat=invocation.verb == "chat")
+    terminal = Terminal(hints, as_json=invocation.as_json)
     try:
         loaded = settings()
         handler = logging.StreamHandler()
-        handler.setFormatter(LogFormatter(loaded.redactor()))
+        handler.setFormatter(_HarmlessLog(loaded.redactor()))
         logging.basicConfig(handlers=[handler])
-        return asyncio.run(shell.carry_out(invocation, loaded, terminal))
+        return shell.carry_out(invocation, loaded, terminal)
     except BrokenPipeError:
         # Python flushes once more at exit, which would complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -37,4 +44,10 @@ def execute(invocation: Invocation, settings: Callable[[], Settings]) -> int:
         misuse = isinstance(error, UsageError)
         return terminal.show(Outcome("", "failed", str(error), wrong_usage=misuse))
     except KeyboardInterrupt:
+        print(file=sys.stderr)
         return 130
+
+
+class _HarmlessLog(LogFormatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return harmless(super().format(record))

@@ -1,76 +1,100 @@
 """Carrying out a command line: the shell's own verbs here, and the rest through `Costa`."""
 
 import asyncio
-import logging
+import re
 import secrets
-import signal
-from functools import partial
-from pathlib import Path
+from dataclasses import replace
 
 from costa_bot.assistant import new_root
 from costa_bot.assistant.costa import Costa
+from costa_bot.assistant.export import export
 from costa_bot.assistant.outcome import Outcome
-from costa_bot.assistant.request import Request, Upload
+from costa_bot.assistant.request import Request
 from costa_bot.assistant.verbs.table import VERBS
+from costa_bot.assistant.verbs.verb import Args
+from costa_bot.cli import serving
 from costa_bot.cli.arguments import Invocation
 from costa_bot.cli.chat import CONVERSATION, chat, run_one
+from costa_bot.cli.local_files import add_request
 from costa_bot.cli.terminal import Terminal
-from costa_bot.errors import CostaError
-from costa_bot.root.folder import MAX_FILE_BYTES, Root
+from costa_bot.errors import UsageError
+from costa_bot.handlers.manifest import Manifest
+from costa_bot.root.folder import Root
+from costa_bot.root.text import literal
 from costa_bot.root.trust import trust
 from costa_bot.settings import Settings
 
+_SHELL_HELP = "In the shell, run `costa VERB`. `costa --help` adds the verbs that only it has."
 
-async def carry_out(invocation: Invocation, settings: Settings, terminal: Terminal) -> int:
+
+def carry_out(invocation: Invocation, settings: Settings, terminal: Terminal) -> int:
     name, args = invocation.verb, invocation.args
     if verb := VERBS.get(name):
         verb.args(args.text, args.options)
     match name:
         case "init":
             settings = settings.at(args.text) if args.text else settings
-            made = new_root.init(settings, sample=args.has("sample"), in_repo=args.has("in-repo"))
-            return terminal.show(made)
+            with terminal.progress("Looking through the folder"):
+                outcome = new_root.init(
+                    settings, sample=args.has("sample"), in_repo=args.has("in-repo")
+                )
         case "trust":
             root = Root.open(settings.costa_root)
             trust(settings.costa_home, root.path)
-            return terminal.show(Outcome("", "done", f"{root.path} is now trusted."))
+            outcome = Outcome("", "done", f"{literal(str(root.path))} is now trusted.")
+        case "setup":
+            from costa_bot.cli.setup.wizard import set_up  # Slack's SDKs are slow to import.
+
+            outcome = set_up(settings, _manifest(args), terminal)
+        case "manifest":
+            manifest = _manifest(args)
+            if not invocation.as_json:
+                terminal.say(manifest.as_yaml().rstrip())
+                return 0
+            outcome = Outcome("", "done", manifest.as_yaml(), data=manifest.as_data())
+        case "export":
+            if len(invocation.words) != 2:
+                raise UsageError("`export` needs an id and a path. Quote one that has spaces.")
+            outcome = export(settings, *invocation.words)
+        case "serve" if args.has("check"):
+            outcome = serving.health(settings)
+        case _:
+            return asyncio.run(_through_costa(invocation, settings, terminal))
+    return terminal.show(outcome)
+
+
+async def _through_costa(invocation: Invocation, settings: Settings, terminal: Terminal) -> int:
+    name, args = invocation.verb, invocation.args
     async with Costa(settings=settings) as costa:
         match name:
             case "serve":
-                return await _serve(costa)
+                return await serving.serve(costa)
             case "chat":
                 return await chat(costa, terminal)
-            case "ask":
-                request = Request(args.text, f"ask {secrets.token_hex(8)}")
-            case "add":
-                files = [Path(word) for word in invocation.words]
-                uploads = (Upload(f.name, fetch=partial(_read, f, settings)) for f in files)
-                request = Request("files", CONVERSATION, name, {}, uploads=tuple(uploads))
+            case "doctor" if args.has("online"):
+                from costa_bot.cli.online import doctor_online
+
+                with terminal.progress("Asking Slack, the model and the feeds"):
+                    outcome = await doctor_online(costa)
             case _:
-                request = Request(args.text, CONVERSATION, name, args.options)
-        return await run_one(costa, terminal, request)
+                outcome = await run_one(costa, terminal, _request(invocation, settings))
+        if name == "help" and not args.text:
+            outcome = replace(outcome, footer=(*outcome.footer, _SHELL_HELP))
+        return terminal.show(outcome)
 
 
-async def _read(file: Path, settings: Settings) -> bytes:
-    root = Root.open(settings.costa_root)
-    try:
-        if not file.is_file():
-            raise CostaError(f"There is no file {file}.")
-        inside = root.resolve(str(file.absolute()))
-        if inside and root.hides_name(inside):
-            raise CostaError(f"{inside} is hidden from the model, and a copy of it would not be.")
-        with file.open("rb") as stream:
-            return stream.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise CostaError(f"{file} cannot be read: {error.strerror}.") from None
+def _request(invocation: Invocation, settings: Settings) -> Request:
+    name, args = invocation.verb, invocation.args
+    if name == "add":
+        return add_request(invocation.words, settings)
+    # Python hands over the bytes that it could not decode as lone surrogates.
+    if re.search("[\ud800-\udfff]", " ".join((name, args.text, *args.options.values()))):
+        raise UsageError("The command line is not UTF-8 text. Set the terminal to UTF-8.")
+    if name == "ask":
+        return Request(args.text, f"ask {secrets.token_hex(8)}")
+    return Request(args.text, CONVERSATION, name, args.options)
 
 
-async def _serve(costa: Costa) -> int:
-    from costa_bot.handlers.server import serve  # Slack's SDKs are slow to import.
-
-    logging.getLogger("costa_bot").setLevel(logging.INFO)
-    stopping = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number, stopping.set)
-    await serve(costa, stopping)
-    return 0
+def _manifest(args: Args) -> Manifest:
+    command = args.options.get("command", "costa").strip().removeprefix("/").lower()
+    return Manifest(command, args.has("agent-view"), args.has("later"))

@@ -1,24 +1,24 @@
 """Showing an `Outcome`: rendered on a terminal, plain in a pipe, or as JSON."""
 
 import json
-import re
-import shlex
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Literal, TextIO
 
-from costa_bot.assistant.outcome import Action, Outcome
-from costa_bot.events import Answer, Event, OnEvent, Step
+from costa_bot.assistant.outcome import Card, Outcome
+from costa_bot.cli.control_codes import harmless
+from costa_bot.cli.hints import Hints
+from costa_bot.events import OnEvent
+from costa_bot.root.text import fenced
 
-Style = Literal["markdown", "plain", "dim"]
-
-# A file or the model could otherwise move the cursor, set the clipboard or reverse the text.
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+Style = Literal["markdown", "diff", "plain", "dim", "bold"]
+Piece = tuple[Style, str]
 
 
 class Terminal:
-    def __init__(self, *, as_json: bool = False) -> None:
+    def __init__(self, hints: Hints, *, as_json: bool = False) -> None:
+        self._hints = hints
         self._as_json = as_json
 
     def show(self, outcome: Outcome) -> int:
@@ -29,71 +29,81 @@ class Terminal:
         else:
             # A failure with more to it than a message, such as a report, is still the output.
             is_error = failed and not outcome.footer and outcome.data is None
-            for style, text in _pieces(outcome):
+            for style, text in self._pieces(outcome):
                 _print(text, style, sys.stderr if is_error else sys.stdout)
         return 2 if outcome.wrong_usage else int(failed)
 
+    def say(self, text: str, style: Style = "plain") -> None:
+        """Words along the way, which stay out of the JSON."""
+        _print(text, style, sys.stderr if self._as_json else sys.stdout)
+
     @contextmanager
-    def progress(self) -> Iterator[OnEvent | None]:
+    def progress(self, step: str = "Working") -> Iterator[OnEvent]:
         """Steps and the growing answer, wiped when the outcome is ready."""
-        if self._as_json or not sys.stdout.isatty():
-            yield None
+        # With the output sent to a file the wait is still shown, but not over a pager.
+        stream = sys.stdout if sys.stdout.isatty() or not sys.stdout.seekable() else sys.stderr
+        if self._as_json or not stream.isatty():
+            yield lambda event: None
             return
         from rich.console import Console
         from rich.live import Live
-        from rich.markdown import Markdown
-        from rich.spinner import Spinner
-        from rich.text import Text
 
-        def show(event: Event) -> None:
-            match event:
-                case Step(text):
-                    live.update(Spinner("dots", Text(_clean(text), style="dim")))
-                case Answer(text):
-                    live.update(Markdown(_clean(text), hyperlinks=False))
+        from costa_bot.cli.rendering import Progress
 
-        with Live(console=Console(), transient=True, refresh_per_second=10) as live:
-            yield show
+        progress = Progress(step)
+        with Live(
+            progress,
+            console=Console(file=stream),
+            transient=True,
+            refresh_per_second=10,
+            redirect_stdout=False,
+        ):
+            yield progress.on_event
 
+    def _pieces(self, outcome: Outcome) -> Iterator[Piece]:
+        yield "markdown", outcome.text
+        yield from self._cards(outcome.cards)
+        for draft in outcome.drafts:
+            yield "dim", f"\nDraft to {draft.to}:"
+            yield "plain", draft.text
+            yield "plain", f"\nWarning: {draft.warning}" if draft.warning else ""
+        for attachment in outcome.attachments:
+            is_diff = attachment.name.endswith((".diff", ".patch"))
+            yield "diff" if is_diff else "plain", f"\n{attachment.text}"
+        yield "markdown", outcome.aside and f"\n{outcome.aside}"
+        footer = "\n".join(filter(None, (self._hints.of(outcome.actions), *outcome.footer)))
+        yield "dim", footer and f"\n{footer}"
 
-def _pieces(outcome: Outcome) -> Iterator[tuple[Style, str]]:
-    yield "markdown", outcome.text
-    for card in outcome.cards:
-        yield "markdown", f"\n{card.text}"
-        yield "dim", _hints(card.actions)
-    for draft in outcome.drafts:
-        yield "dim", f"\nDraft to {draft.to}:"
-        yield "plain", draft.text
-        yield "plain", f"\nWarning: {draft.warning}" if draft.warning else ""
-    for attachment in outcome.attachments:
-        yield "plain", f"\n{attachment.text}"
-    yield "markdown", outcome.aside and f"\n{outcome.aside}"
-    footer = "\n".join(filter(None, (_hints(outcome.actions), *outcome.footer)))
-    yield "dim", footer and f"\n{footer}"
-
-
-def _hints(actions: Sequence[Action]) -> str:
-    def command(action: Action) -> str:
-        flags = (word for name, value in action.options.items() for word in (f"--{name}", value))
-        return shlex.join(filter(None, ("costa", action.verb, action.text, *flags)))
-
-    return "\n".join(f"{action.label}: {command(action)}" for action in actions if not action.popup)
+    def _cards(self, cards: Sequence[Card]) -> Iterator[Piece]:
+        own, shared = self._hints.of_cards(cards)
+        paired = list(zip(cards, own, strict=True))
+        tasks = [card for card, hints in paired if shared and card.actions and not hints]
+        if tasks:
+            yield "markdown", "".join(f"\n- {card.text}" for card in tasks)
+            yield "dim", shared
+        for card, hints in paired:
+            if card not in tasks:
+                yield "markdown", f"\n{card.text}"
+                yield "dim", hints
 
 
 def _print(text: str, style: Style, stream: TextIO) -> None:
-    text = _clean(text)
+    text = harmless(text)
     if not text:
         return
     if style == "plain" or not stream.isatty():
         print(text, file=stream, flush=True)
         return
     from rich.console import Console
-    from rich.markdown import Markdown
     from rich.text import Text
 
-    shown = Markdown(text, hyperlinks=False) if style == "markdown" else Text(text, style="dim")
-    Console(file=stream).print(shown)
+    from costa_bot.cli.rendering import markdown
 
-
-def _clean(text: str) -> str:
-    return _CONTROL.sub("", text)
+    console = Console(file=stream)
+    if style in ("dim", "bold"):
+        # The terminal wraps it, so that a command can be copied whole.
+        console.print(Text(text, style=style), soft_wrap=True)
+        return
+    if text.startswith("\n") and not text.startswith("\n- "):
+        console.line()
+    console.print(markdown(fenced(text.lstrip("\n"), "diff") if style == "diff" else text))

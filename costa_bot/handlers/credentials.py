@@ -1,7 +1,7 @@
-"""Checking Slack's settings at start-up, so that a wrong one is named and not retried for ever."""
+"""Naming a wrong Slack setting, so that it is not retried for ever."""
 
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 
 from slack_sdk.errors import SlackApiError
@@ -13,19 +13,56 @@ from costa_bot.settings import Settings
 _REMEDIES = {
     "SLACK_BOT_TOKEN": "Copy the xoxb- token from the Slack app's OAuth & Permissions page.",
     "SLACK_APP_TOKEN": "Make an xapp- token with connections:write under Basic Information.",
+    "SLACK_USER_TOKEN": "Copy the xoxp- token from the Slack app's OAuth & Permissions page.",
     "COSTA_OWNER": "Use your member id, such as U012AB3CD: in Slack, Profile > ⋮ > Copy member ID.",
 }
+_SHAPES = {
+    "SLACK_BOT_TOKEN": r"xoxb-[!-~]+",
+    "SLACK_APP_TOKEN": r"xapp-[!-~]+",
+    "SLACK_USER_TOKEN": r"xoxp-[!-~]+",
+    "COSTA_OWNER": r"[UW][A-Z0-9_]+",
+}
+_KINDS = {
+    _SHAPES["SLACK_BOT_TOKEN"]: "a bot token",
+    _SHAPES["SLACK_APP_TOKEN"]: "an app-level token",
+    _SHAPES["SLACK_USER_TOKEN"]: "a user token",
+    r"xoxe[.-]\S+": "a rotating or configuration token",
+    r"sk-ant-\S+": "Anthropic's key",
+    r"[0-9a-f]{32}": "the signing secret or the client secret",
+}
+_MEANINGS = {
+    "invalid_auth": "It is mistyped, cut short or no longer valid.",
+    "token_revoked": "It was revoked.",
+    "token_expired": "It has expired.",
+    "account_inactive": "Its app was removed from the workspace.",
+    "missing_scope": "It lacks a scope.",
+}
+_SLACKS_OWN = ("ratelimited", "internal_error", "fatal_error", "service_unavailable")
 
 
 def check_present(settings: Settings) -> None:
-    for name, value, shape in (
-        ("SLACK_BOT_TOKEN", settings.slack_bot_token.get_secret_value(), r"xoxb-[!-~]+"),
-        ("SLACK_APP_TOKEN", settings.slack_app_token.get_secret_value(), r"xapp-[!-~]+"),
-        ("COSTA_OWNER", settings.costa_owner, r"[UW][A-Z0-9_]+"),
-    ):
-        if not re.fullmatch(shape, value):
-            fault = "is not of the right kind" if value else "is not set"
-            raise CostaError(f"{name} {fault}. {_REMEDIES[name]}")
+    for name in ("SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "COSTA_OWNER"):
+        well_formed(settings, name)
+
+
+def well_formed(settings: Settings, name: str) -> str:
+    """Returns the setting's value."""
+    value = settings.value_of(name)
+    if not value:
+        raise CostaError(f"{name} is not set. Run `costa setup`, which asks for it.")
+    if not re.fullmatch(_SHAPES[name], value):
+        fitting = [kind for shape, kind in _KINDS.items() if re.fullmatch(shape, value)]
+        kind = f": it is {fitting[0]}" if fitting else ""
+        raise CostaError(f"{name} is not of the right kind{kind}. {_REMEDIES[name]}")
+    return value
+
+
+def lacks_scopes(setting: str, scopes: Collection[str]) -> CostaError:
+    manifest = "costa manifest --later" if setting == "SLACK_USER_TOKEN" else "costa manifest"
+    return CostaError(
+        f"{setting} lacks the scope{'s' * (len(scopes) > 1)} {', '.join(sorted(scopes))}. "
+        f"Update the Slack app from `{manifest}` and install it again."
+    )
 
 
 @asynccontextmanager
@@ -39,11 +76,12 @@ async def blaming(setting: str) -> AsyncIterator[None]:
         )
         if not (code := answer.get("error")):
             raise CostaError("Slack gave no API answer. Check SLACK_API_URL.") from None
+        if code in _SLACKS_OWN:
+            raise CostaError(f"Slack cannot answer now ({code}). Try again in a minute.") from None
         if code == "missing_scope" and setting != "SLACK_APP_TOKEN":
-            raise CostaError(
-                f"SLACK_BOT_TOKEN lacks the scope {answer.get('needed', 'that a call needs')}. "
-                "Update the Slack app from manifest.yml and install it again."
-            ) from None
-        raise CostaError(f"Slack refused {setting} ({code}). {_REMEDIES[setting]}") from None
+            token = setting if setting == "SLACK_USER_TOKEN" else "SLACK_BOT_TOKEN"
+            raise lacks_scopes(token, [answer.get("needed", "that a call needs")]) from None
+        said = (f"Slack refused {setting} ({code}).", _MEANINGS.get(code), _REMEDIES[setting])
+        raise CostaError(" ".join(filter(None, said))) from None
     except SLACK_FAILURES:
         raise CostaError("Slack cannot be reached. Check the network and SLACK_API_URL.") from None

@@ -26,6 +26,12 @@ def set_folders(overlay: Overlay, folders: Mapping[str, str]) -> None:
         document.setdefault(_as_typed(document, "folders"), {}).update(folders)
 
 
+def set_schedule(overlay: Overlay, job: str, time: str) -> None:
+    with _editing(overlay) as document:
+        table = document.setdefault(_as_typed(document, "schedule"), {})
+        table[_as_typed(table, job)] = time
+
+
 @contextmanager
 def _editing(overlay: Overlay) -> Iterator[MutableMapping[str, Any]]:
     import tomlkit  # Slow to import, and few verbs write here.

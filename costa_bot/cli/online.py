@@ -1,0 +1,83 @@
+"""`doctor --online`: the offline findings, and what Slack, the model and the feeds say."""
+
+import asyncio
+import re
+from datetime import timedelta
+
+from costa_bot.assistant.audit.doctor import report
+from costa_bot.assistant.audit.findings import Finding
+from costa_bot.assistant.costa import Costa
+from costa_bot.assistant.outcome import Outcome
+from costa_bot.assistant.request import Request
+from costa_bot.cli.chat import CONVERSATION
+from costa_bot.errors import CostaError
+from costa_bot.handlers import checks
+from costa_bot.loop.model import Call, message
+from costa_bot.root.text import count, literal
+from costa_bot.settings import Settings
+
+_SLACK_CHECKS = (
+    ("SLACK_BOT_TOKEN", checks.check_bot_token),
+    ("SLACK_APP_TOKEN", checks.check_app_token),
+    ("COSTA_OWNER", checks.check_owner),
+    ("SLACK_USER_TOKEN", checks.check_user_token),
+)
+
+
+async def doctor_online(costa: Costa) -> Outcome:
+    settings = costa.services.settings
+    groups = await asyncio.gather(_slack(settings), _model(settings), _feeds(costa))
+    online = [finding for group in groups for finding in group]
+    offline = await costa.run(Request("", CONVERSATION, "doctor", {}))
+    if offline.data is None:
+        return offline
+    said = {finding.message for finding in online}
+    others = [Finding(**each) for each in offline.data if each["message"] not in said]
+    return report(offline.run, [*online, *others])
+
+
+async def check_model(settings: Settings) -> str:
+    """A real call to each model, since only that also tries the credit and a gateway's routes."""
+    from costa_bot.loop.claude import Claude
+
+    if not re.fullmatch(r"(?!xox|xapp-)[!-~]+", settings.anthropic_api_key.get_secret_value()):
+        raise CostaError("ANTHROPIC_API_KEY is not of the right kind. Anthropic's start sk-ant-.")
+    claude = Claude(settings)
+    try:
+        for small in (False, True):
+            hello = Call((), (message("user", "Hi"),), effort="low", small=small, max_tokens=16)
+            await claude.reply(hello, lambda text: None)
+    finally:
+        await claude.close()
+    return f"{settings.costa_model} and {settings.costa_small_model} answer."
+
+
+async def _slack(settings: Settings) -> list[Finding]:
+    findings: list[Finding] = []
+    for name, check in _SLACK_CHECKS:
+        has_bot = any(each.path == "SLACK_BOT_TOKEN" and each.level == "info" for each in findings)
+        # The offline checks name what is not set, and only the bot can look the owner up.
+        if settings.value_of(name) and (has_bot or name != "COSTA_OWNER"):
+            try:
+                findings.append(Finding("info", name, literal(await check(settings))))
+            except CostaError as error:
+                findings.append(Finding("error", name, str(error)))
+    return findings
+
+
+async def _model(settings: Settings) -> list[Finding]:
+    if not settings.anthropic_api_key:
+        return []
+    try:
+        return [Finding("info", "ANTHROPIC_API_KEY", await check_model(settings))]
+    except CostaError as error:
+        return [Finding("error", "ANTHROPIC_API_KEY", settings.redactor().redact(str(error)))]
+
+
+async def _feeds(costa: Costa) -> list[Finding]:
+    name = "COSTA_CALENDAR_URLS"
+    feeds = set(costa.services.settings.costa_calendar_urls.get_secret_value().split())
+    problems = await costa.services.calendars.refresh(timedelta(0))
+    if feeds and not problems:
+        return [Finding("info", name, f"{count(len(feeds), 'feed')} fetched.")]
+    return [Finding("error", name, problem) for problem in problems]

@@ -1,0 +1,1 @@
+"""`costa setup`: a few questions, each answer tried at once and then kept."""

@@ -1,0 +1,100 @@
+"""`Interview`: asking until an answer works, and keeping it."""
+
+import asyncio
+import os
+import sys
+from collections.abc import Callable, Coroutine
+from getpass import getpass
+from typing import Any
+
+from costa_bot.cli.control_codes import harmless
+from costa_bot.cli.setup.settings_file import store
+from costa_bot.cli.terminal import Terminal
+from costa_bot.errors import CostaError
+from costa_bot.root.config_values import plain_spaces
+from costa_bot.root.text import decode
+from costa_bot.settings import Settings
+
+Check = Callable[[Settings], Coroutine[Any, Any, str]]
+
+_QUOTES = "\"'“”‘’`"
+
+
+class Interview:
+    def __init__(self, settings: Settings, terminal: Terminal) -> None:
+        self.settings = settings
+        self.terminal = terminal
+        self.is_live = sys.stdin.isatty()
+
+    def say(self, text: str) -> None:
+        self.terminal.say(self.settings.redactor().redact(text))
+
+    def ask(
+        self, question: str, default: str, accept: Callable[[str], str], *, hidden: bool = False
+    ) -> None:
+        """`accept` gets the answer, which is empty for Enter, and says what came of it."""
+        while True:
+            answer = self._read(f"{question} [{default}]: ", hidden)
+            try:
+                if not hidden and self.settings.redactor().redact(answer) != answer:
+                    raise CostaError("That looks like a secret, and this question wants none.")
+                self.say(f"  {accept(answer)}")
+                return
+            except (CostaError, OSError) as error:
+                # A script's next line answers the next question, and may be another's secret.
+                if not self.is_live:
+                    raise
+                self.say(f"  {error}")
+
+    def ask_secret(self, question: str, name: str, check: Check) -> None:
+        """Enter keeps what is there, which is tried too. `none` takes it away."""
+        held = self.settings.value_of(name)
+
+        def accept(answer: str) -> str:
+            value = answer.removeprefix("export ").removeprefix(f"{name}=").strip(_QUOTES) or held
+            if value.lower() in ("", "none"):
+                self.keep(name, "")
+                return "Skipped."
+            return self.keep_if_it_works(name, value, check)
+
+        self.ask(question, "Enter keeps it" if held else "Enter skips", accept, hidden=True)
+
+    def keep_if_it_works(self, name: str, value: str, check: Check) -> str:
+        trial = self.settings.having(name, value)
+        try:
+            with self.terminal.progress("Checking"):
+                said = asyncio.run(check(trial))
+        except CostaError as error:
+            raise CostaError(trial.redactor().redact(str(error))) from None
+        self.keep(name, value)
+        return said
+
+    def keep(self, name: str, value: str) -> None:
+        """At once, so that Ctrl-C loses nothing."""
+        self.settings = self.settings.having(name, value)
+        store(self.settings.costa_home, {name: value})
+        if os.environ.get(name) and Settings.load().value_of(name) != self.settings.value_of(name):
+            self.say(f"  Your environment has another {name}, which wins. Unset it there.")
+
+    def keep_unusual(self, *names: str) -> None:
+        """A service has none of this shell's variables, and must use the same addresses."""
+        for name in names:
+            if getattr(self.settings, name.lower()) != Settings.model_fields[name.lower()].default:
+                self.keep(name, self.settings.value_of(name))
+
+    def _read(self, prompt: str, hidden: bool) -> str:
+        try:
+            if self.is_live and hidden:
+                line = getpass(prompt)
+            else:
+                print(
+                    harmless(prompt), end="" if self.is_live else "\n", file=sys.stderr, flush=True
+                )
+                if not (data := sys.stdin.buffer.readline()):
+                    raise EOFError
+                line = decode(data, "The answer")
+        except (EOFError, UnicodeDecodeError):
+            raise CostaError(
+                "The input ended early. What you answered is kept: run `costa setup` to go on."
+            ) from None
+        return harmless(plain_spaces(line)).strip(_QUOTES)
