@@ -18,7 +18,7 @@ CANDIDATES = 50
 MATCHES_TO_SCORE = 5_000
 """Past this many, commoner words still count in a score but no longer bring in candidates."""
 
-_SAME_SPOT, _SAME_SPOT_KEEPS = 2, 0.85
+_SAME_SPOT, _SAME_SPOT_KEEPS = 2, 0.7
 _STRETCH, _STRETCH_WEIGHT = 16, 0.4
 
 
