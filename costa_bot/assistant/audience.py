@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from costa_bot.root import layout
 from costa_bot.root.view import View
-from costa_bot.sources.confidential import is_made_from_one_on_ones
+from costa_bot.sources.confidential import is_made_from_one_on_ones, is_one_on_one, is_with
 from costa_bot.sources.people import People, Person, load_people
 from costa_bot.tools.workspace import Draft
 
@@ -24,7 +23,7 @@ def _warning(view: View, people: People, draft: Draft, seen: list[str]) -> str |
     # For a group, a stranger or an unclear name, everybody's notes are somebody else's.
     named = people.matching(draft.to)
     reader = named[0] if len(named) == 1 else None
-    others = [path for path in seen if _is_somebody_elses(view, people, path, reader)]
+    others = [path for path in seen if _is_somebody_elses(view, path, reader)]
     if not others:
         return None
     more = f" and {len(others) - NAMED_FILES} more" if len(others) > NAMED_FILES else ""
@@ -34,8 +33,8 @@ def _warning(view: View, people: People, draft: Draft, seen: list[str]) -> str |
     )
 
 
-def _is_somebody_elses(view: View, people: People, path: str, reader: Person | None) -> bool:
-    if layout.is_under(path, view.root.config.folders.one_on_ones):
-        return reader is None or people.owner_of(path) != reader
+def _is_somebody_elses(view: View, path: str, reader: Person | None) -> bool:
+    if is_one_on_one(view, path):
+        return reader is None or not is_with(reader, path)
     is_theirs = reader is not None and path.removesuffix(".md").endswith(reader.slug)
     return is_made_from_one_on_ones(view, path) and not is_theirs

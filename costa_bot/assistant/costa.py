@@ -146,7 +146,7 @@ class Costa:
             return await _perform(run, verb, args)
         if queues.is_busy(conversation):
             run.emit(Step("Waiting for the message before this one"))
-        async with queues.turn(conversation, run.stop):
+        async with queues.turn(conversation, run.stop, run.id):
             return await _perform(run, verb, args)
 
     def _build_index(self) -> None:

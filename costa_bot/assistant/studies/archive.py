@@ -14,12 +14,11 @@ from costa_bot.root.text import lines_of
 from costa_bot.root.view import View
 from costa_bot.sources import formats, saved
 from costa_bot.sources.confidential import is_made_from_one_on_ones
-from costa_bot.sources.dates import date_in, without_dates
+from costa_bot.sources.dates import date_in
 from costa_bot.sources.day_phrases import past_day_from
 from costa_bot.sources.notes import date_of_name, note_date
 from costa_bot.sources.people import Person, one_on_ones
 from costa_bot.sources.people.meetings import dated_sections
-from costa_bot.sources.people.roster import ONE_ON_ONE
 
 PERIOD = (
     Option("since", "DATE", "The first day. Default: six months before the last.", phrase=True),
@@ -122,12 +121,6 @@ def whole_note(view: View, path: str) -> Passage:
     text = _NOT_SAID.sub(r"\1", page.body) if page.text("type") == "transcript" else page.body
     said = date_of_name(path) or date_in(page.text("date")) or date_in(page.text("created"))
     return Passage(said or note_date(view.root, path), path, text, is_dated=bool(said))
-
-
-def is_one_on_one(view: View, path: str) -> bool:
-    """An uploaded transcript of one is filed with the meeting notes, and only its name tells."""
-    folder = view.root.config.folders.one_on_ones
-    return layout.is_under(path, folder) or bool(ONE_ON_ONE.search(without_dates(path)))
 
 
 def _by_heading(note: Passage) -> list[Passage]:

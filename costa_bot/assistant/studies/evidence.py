@@ -12,7 +12,7 @@ from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run, agents_line, why_action
 from costa_bot.assistant.spending import status_after
 from costa_bot.assistant.studies.answers import Claim
-from costa_bot.assistant.studies.archive import PERIOD, Archive, Period, is_one_on_one
+from costa_bot.assistant.studies.archive import PERIOD, Archive, Period
 from costa_bot.assistant.studies.findings import Finding, Findings
 from costa_bot.assistant.studies.mentions import Mentions
 from costa_bot.assistant.studies.passages import Passage
@@ -23,7 +23,7 @@ from costa_bot.loop.model import ModelError
 from costa_bot.root.front_matter import Page
 from costa_bot.root.text import count, literal
 from costa_bot.root.view import View
-from costa_bot.sources.confidential import without_one_on_ones
+from costa_bot.sources.confidential import is_one_on_one, without_one_on_ones
 from costa_bot.sources.people import Person, load_people
 
 RECENT_WEEKS = 6

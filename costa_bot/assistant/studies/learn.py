@@ -13,7 +13,7 @@ from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run
 from costa_bot.assistant.spending import status_after
 from costa_bot.assistant.studies.answers import Claim, Item, read_items
-from costa_bot.assistant.studies.archive import PERIOD, Archive, Period, is_one_on_one
+from costa_bot.assistant.studies.archive import PERIOD, Archive, Period
 from costa_bot.assistant.studies.findings import Finding, Findings
 from costa_bot.assistant.studies.profile import profile_file, propose, what_is_missing
 from costa_bot.assistant.studies.study import YES, Study, plan_for, think_quietly
@@ -24,6 +24,7 @@ from costa_bot.events import Step
 from costa_bot.loop.model import ModelError
 from costa_bot.root import layout
 from costa_bot.root.text import count, literal, one_line, slug
+from costa_bot.sources.confidential import is_one_on_one
 from costa_bot.sources.people import load_people
 
 MAX_TOPIC_CHARS = 120

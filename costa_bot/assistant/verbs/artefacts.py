@@ -5,7 +5,7 @@ from costa_bot.assistant.artefacts.catchup import CATCHUP
 from costa_bot.assistant.artefacts.eod import EOD
 from costa_bot.assistant.artefacts.meeting import MEETING
 from costa_bot.assistant.artefacts.prep import PREP
-from costa_bot.assistant.studies import digest, evidence, learn
+from costa_bot.assistant.studies import digest, evidence
 from costa_bot.assistant.verbs.verb import Option
 
 _DATE = Option("date", "DATE", "Another day than today.")
@@ -18,5 +18,4 @@ VERBS = (
     CATCHUP.verb("What happened while you were away, and what to do first.", "SINCE"),
     evidence.VERB,
     digest.VERB,
-    learn.VERB,
 )

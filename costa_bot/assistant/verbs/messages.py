@@ -4,12 +4,9 @@ import asyncio
 
 from costa_bot.assembly.parts import quote_part
 from costa_bot.assembly.prompt import Plan
-from costa_bot.assistant.artefacts import shareable_agenda
 from costa_bot.assistant.outcome import Action, Outcome
 from costa_bot.assistant.run import Run
-from costa_bot.assistant.studies import proposed
 from costa_bot.assistant.turn import converse
-from costa_bot.assistant.verbs import follow_up, saved_for
 from costa_bot.assistant.verbs.commands import packaged_command
 from costa_bot.assistant.verbs.saved_for import named_in_comment, will_come_back
 from costa_bot.assistant.verbs.verb import Args, Verb
@@ -62,8 +59,4 @@ def _described(quote: Quote) -> str:
 VERBS = (
     Verb("save", "Save a message.", save, "[COMMENT]", jumps_queue=True, harmless_twice=True),
     Verb("reply", "Draft a reply to a message.", reply, "[HINT]", thinks=True),
-    *saved_for.VERBS,
-    *follow_up.VERBS,
-    shareable_agenda.VERB,
-    *proposed.VERBS,
 )

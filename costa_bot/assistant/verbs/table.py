@@ -6,9 +6,11 @@ from difflib import get_close_matches
 
 from costa_bot.agents.entry import CALLABLE_NAME, Entry
 from costa_bot.agents.index import argument_hint
+from costa_bot.assistant.artefacts import shareable_agenda
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.request import Request
 from costa_bot.assistant.run import Run
+from costa_bot.assistant.studies import learn, proposed
 from costa_bot.assistant.verbs import (
     artefacts,
     audit,
@@ -17,12 +19,14 @@ from costa_bot.assistant.verbs import (
     day,
     editing,
     files,
+    follow_up,
     history,
     knowledge,
     later,
     messages,
     promises,
     recall,
+    saved_for,
     shell,
 )
 from costa_bot.assistant.verbs.verb import Args, Verb
@@ -110,13 +114,22 @@ GROUPS: dict[str, tuple[Verb, ...]] = {
     "The day": day.VERBS,
     "Promises": promises.VERBS,
     "Recall": recall.VERBS,
-    "Knowledge": knowledge.VERBS,
+    "Knowledge": (*knowledge.VERBS, learn.VERB),
     "Audit": audit.VERBS,
     "History": history.VERBS,
     "Conversation": (*conversation.VERBS, _HELP),
     "Shell only": shell.VERBS,
 }
-# Shortcuts and buttons call these. They are not listed.
-_UNLISTED = (*messages.VERBS, *files.VERBS, *editing.VERBS, *later.VERBS)
+# Shortcuts, buttons, forms and the schedule call these. They are not listed.
+_UNLISTED = (
+    *messages.VERBS,
+    *files.VERBS,
+    *editing.VERBS,
+    *later.VERBS,
+    *saved_for.VERBS,
+    *follow_up.VERBS,
+    *proposed.VERBS,
+    shareable_agenda.VERB,
+)
 
 VERBS = {verb.name: verb for verbs in (*GROUPS.values(), _UNLISTED) for verb in verbs}

@@ -44,5 +44,8 @@ def week(root):
         "meeting-notes/2026-12-15-budget-review.md", "I argued for Acme.\n- [ ] Get a quote\n"
     )
     root.write("meeting-notes/2026-12-20-retro.md", "Priya led the incident well.\n")
+    root.write(
+        "meeting-notes/2027-01-07-omar-1-1.md", "Thinking of leaving, says Omar, as Priya knows.\n"
+    )
     root.write("briefs/2027-01-11-brief.md", "Monday: Omar may leave. Priya is fine.\n")
     root.commit()
