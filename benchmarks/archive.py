@@ -107,7 +107,7 @@ def _names(chance: random.Random, today: date, a_day: int) -> Iterator[tuple[str
 
 def _note(chance: random.Random, title: str, day: date) -> str:
     text = f"---\ndate: {day}\n---\n\n# {title[0].upper()}{title[1:]}\n"
-    while len(text) < NOTE_BYTES - 300:
+    while len(text) < NOTE_BYTES - 200:
         points = "".join(f"- {prose(chance, 100)}\n" for _ in range(3))
         text += f"\n## On {chance.choice(TOPICS)}\n\n{points}"
     return f"{text}\n- [x] Follow up on {chance.choice(TOPICS)}\n"

@@ -25,10 +25,10 @@ class Part:
     """The files whose words are in it. A file that is only named is not a source."""
 
 
-def joined(parts: Iterable[Part]) -> Part:
+def joined(parts: Iterable[Part], gap: str = "\n\n") -> Part:
     kept = [part for part in parts if part.text]
     sources = (source for part in kept for source in part.sources)
-    return Part("\n\n".join(part.text for part in kept), tuple(dict.fromkeys(sources)))
+    return Part(gap.join(part.text for part in kept), tuple(dict.fromkeys(sources)))
 
 
 def inert(text: str) -> str:

@@ -87,16 +87,19 @@ def calendar_section(scene: Scene) -> Part:
 
 def journal_section(scene: Scene) -> Part:
     view, today = scene.view, scene.today
-    parts, earlier = [], 0
+    folder = f"{view.root.config.folders.journal}/"
+    whole, openings = [], []
     for note in journal.entries(view, today):
         if note.day == today:
-            parts.append(file_part(view, note.path, JOURNAL_CHARS))
+            whole.append(file_part(view, note.path, JOURNAL_CHARS))
             continue
-        parts.append(_opening_lines(view, note.path))
-        if (earlier := earlier + 1) == JOURNAL_ENTRIES:
+        openings.append(_opening_lines(view, note.path, note.path.removeprefix(folder)))
+        if len(openings) == JOURNAL_ENTRIES:
             break
-    heading = "# Journal (today whole; the first three lines of earlier entries)"
-    return joined([Part(heading), *parts]) if parts else Part("")
+    earlier = joined(openings, gap="\n")
+    fenced = Part(earlier.text and fence("file", earlier.text, path=folder), earlier.sources)
+    heading = Part("# Journal (today whole, earlier days in three lines)")
+    return joined([heading, *whole, fenced], gap="\n") if whole or openings else Part("")
 
 
 def saved_section(scene: Scene) -> Part:
@@ -110,15 +113,16 @@ def saved_section(scene: Scene) -> Part:
         parts.append(part)
     if left := len(recent) - len(parts):
         parts.append(Part(f"[{left} older ones not shown: list_files {layout.SAVED}]"))
-    heading = f"# Slack messages that the owner saved in the last {saved.WINDOW_DAYS} days"
-    return joined([Part(heading), *parts]) if parts else Part("")
+    heading = f"# Slack messages saved in the last {saved.WINDOW_DAYS} days"
+    return joined([Part(heading), *parts], gap="\n") if parts else Part("")
 
 
 def saved_message_part(message: saved.SavedMessage) -> Part:
     words = one_line(message.text, SAVED_MESSAGE_CHARS)
     if left := len(" ".join(message.text.split())) - len(words):
         words += f" [{left} more characters: read_file]"
-    quoted = fence("data", words, path=message.path, author=message.author, channel=message.channel)
+    who = one_line(" in ".join(filter(None, (message.author, message.channel))))
+    quoted = fence("data", f"{who}: {words}" if who else words, path=message.path)
     if message.comment:
         quoted += f"\nOwner's comment: {inert(one_line(message.comment, SAVED_MESSAGE_CHARS))}"
     return Part(quoted, (message.path,))
@@ -133,13 +137,15 @@ def newest_files_section(scene: Scene) -> Part:
         if not newest:
             continue
         total = len(paths) if len(newest) == NEWEST_FILES else len(newest)
-        rest = f"; list_files {category.folder} for the rest" if total > len(newest) else ""
-        lines.append(f"## {category.title} ({len(newest)} of {total:,}{rest})")
-        lines += [
-            note.path if notes.date_of_name(note.path) else f"{note.path} ({note.day})"
-            for note in newest
-        ]
-    return Part(inert("\n".join(["# Newest files", *lines])) if lines else "")
+        folder = f"{category.folder}/"
+        lines.append(f"## {category.title}: {folder} ({len(newest)} of {total:,})")
+        for note in newest:
+            name = note.path.removeprefix(folder)
+            # Context is reference material, whose day is mostly that of the last clone.
+            is_bare = category.folder == layout.CONTEXT or notes.date_of_name(note.path)
+            lines.append(name if is_bare else f"{name} ({note.day})")
+    heading = "# Newest files, by folder (list_files for the rest)"
+    return Part(inert("\n".join([heading, *lines])) if lines else "")
 
 
 WORKING_SET: tuple[Section, ...] = (
@@ -152,16 +158,20 @@ WORKING_SET: tuple[Section, ...] = (
 
 
 def _event(event: Event, day: date) -> str:
-    names = [person.name or person.email for person in event.attendees]
-    if len(names) > ATTENDEES_NAMED:
-        names = [count(len(names), "other")]
     details = (
-        f"with {' and '.join(names)}" if names else "",
+        _company(event),
         "tentative" if event.tentative else "",
         "" if event.busy or event.all_day else "marked free",
     )
     said = ", ".join(filter(None, details))
     return f"{_hours(event, day)} {one_line(event.title, 100)}" + (f" ({said})" if said else "")
+
+
+def _company(event: Event) -> str:
+    names = [person.name or person.email for person in event.attendees]
+    if len(names) > ATTENDEES_NAMED:
+        return count(len(names), "other")
+    return f"with {' and '.join(names)}" if names else ""
 
 
 def _hours(event: Event, day: date) -> str:
@@ -174,13 +184,13 @@ def _hours(event: Event, day: date) -> str:
     return f"{event.start:%H:%M}" + (f"-{event.end:%H:%M}" if event.end != event.start else "")
 
 
-def _opening_lines(view: View, path: str) -> Part:
+def _opening_lines(view: View, path: str, name: str) -> Part:
     try:
         body = front_matter.parse(view.read(path) or "").body
     except CostaError as error:
-        return Part(fence("record", str(error)))
+        return Part(f"{name}: [{error}]")
     lines = [line for line in body.splitlines() if line.strip() and not _HEADING.match(line)]
     shown = [one_line(line, 160) for line in lines[:3]]
     if len(lines) > 3:
         shown.append(f"[{count(len(lines) - 3, 'more line')}: read_file]")
-    return Part(fence("file", "\n".join(shown), path=path), (path,)) if shown else Part("")
+    return Part(f"{name}: {' / '.join(shown)}", (path,)) if shown else Part("")

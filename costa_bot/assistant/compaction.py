@@ -1,5 +1,6 @@
 """Folding a conversation's older turns into a paragraph. The turns themselves are kept."""
 
+import asyncio
 import logging
 
 from costa_bot.assembly.knowledge import packaged_prompt
@@ -50,6 +51,9 @@ async def compact(run: Run, keep: int) -> int:
 
 async def _quietly(run: Run, keep: int) -> None:
     try:
-        await compact(run, keep)
+        # The limit is explained once a day, and that must be to the owner and not to the log.
+        spent = await asyncio.to_thread(run.spent_today)
+        if spent.usd < run.root.config.limits.daily_usd:
+            await compact(run, keep)
     except CostaError as error:
         log.warning("Compaction is put off to the next turn. %s", error)

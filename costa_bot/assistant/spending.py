@@ -1,7 +1,8 @@
 """What model calls cost, from the API's own counts."""
 
+import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from costa_bot.assistant.outcome import Status
@@ -11,6 +12,8 @@ from costa_bot.state.calls import Usage
 
 # genai-prices lacks the default model. Its cache prices are taken to be Sonnet 5.5's.
 _PRICES = {"claude-sonnet-5-6": Price(input=2, output=10, cache_read=0.10)}
+# Bedrock says us.anthropic.NAME-v1:0, and Vertex NAME@VERSION.
+_ON_A_CLOUD = re.compile(r"^(\w+\.)?anthropic\.|-v\d+(:\d+)?$|@\w+$")
 
 
 class SpendLimitError(ModelError):
@@ -63,9 +66,10 @@ def total(usages: Iterable[Usage], overrides: Mapping[str, Price]) -> Spend:
 
 def cost(usage: Usage, overrides: Mapping[str, Price]) -> float | None:
     """In US dollars, or None for a model with no known price."""
-    price = overrides.get(usage.model) or _PRICES.get(usage.model)
+    model = _ON_A_CLOUD.sub("", usage.model)
+    price = overrides.get(usage.model) or overrides.get(model) or _PRICES.get(model)
     if price is None:
-        return _listed_cost(usage)
+        return _listed_cost(replace(usage, model=model))
     cached = (
         (usage.cache_read, price.cache_read, 0.1),
         (usage.cache_write_5m, price.cache_write_5m, 1.25),

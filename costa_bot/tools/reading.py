@@ -20,7 +20,7 @@ LIST_FILES = 200
 
 
 class ReadFile(Tool):
-    """Read a file (also PDF, Word, CSV, .vtt), or a range of its lines. Paths are relative."""
+    """Read a file (also PDF, Word, CSV, .vtt) by its path from the top folder."""
 
     name = "read_file"
     path: str
@@ -73,7 +73,7 @@ class ReadFile(Tool):
 
 
 class ListFiles(Tool):
-    """List a folder's subfolders and its files, newest first. "." is the top."""
+    """List a folder, newest first. "." is the top."""
 
     name = "list_files"
     path: str = "."

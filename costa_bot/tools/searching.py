@@ -18,7 +18,7 @@ PATIENCE_SECONDS = 30
 
 
 class Search(Tool):
-    """Search all the owner's files by keywords, for the best passages. Cite their path and date."""
+    """Find the best passages in all files, by keywords."""
 
     name = "search"
     query: str

@@ -26,7 +26,7 @@ class WriteFile(Tool):
 
 
 class EditFile(Tool):
-    """Replace `old`, which must occur exactly once in the file, with `new`."""
+    """Replace `old`, which must occur exactly once, with `new`."""
 
     name = "edit_file"
     path: str
@@ -51,7 +51,7 @@ class EditFile(Tool):
 
 
 class AppendFile(Tool):
-    """Add lines to the end of a file, creating it if needed."""
+    """Add lines to the end of a new or existing file."""
 
     name = "append_file"
     path: str

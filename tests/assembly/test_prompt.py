@@ -37,7 +37,7 @@ async def test_a_change_on_disk_is_in_the_next_prompt(prompt, root):
     root.write("context/offsite.md", "Lisbon")
     root.write("tasks.md", "- [ ] Pay 📅 2027-01-10\n- [x] Old chore\n")
     system = await prompt()
-    assert "context/offsite.md" in system
+    assert "## Context: context/ (1 of 1)\noffsite.md" in system
     assert "[2 days overdue]" in system
     assert "Old chore" not in system
 
@@ -69,8 +69,8 @@ async def test_all_peoples_one_on_ones_share_the_fifteen_places(prompt, root):
     for day in range(1, 21):
         root.write(f"1-1s/{'ab'[day % 2]}/2026-12-{day:02}.md", "x")
     system = await prompt()
-    assert "## 1-on-1s (15 of 20; list_files 1-1s for the rest)" in system
-    assert list(map(int, re.findall(r"1-1s/./2026-12-(\d+)", system))) == list(range(20, 5, -1))
+    assert "(list_files for the rest)\n## 1-on-1s: 1-1s/ (15 of 20)" in system
+    assert list(map(int, re.findall(r"\n./2026-12-(\d+)", system))) == list(range(20, 5, -1))
 
 
 async def test_a_cut_says_how_much_is_left_and_how_to_get_it(prompt, root):

@@ -1,5 +1,6 @@
 import pytest
 
+from costa_bot import Costa, Request
 from costa_bot.assistant.spending import cost
 from costa_bot.root.config import Price
 from costa_bot.state.calls import Usage
@@ -19,6 +20,9 @@ COUNTS = {
     [
         ("claude-sonnet-5-6", (2 + 10 + 0.1 + 2.5 + 4) / 1000),
         ("claude-sonnet-4-6", (3 + 15 + 0.3 + 3.75 + 6) / 1000),
+        ("us.anthropic.claude-sonnet-5-6", (2 + 10 + 0.1 + 2.5 + 4) / 1000),
+        ("eu.anthropic.claude-sonnet-4-6-v1:0", (3 + 15 + 0.3 + 3.75 + 6) / 1000),
+        ("claude-sonnet-5-6@20261201", (2 + 10 + 0.1 + 2.5 + 4) / 1000),
         ("mine", (1 + 2 + 0.1 + 1.25 + 2) / 1000),
         ("nobody-knows", None),
     ],
@@ -40,7 +44,7 @@ async def test_usage_is_by_day_and_task_and_an_unknown_price_is_unknown(ask, cos
         ("2027-01-13", "chat", True),
         ("2027-01-12", "chat", False),
     ]
-    assert report.data[0]["prompt"] == model.last.usage["input_tokens"]
+    assert report.data[0]["prompt"] == model.last.input_tokens
     assert "unknown cost (nobody-knows)" in report.text
     assert "estimate" in report.text
 
@@ -57,3 +61,14 @@ async def test_the_daily_limit_pauses_the_model_and_nothing_else(ask, model, roo
     assert len(model.requests) == 1
     clock.advance(days=1)
     assert (await ask("again")).text == "Yes."
+
+
+async def test_a_background_summary_leaves_the_limit_for_the_owner_to_hear(root, model, clock):
+    root.configure("[limits]\ndaily_usd = 0.5")
+    model.will(*[say("Yes.")] * 5, say("Long. " * 40_000))
+    async with Costa(clock=clock) as costa:
+        for _ in range(6):
+            await costa.run(Request("hello"))
+    async with Costa(clock=clock) as costa:
+        assert "daily_usd" in (await costa.run(Request("again"))).text
+    assert not model.small_requests

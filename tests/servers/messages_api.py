@@ -27,6 +27,11 @@ class Seen:
     """The input counts that it was answered with."""
 
     @property
+    def input_tokens(self):
+        """Cached or not."""
+        return sum(count for name, count in self.usage.items() if name.endswith("input_tokens"))
+
+    @property
     def system(self):
         return "\n\n".join(block["text"] for block in rules.blocks_of(self.body.get("system", [])))
 

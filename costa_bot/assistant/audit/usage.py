@@ -25,7 +25,7 @@ def usage(run: Run, args: Args) -> Outcome:
     lists, data = [], []
     for day, tasks in sorted(by_day.items(), reverse=True):
         whole = spending.total((each for task in tasks.values() for each in task), config.prices)
-        lines = [f"**{say_day(day, run.today)}**: {whole.dollars}"]
+        lines = [f"**{say_day(day, run.today)}**: {whole}"]
         for task, usages in tasks.items():
             spend = spending.total(usages, config.prices)
             lines.append(f"- {task}: {count(spend.calls, 'call')}, {spend}")

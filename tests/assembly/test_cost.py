@@ -1,0 +1,71 @@
+import json
+import re
+
+import pytest
+
+from benchmarks.archive import grow, make_root
+from costa_bot import Costa, Request
+from costa_bot.root.trust import trust
+from tests.harness.shell import costa_command
+from tests.servers.messages_rules import unmarked
+from tests.servers.script import read_file, say
+
+
+@pytest.fixture
+def root(tmp_path):
+    folder = make_root(tmp_path.resolve() / "root")
+    trust(tmp_path / "home", folder.path)
+    return folder
+
+
+async def test_hello_takes_14_kb_among_2000_notes(ask, root, model, clock):
+    grow(root.path, 2_000, clock().date())
+    model.will(say("Hello."))
+    await ask("hello")
+    assert len(root.files("**/*.md")) == 2_000
+    assert len(re.findall(r"^## .* \(15 of \d+\)$", model.last.system, re.MULTILINE)) == 5
+    assert model.last.size <= 14_000
+
+
+async def test_the_prefix_is_the_same_across_turns_minutes_and_restarts(root, model, clock):
+    model.cache.now, model.otherwise = clock, say("Yes.")
+    for words in ("hello", "What did I promise Tomás?", "And the Beaconly limit?"):
+        async with Costa(clock=clock) as costa:
+            await costa.run(Request(words))
+        clock.advance(minutes=4)
+    for before, after in zip(model.requests, model.requests[1:], strict=False):
+        assert after.usage["cache_read_input_tokens"] == before.input_tokens
+        assert unmarked(after.body["system"]) == unmarked(before.body["system"])
+
+
+async def test_a_new_process_with_another_hash_seed_sends_the_same_prefix(root, model, monkeypatch):
+    model.otherwise = say("Yes.")
+    for seed in "12":
+        monkeypatch.setenv("PYTHONHASHSEED", seed)
+        await costa_command("ask", "hello")
+    first, second = (
+        json.dumps([each.body["tools"], each.body["system"]]) for each in model.requests
+    )
+    assert first == second
+
+
+async def test_a_step_pays_in_full_only_for_what_it_adds(ask, model):
+    model.will(read_file("tasks.md"), say("Yes."))
+    await ask("hello")
+    first, second = model.requests
+    assert second.usage["cache_read_input_tokens"] == first.input_tokens
+
+
+async def test_a_changed_task_leaves_the_tools_and_the_knowledge_cached(ask, model):
+    model.otherwise = say("Yes.")
+    for words in ("hello", "!todo Book the room", "hello"):
+        await ask(words)
+    assert "Book the room" in model.last.system
+    assert 0 < model.last.usage["cache_read_input_tokens"] < model.requests[0].input_tokens
+
+
+async def test_a_brief_thinks_little_and_writes_no_cache_that_nobody_would_read(ask, model):
+    model.will(say("Busy."))
+    await ask("!brief")
+    assert model.last.body["output_config"] == {"effort": "low"}
+    assert model.last.usage["input_tokens"] == model.last.input_tokens
