@@ -4,6 +4,7 @@ import asyncio
 import logging
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
+from functools import partial
 
 from costa_bot.assistant import records
 from costa_bot.assistant.costa import Costa
@@ -13,7 +14,7 @@ from costa_bot.assistant.request import Request
 from costa_bot.assistant.schedule import Job
 from costa_bot.handlers import inbound
 from costa_bot.handlers.blocks import pressed_action
-from costa_bot.handlers.delivery import Delivery, link_to_run
+from costa_bot.handlers.delivery import PLACEHOLDER, Delivery, link_to_run
 from costa_bot.handlers.directory import Directory
 from costa_bot.handlers.dm import SLACK_FAILURES, Json
 from costa_bot.handlers.failures import cause_of, is_refusal
@@ -51,9 +52,10 @@ class Answerer:
 
     async def _reply(self, delivery: Delivery, payload: Json) -> None:
         action = pressed_action(payload["actions"][0]["value"]) if "actions" in payload else None
+        key = delivery.sent.key
         async with AsyncExitStack() as stack:
-            live = await stack.enter_async_context(LiveReply(delivery))
-            request = await self._request(delivery.sent.key, payload, stack)
+            live = await stack.enter_async_context(LiveReply(delivery, partial(self._run_id, key)))
+            request = await self._request(key, payload, stack)
             if action and action.once:
                 outcome = await self._run_once(request, live, _press(payload, action))
             else:
@@ -62,6 +64,14 @@ class Answerer:
             link_to_run(self._store.marks, payload["ts"], outcome.run)
         popup = (payload["trigger_id"], action.label) if action and action.popup else None
         await self._deliver(delivery, outcome, popup)
+        is_idle = not self._costa.services.queues.is_busy(request.conversation)
+        if delivery.thread and is_idle and delivery.sent.ts(PLACEHOLDER):
+            await delivery.sent.dm.set_status(delivery.thread, "active")
+
+    def _run_id(self, key: str) -> str:
+        """A run is on record before its first event."""
+        run = self._store.runs.with_key(key)
+        return run.id if run else key
 
     async def _request(self, key: str, payload: Json, stack: AsyncExitStack) -> Request:
         if payload["type"] == "request":

@@ -1,20 +1,13 @@
 """`Delivery`: posting one outcome, in steps that a second attempt does not repeat."""
 
-import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from slack_sdk.errors import SlackApiError
-
 from costa_bot.assistant.outcome import Attachment, Outcome
 from costa_bot.handlers.blocks import markdown_messages, modal, reply_messages
 from costa_bot.handlers.dm import SLACK_FAILURES, Message
-from costa_bot.handlers.failures import cause_of, is_refusal
+from costa_bot.handlers.failures import unless_refused
 from costa_bot.handlers.markdown import cut, escape
 from costa_bot.handlers.sent import Sent
+from costa_bot.handlers.streaming import end_streams, holds_link
 from costa_bot.state.marks import Marks
-
-log = logging.getLogger(__name__)
 
 PLACEHOLDER = "placeholder"
 _PLAIN_CHARS = 7_000
@@ -29,17 +22,6 @@ def link_to_run(marks: Marks, ts: str, run: str) -> None:
     marks.set(f"slack run {ts}", run)
 
 
-@contextmanager
-def unless_refused(what: str) -> Iterator[None]:
-    """Goes on after a refusal. A failure that may pass is raised, to be tried again."""
-    try:
-        yield
-    except SlackApiError as error:
-        if not is_refusal(error):
-            raise
-        log.warning("Slack refused %s: %s", what, cause_of(error))
-
-
 class Delivery:
     def __init__(self, sent: Sent, thread: str | None) -> None:
         self.sent = sent
@@ -49,16 +31,19 @@ class Delivery:
     async def deliver(self, outcome: Outcome, popup: tuple[str, str] | None = None) -> None:
         """`popup` is a modal's trigger and title."""
         placeholder = await self.sent.find(PLACEHOLDER, self.thread)
+        streams = await end_streams(self.sent, self.thread)
         posted: list[str] = []
         if not (popup and await self._pop_up(*popup, outcome)):
             for number, message in enumerate(reply_messages(outcome)):
-                if placeholder and not number:
-                    await self._replace(placeholder, "reply 0", message)
+                host = streams[0] if streams and not holds_link(str(message)) else placeholder
+                if host and not number:
+                    await self._replace(host, "reply 0", message)
                 posted.append(await self._post(f"reply {number}", message, self.thread))
                 link_to_run(self.sent.marks, posted[-1], outcome.run)
-        if placeholder and placeholder not in posted:
-            with unless_refused("to delete a placeholder"):
-                await self._dm.delete(placeholder)
+        for spare in (placeholder, *streams):
+            if spare and spare not in posted:
+                with unless_refused():
+                    await self._dm.delete(spare)
         first = next(iter(posted), None)
         for number, message in enumerate(markdown_messages(outcome.aside)):
             await self._post(f"aside {number}", message, self.thread or first)

@@ -2,12 +2,16 @@
 
 import time
 from collections import deque
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 
 import aiohttp
 from slack_sdk.errors import SlackClientError
 from slack_sdk.web.async_client import AsyncWebClient
+
+from costa_bot.handlers.failures import cause_of
 
 Json = dict[str, Any]
 
@@ -17,6 +21,8 @@ SLACK_FAILURES = (SlackClientError, aiohttp.ClientError, TimeoutError)
 PROGRESS_EDITS_A_MINUTE = 35
 # Slack fetches a link to preview it, which would leak whatever the URL holds.
 NO_PREVIEWS: Json = {"unfurl_links": False, "unfurl_media": False}
+
+_NO_AGENT_VIEW = ("feature_disabled", "not_authorized", "not_agent_app", "missing_scope")
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,7 @@ class OwnerDM:
         self._owner = owner
         self._channel = channel
         self._progress_edits: deque[float] = deque(maxlen=PROGRESS_EDITS_A_MINUTE)
+        self._lacking: set[str] = set()
 
     @classmethod
     async def open(cls, client: AsyncWebClient, owner: str) -> Self:
@@ -80,6 +87,38 @@ class OwnerDM:
         edits.append(now)
         await self.edit(ts, message)
         return True
+
+    async def start_stream(self, thread: str, chunks: list[Json]) -> str:
+        started = await self._client.chat_startStream(
+            channel=self._channel, thread_ts=thread, chunks=chunks
+        )
+        return str(started["ts"])
+
+    async def append_to_stream(self, ts: str, chunks: list[Json]) -> None:
+        await self._client.chat_appendStream(channel=self._channel, ts=ts, chunks=chunks)
+
+    async def stop_stream(self, ts: str) -> None:
+        await self._client.chat_stopStream(channel=self._channel, ts=ts)
+
+    async def set_status(self, thread: str, status: str) -> None:
+        call = partial(self._client.agents_sessions_setStatus, thread_ts=thread, status=status)
+        await self._under_the_agent_view("status", call)
+
+    async def suggest(self, prompts: Mapping[str, str]) -> None:
+        listed = [{"title": title, "message": text} for title, text in prompts.items()]
+        call = partial(self._client.assistant_threads_setSuggestedPrompts, prompts=listed)
+        await self._under_the_agent_view("prompts", call)
+
+    async def _under_the_agent_view(
+        self, feature: str, call: Callable[..., Awaitable[object]]
+    ) -> None:
+        """Never fails, and stops asking once Slack has said that the app lacks the view."""
+        try:
+            if feature not in self._lacking:
+                await call(channel_id=self._channel)
+        except SLACK_FAILURES as error:
+            if cause_of(error) in _NO_AGENT_VIEW:
+                self._lacking.add(feature)
 
     async def upload(self, name: str, text: str, thread: str | None) -> None:
         await self._client.files_upload_v2(

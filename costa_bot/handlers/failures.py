@@ -1,6 +1,12 @@
 """Telling a Slack failure that will pass from one that will not."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from slack_sdk.errors import SlackApiError
+
+log = logging.getLogger(__name__)
 
 _PASSING = {
     "fatal_error",
@@ -22,6 +28,18 @@ def cause_of(error: Exception) -> str:
 def is_refusal(error: Exception) -> bool:
     """Slack did nothing, and would answer the same call in the same way."""
     return _code(error) not in ("", *_PASSING)
+
+
+@contextmanager
+def unless_refused(what: str = "") -> Iterator[None]:
+    """Goes on after a refusal, logged if it is named. A failure that may pass is raised."""
+    try:
+        yield
+    except SlackApiError as error:
+        if not is_refusal(error):
+            raise
+        if what:
+            log.warning("Slack refused %s: %s", what, cause_of(error))
 
 
 def _code(error: Exception) -> str:

@@ -13,6 +13,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from costa_bot.assistant.costa import Costa
 from costa_bot.errors import CostaError
+from costa_bot.handlers import agent_view
 from costa_bot.handlers.catch_up import CatchUp
 from costa_bot.handlers.connection import Connection
 from costa_bot.handlers.credentials import blaming, check_present
@@ -61,12 +62,13 @@ async def _serve(costa: Costa) -> None:
         identity = AuthorizeResult.from_auth_test_response(
             auth_test_response=auth, bot_token=client.token
         )
-        app = build_app(client, identity, settings.costa_owner, desk)
+        app = build_app(client, identity, settings.costa_owner, desk, costa)
+        agent_view.register(app, costa, dm)
         connection = Connection(app, session, app_token, CatchUp(costa, desk, directory).begin)
         log.info("Serving %s from %s.", settings.costa_owner, settings.costa_root)
         await _until_one_ends(
             connection.keep_open(opened["url"]),
-            keep_time(costa, desk),
+            keep_time(costa, desk, directory, session),
             show_life(
                 settings.state_folder() / "alive",
                 lambda: connection.is_open and not desk.holds_messages,

@@ -6,10 +6,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+import aiohttp
+
 from costa_bot.assistant.costa import Costa
 from costa_bot.assistant.schedule import due_jobs
 from costa_bot.errors import CostaError
+from costa_bot.handlers import later
 from costa_bot.handlers.desk import Desk
+from costa_bot.handlers.directory import Directory
 
 log = logging.getLogger(__name__)
 
@@ -18,7 +22,9 @@ TICK_SECONDS = 20.0
 _FIRST_PAUSE = 0.01
 
 
-async def keep_time(costa: Costa, desk: Desk) -> None:
+async def keep_time(
+    costa: Costa, desk: Desk, directory: Directory, session: aiohttp.ClientSession
+) -> None:
     complaint = ""
     while True:
         try:
@@ -26,6 +32,7 @@ async def keep_time(costa: Costa, desk: Desk) -> None:
             await costa.refresh_feeds()
             for job in await asyncio.to_thread(due_jobs, costa.glance()):
                 desk.submit_job(job)
+            await later.import_if_due(costa, desk, directory, session)
             complaint = ""
         except CostaError as error:
             if complaint != str(error):

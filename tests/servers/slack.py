@@ -12,7 +12,9 @@ from aiohttp import web
 
 from tests.servers import slack_rules as rules
 from tests.servers.slack_history import page_of, top_level
+from tests.servers.slack_rules import Refusal
 from tests.servers.slack_socket import SocketMode
+from tests.servers.slack_streams import Streams
 
 BOT_TOKEN, APP_TOKEN, USER_TOKEN = "xoxb-dummy", "xapp-dummy", "xoxp-dummy"
 _TOKENS = {"apps.connections.open": APP_TOKEN, "search.messages": USER_TOKEN}
@@ -25,11 +27,7 @@ SIGN_IN_PAGE = "<!DOCTYPE html><html><body>Sign in to Slack</body></html>"
 MANIFEST = yaml.safe_load((Path(__file__).parents[2] / "manifest.yml").read_text())
 
 
-class Refusal(Exception):
-    """Slack's `ok: false`."""
-
-
-class Slack(SocketMode):
+class Slack(Streams, SocketMode):
     def __init__(self, now=time.time):
         super().__init__()
         self.scopes = set(MANIFEST["oauth_config"]["scopes"]["bot"])
@@ -116,7 +114,7 @@ class Slack(SocketMode):
             raise Refusal("invalid_auth")
         scope = rules.METHODS[name].scope
         if scope and scope not in ({"search:read"} if token == USER_TOKEN else self.scopes):
-            if scope not in MANIFEST["oauth_config"]["scopes"]["bot"]:
+            if scope not in (*MANIFEST["oauth_config"]["scopes"]["bot"], rules.AGENT_VIEW_SCOPE):
                 self.violations.append(f"{name} needs {scope}, which the manifest lacks")
             raise Refusal("missing_scope", scope)
         if arguments.get("channel", arguments.get("channel_id", DM)) != DM:
@@ -169,6 +167,8 @@ class Slack(SocketMode):
         message = self.messages.get(arguments["ts"], {})
         if "bot_id" not in message:
             raise Refusal("message_not_found")
+        if message.get("streaming_state") == "in_progress":
+            self._violate("a live stream was edited")
         content = {"text": arguments["text"], "blocks": arguments.get("blocks", [])}
         message.update(content, versions=[*message.get("versions", ()), content])
         return {"channel": DM, "ts": message["ts"]}

@@ -13,6 +13,8 @@ class Method:
 
 _CONTENT = "text blocks markdown_text attachments metadata"
 _PAGING = "cursor limit oldest latest inclusive include_all_metadata"
+_STREAMED = "chunks markdown_text"
+AGENT_VIEW_SCOPE = "assistant:write"
 METHODS = {
     "auth.test": Method(None),
     "apps.connections.open": Method(None),
@@ -24,6 +26,13 @@ METHODS = {
     ),
     "chat.update": Method("chat:write", "channel ts", _CONTENT),
     "chat.delete": Method("chat:write", "channel ts"),
+    "chat.startStream": Method("chat:write", "channel thread_ts", f"{_STREAMED} task_display_mode"),
+    "chat.appendStream": Method("chat:write", "channel ts", _STREAMED),
+    "chat.stopStream": Method("chat:write", "channel ts", f"{_STREAMED} blocks metadata"),
+    "agents.sessions.setStatus": Method("chat:write", "channel_id status thread_ts", "title"),
+    "assistant.threads.setSuggestedPrompts": Method(
+        AGENT_VIEW_SCOPE, "channel_id prompts", "thread_ts title"
+    ),
     "users.info": Method("users:read", "user"),
     "files.getUploadURLExternal": Method("files:write", "filename length", "snippet_type alt_txt"),
     "files.completeUploadExternal": Method("files:write", "files", "channel_id thread_ts"),
@@ -32,7 +41,12 @@ METHODS = {
     "views.open": Method(None, "trigger_id view"),
 }
 
-_PING = re.compile(r"<[!@#]")
+
+class Refusal(Exception):
+    """Slack's `ok: false`."""
+
+
+PING = re.compile(r"<[!@#]")
 
 
 def argument_faults(name, arguments):
@@ -68,7 +82,7 @@ def _message_faults(name, message):
     previews = [message.get("unfurl_links"), message.get("unfurl_media")]
     if name == "chat.postMessage" and previews != [False, False]:
         yield "link previews are not switched off"
-    if any(map(_PING.search, texts_in(message))):
+    if any(map(PING.search, texts_in(message))):
         yield "a message holds a live mention"
     markdown = [block["text"] for block in blocks if block["type"] == "markdown"]
     if sum(map(len, markdown)) > 12_000:
