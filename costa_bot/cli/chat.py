@@ -45,7 +45,11 @@ async def chat(costa: Costa, terminal: Terminal) -> int:
 
 
 async def _piped() -> AsyncIterator[str]:
-    while line := await asyncio.to_thread(sys.stdin.buffer.readline):
+    while True:
+        # No turn is running, and KeyboardInterrupt would wait for the thread to get its line.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        if not (line := await asyncio.to_thread(sys.stdin.buffer.readline)):
+            return
         yield decode(line, "Standard input")
 
 

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import groupby
 from typing import Literal, TextIO
 
 from costa_bot.assistant.outcome import Card, Outcome
@@ -76,15 +77,20 @@ class Terminal:
 
     def _cards(self, cards: Sequence[Card]) -> Iterator[Piece]:
         own, shared = self._hints.of_cards(cards)
-        paired = list(zip(cards, own, strict=True))
-        tasks = [card for card, hints in paired if shared and card.actions and not hints]
-        if tasks:
-            yield "markdown", "".join(f"\n- {card.text}" for card in tasks)
-            yield "dim", shared
-        for card, hints in paired:
-            if card not in tasks:
+        paired = zip(cards, own, strict=True)
+        for is_list, group in groupby(paired, lambda pair: _is_list_item(*pair)):
+            if is_list:
+                yield "markdown", "\n".join(f"- {card.text}" for card, _ in group)
+                yield "dim", shared
+                continue
+            for card, hints in group:
                 yield "markdown", f"\n{card.text}"
                 yield "dim", hints
+
+
+def _is_list_item(card: Card, hints: str) -> bool:
+    """A task, whose hints are given once for the whole list."""
+    return not hints and any(not action.popup for action in card.actions)
 
 
 def _print(text: str, style: Style, stream: TextIO) -> None:
@@ -104,6 +110,6 @@ def _print(text: str, style: Style, stream: TextIO) -> None:
         # The terminal wraps it, so that a command can be copied whole.
         console.print(Text(text, style=style), soft_wrap=True)
         return
-    if text.startswith("\n") and not text.startswith("\n- "):
+    if text.startswith("\n"):
         console.line()
     console.print(markdown(fenced(text.lstrip("\n"), "diff") if style == "diff" else text))

@@ -15,6 +15,8 @@ async def test_with_no_terminal_it_prints_a_brief_and_how_to_connect(tmp_path):
     assert finished.status == 0
     for words in ("Lantern sync", "on-call plan", "fictional", "manifest.yml", "SLACK_BOT_TOKEN"):
         assert words in finished.out
+    assert "!done" in finished.out
+    assert "costa done" not in finished.out
     assert [each.name for each in tmp_path.iterdir()] == ["demo"]
 
 

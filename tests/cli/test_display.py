@@ -85,6 +85,12 @@ def test_tasks_share_one_hint_unless_their_words_are_the_same():
     assert "costa done Call --at d" in own[3]
 
 
+def test_a_list_of_tasks_stays_under_its_heading(capsys):
+    cards = (Card("**Due**"), task("Book", "a"), task("Send", "b"))
+    Terminal(Hints(in_chat=True)).show(Outcome("1", "done", "", cards=cards))
+    assert capsys.readouterr().out == "\n**Due**\n- Book\n- Send\n!done WORDS  ·  !snooze WORDS\n"
+
+
 async def test_a_hint_can_be_typed_as_it_is_shown(root, tmp_path, monkeypatch):
     monkeypatch.setenv("COSTA_ROOT", str(tmp_path / "another"))
     added = await costa_command("--root", root.path, "todo", "Book the room")
