@@ -4,6 +4,7 @@ import time
 import pytest
 
 from costa_bot.settings import Settings
+from tests.servers.local import until
 from tests.servers.script import say
 from tests.servers.slack import APP_TOKEN, BOT_TOKEN, OWNER
 
@@ -55,3 +56,9 @@ async def test_the_health_check_passes_only_while_serve_keeps_in_touch(shell, ro
     os.utime(alive, (time.time() - 600,) * 2)
     stale = await shell("serve", "--check")
     assert (stale.status, "10 minutes ago" in stale.err) == (1, True)
+
+
+async def test_a_running_bot_is_healthy_and_keeps_setup_from_its_socket(bot, shell):
+    await until((Settings.load().state_folder() / "alive").exists, "a sign of life")
+    assert (await shell("serve", "--check")).status == 0
+    assert "would take the code" in (await shell("setup", answers=["", "", "", "code"])).err

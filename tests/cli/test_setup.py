@@ -1,14 +1,20 @@
 import asyncio
+import io
 import re
 import sys
+import webbrowser
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from costa_bot.cli.main import main
+from costa_bot.cli.setup import interview
 from costa_bot.cli.setup.settings_file import store
 from costa_bot.errors import CostaError
 from costa_bot.handlers import welcome
+from costa_bot.handlers.manifest import Manifest
 from costa_bot.root.folder import Root
 from costa_bot.settings import Settings
 from tests.harness.bots import Bot
@@ -31,7 +37,7 @@ def dm(text, user=OWNER, **more):
 
 
 async def test_from_nothing_to_a_welcome_whose_buttons_work(
-    workspace, feed, tmp_path, monkeypatch, clock
+    workspace, model, feed, tmp_path, monkeypatch, clock
 ):
     monkeypatch.delenv("COSTA_ROOT")
     notes, pipe = Folder(tmp_path / "my notes"), asyncio.subprocess.PIPE
@@ -44,7 +50,7 @@ async def test_from_nothing_to_a_welcome_whose_buttons_work(
     [code] = re.findall(r"send it: (\w+)", early)
     await workspace.send_event(dm("let me in", STRANGER))
     await workspace.send_event(dm(code, STRANGER, bot_id="B1"))
-    await workspace.send_event(dm(f"`{code.lower()}` "))
+    await workspace.send_event(Bot(workspace, clock).message(f"`{code.lower()}` "))
     printed = early + b"".join(await process.communicate()).decode()
 
     assert process.returncode == 0, printed
@@ -59,10 +65,11 @@ async def test_from_nothing_to_a_welcome_whose_buttons_work(
 
     bot = Bot(workspace, clock)
     clock.advance(hours=-7)
-    greeting = Reply(bot, list(workspace.messages.values()))
+    greeting = Reply(bot, [each for each in workspace.messages.values() if "bot_id" in each])
     await bot.start()
     replies = [await greeting.click(label) for label in greeting.buttons]
     await bot.stop()
+    assert len(model.requests) == 2, "the key's check and the brief, and no answer to the code"
     for reply, words in zip(replies, ("Hello.", "Profile", "todo TEXT"), strict=True):
         assert words in reply.text
 
@@ -109,6 +116,22 @@ async def test_a_wrong_answer_is_named_and_not_kept(shell, workspace, root, answ
     for answer in filter(None, answers):
         assert answer not in finished.out + finished.err
     assert Settings.load().value_of("SLACK_BOT_TOKEN") == BOT_TOKEN * (answers[:1] == [BOT_TOKEN])
+
+
+async def test_at_a_terminal_secrets_are_hidden_and_a_wrong_one_is_asked_again(
+    workspace, root, monkeypatch, capsys
+):
+    hidden, opened = iter([APP_TOKEN, f' "{BOT_TOKEN}" ', "", "", ""]), []
+    monkeypatch.setattr(interview, "getpass", lambda prompt: next(hidden))
+    monkeypatch.setattr(webbrowser, "open", opened.append)
+    monkeypatch.setenv("DISPLAY", ":99")
+    monkeypatch.setattr(
+        sys, "stdin", SimpleNamespace(isatty=lambda: True, buffer=io.BytesIO(b"\n\n"))
+    )
+    assert await asyncio.to_thread(main, ["setup", "--command", "robin"]) == 0
+    assert "it is an app-level token" in capsys.readouterr().out
+    assert Settings.load().value_of("SLACK_BOT_TOKEN") == BOT_TOKEN
+    assert opened == [Manifest("robin").link()]
 
 
 async def test_a_revoked_token_and_every_missing_scope_are_named(shell, workspace, root):

@@ -14,7 +14,8 @@ from costa_bot.handlers.welcome import find_owner
 
 
 def connect_slack(interview: Interview, manifest: Manifest) -> None:
-    if not interview.settings.slack_bot_token:
+    had_app = bool(interview.settings.slack_bot_token)
+    if not had_app:
         _offer_link(interview, manifest)
     elif manifest != Manifest():
         interview.say("Paste this over your app's App Manifest page, and install the app again:")
@@ -22,7 +23,8 @@ def connect_slack(interview: Interview, manifest: Manifest) -> None:
     interview.keep_unusual("SLACK_API_URL")
     interview.ask_secret("Bot token, xoxb-", "SLACK_BOT_TOKEN", checks.check_bot_token)
     if not interview.settings.slack_bot_token:
-        interview.keep("SLACK_APP_TOKEN", "")
+        if had_app:
+            interview.keep("SLACK_APP_TOKEN", "")
         return
     if not interview.settings.slack_app_token:
         interview.say(

@@ -94,7 +94,7 @@ def _add_calendar(interview: Interview) -> None:
             return f"Kept {count(len(held), 'feed')}." if held and not answer else "No feed."
         if re.match(r"\w+://", answer):
             feeds = " ".join(dict.fromkeys([*held, *answer.split()]))
-            return interview.keep_if_it_works(name, feeds, _check_feeds)
+            return interview.keep_if_it_works(name, feeds, partial(_check_feeds, answer.split()))
         return asyncio.run(_add_file(answer, interview.settings))
 
     interview.say(
@@ -105,8 +105,7 @@ def _add_calendar(interview: Interview) -> None:
     interview.ask("ICS address, or the path of an .ics file", default, accept, hidden=True)
 
 
-async def _check_feeds(settings: Settings) -> str:
-    feeds = settings.value_of("COSTA_CALENDAR_URLS").split()
+async def _check_feeds(feeds: list[str], settings: Settings) -> str:
     calendars = Calendars(settings.state_folder() / "calendars", feeds)
     if problems := await calendars.refresh(timedelta(0)):
         raise CostaError(" ".join(problems))
