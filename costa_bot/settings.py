@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, field_validator
+from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from costa_bot.errors import CostaError
@@ -50,6 +50,7 @@ class Settings(BaseSettings):
     costa_owner: str = ""
     costa_model: str = "claude-sonnet-5-6"
     costa_small_model: str = "claude-haiku-5-5"
+    costa_model_timeout: float = Field(120, gt=0, allow_inf_nan=False)
     costa_calendar_urls: SecretStr = SecretStr("")
     slack_bot_token: SecretStr = SecretStr("")
     slack_app_token: SecretStr = SecretStr("")
@@ -73,7 +74,11 @@ class Settings(BaseSettings):
             for name, value in stored.items()
             if value and name.lower() in cls.model_fields.keys() - overridden
         }
-        settings = cls(**values)
+        try:
+            settings = cls(**values)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise CostaError(f"Correct {str(fault['loc'][0]).upper()}. {fault['msg']}.") from None
         return settings.at(root) if root else settings
 
     def at(self, root: Path | str) -> Self:

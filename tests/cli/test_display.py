@@ -120,6 +120,12 @@ async def test_a_mistake_gets_one_line(shell, root, args, said):
     assert said in line
 
 
+async def test_a_setting_that_is_no_number_is_named(shell, monkeypatch):
+    monkeypatch.setenv("COSTA_MODEL_TIMEOUT", "ten minutes")
+    [line] = (await shell("tasks")).err.splitlines()
+    assert "COSTA_MODEL_TIMEOUT" in line
+
+
 async def test_a_locale_without_emoji_is_no_failure(root, monkeypatch):
     root.write("tasks.md", "- [ ] Plan the 🎉\n")
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")

@@ -80,7 +80,9 @@ def _make_root(settings: Settings, terminal: Terminal) -> None:
 
 def _connect_model(interview: Interview) -> None:
     interview.say("Without a key, chat is off and briefs hold the computed facts only.")
-    interview.keep_unusual("ANTHROPIC_BASE_URL", "COSTA_MODEL", "COSTA_SMALL_MODEL")
+    interview.keep_unusual(
+        "ANTHROPIC_BASE_URL", "COSTA_MODEL", "COSTA_SMALL_MODEL", "COSTA_MODEL_TIMEOUT"
+    )
     interview.ask_secret("Anthropic API key", "ANTHROPIC_API_KEY", check_model)
 
 
