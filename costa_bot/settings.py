@@ -4,7 +4,7 @@ import hashlib
 import os
 from io import StringIO
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
@@ -58,6 +58,15 @@ class Settings(BaseSettings):
     slack_api_url: str = "https://slack.com/api/"
     anthropic_api_key: SecretStr = SecretStr("")
     anthropic_base_url: str | None = None
+    costa_provider: Literal["anthropic", "bedrock", "vertex"] = "anthropic"
+    aws_region: str = ""
+    cloud_ml_region: str = ""
+    anthropic_vertex_project_id: str = ""
+
+    @field_validator("costa_provider", mode="before")
+    @classmethod
+    def _in_any_case(cls, name: str) -> str:
+        return name.strip().lower()
 
     @field_validator("costa_root", "costa_home")
     @classmethod

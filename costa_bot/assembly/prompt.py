@@ -43,7 +43,8 @@ class Plan:
 
     @property
     def caching(self) -> Caching:
-        return CONVERSATION if self.with_history else ONE_SHOT
+        """A draft is made by a tool call, so its prompt too is sure to be sent again."""
+        return CONVERSATION if self.with_history or self.access == "draft" else ONE_SHOT
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,8 @@ class Services:
 
     @property
     def has_model(self) -> bool:
-        return bool(self._model or self.settings.anthropic_api_key)
+        on_a_cloud = self.settings.costa_provider != "anthropic"
+        return bool(self._model or on_a_cloud or self.settings.anthropic_api_key)
 
     async def model(self) -> Model:
         if not self.has_model:

@@ -4,11 +4,13 @@ import asyncio
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import anthropic
 import httpx2
 from anthropic.types import ContentBlock, Message
 
+from costa_bot.loop.clouds import CLOUDS, Cloud, check_bedrock_models
 from costa_bot.loop.model import Call, Json, ModelError, Reply, TooLongError
 from costa_bot.loop.wire import request_body
 from costa_bot.settings import Settings
@@ -19,7 +21,6 @@ log = logging.getLogger(__name__)
 # The SDK retries nothing once a stream has begun and obeys any Retry-After, so retries are ours.
 RETRY_PAUSES = (0.5, 2.0, 5.0)
 LONGEST_PAUSE = 30.0
-SILENCE_SECONDS = 120.0
 
 # What the SDK raises for a dropped stream, bad tool JSON and an empty stream.
 _BROKEN_STREAM = (httpx2.HTTPError, ValueError, AssertionError, IndexError, RuntimeError)
@@ -35,13 +36,10 @@ class _Failure:
 class Claude:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._client = anthropic.AsyncAnthropic(
-            api_key=settings.anthropic_api_key.get_secret_value(),
-            base_url=settings.anthropic_base_url,
-            max_retries=0,
-            timeout=httpx2.Timeout(SILENCE_SECONDS, connect=10),
-            open_telemetry=False,
-        )
+        self._cloud = CLOUDS.get(settings.costa_provider)
+        if self._cloud:
+            self._cloud.check(settings)
+        self._client = _client(settings)
         self._messages = self._client.messages  # Imports the rest of the SDK, now and not mid-turn.
 
     async def reply(self, call: Call, on_text: Callable[[str], None]) -> Reply:
@@ -61,7 +59,8 @@ class Claude:
     async def _attempt(self, call: Call, on_text: Callable[[str], None]) -> Reply | _Failure:
         settings = self._settings
         model = settings.costa_small_model if call.small else settings.costa_model
-        text = ""
+        text, stream, cloud = "", None, self._cloud
+        faults = (*_BROKEN_STREAM, *(cloud.credential_errors if cloud else ()))
         try:
             async with self._messages.stream(**request_body(call, model)) as stream:
                 async for delta in stream.text_stream:
@@ -71,17 +70,44 @@ class Claude:
         except anthropic.APIStatusError as error:
             if error.status_code == 413 or "prompt is too long" in (error.api_message or ""):
                 raise TooLongError from None
-            return _refusal(error, model, call.small)
-        except anthropic.APIConnectionError:
-            return _Failure(
-                "The model cannot be reached. Check the network and ANTHROPIC_BASE_URL."
-            )
-        except _BROKEN_STREAM:
+            return _refusal(error, model, call.small, cloud)
+        except (anthropic.APIConnectionError, httpx2.ReadTimeout) as error:
+            return self._unreachable(error)
+        except faults:
+            # A cloud's credentials are looked up just before the request is sent.
+            if cloud and stream is None:
+                cause = f"{cloud.title} has no usable credentials. {cloud.sign_in}"
+                return _Failure(cause, transient=False)
             return _Failure("The model's answer broke off.")
         if message.stop_reason is None:
             return _Failure("The model's answer broke off.")
         blocks = [_block(each) for each in message.content if not _is_blank(each)]
         return Reply(blocks, message.stop_reason, _usage(message, model))
+
+    def _unreachable(self, error: Exception) -> _Failure:
+        if any(isinstance(each, httpx2.ReadTimeout) for each in (error, error.__cause__)):
+            silence = f"The model was silent for {self._settings.costa_model_timeout:g} seconds."
+            return _Failure(f"{silence} For a slow one, raise COSTA_MODEL_TIMEOUT.")
+        address = self._cloud.needs[0] if self._cloud else "ANTHROPIC_BASE_URL"
+        return _Failure(f"The model cannot be reached. Check the network and {address}.")
+
+
+def _client(
+    settings: Settings,
+) -> anthropic.AsyncAnthropic | anthropic.AsyncAnthropicBedrock | anthropic.AsyncAnthropicVertex:
+    options: dict[str, Any] = {
+        "max_retries": 0,
+        "timeout": httpx2.Timeout(settings.costa_model_timeout, connect=10),
+        "open_telemetry": False,
+    }
+    if settings.costa_provider == "bedrock":
+        check_bedrock_models(settings)
+        return anthropic.AsyncAnthropicBedrock(aws_region=settings.aws_region, **options)
+    if settings.costa_provider == "vertex":
+        region, project = settings.cloud_ml_region, settings.anthropic_vertex_project_id
+        return anthropic.AsyncAnthropicVertex(region=region, project_id=project, **options)
+    key = settings.anthropic_api_key.get_secret_value()
+    return anthropic.AsyncAnthropic(api_key=key, base_url=settings.anthropic_base_url, **options)
 
 
 def _is_blank(block: ContentBlock) -> bool:
@@ -109,10 +135,15 @@ def _usage(message: Message, model: str) -> Usage:
     )
 
 
-def _refusal(error: anthropic.APIStatusError, model: str, small: bool) -> _Failure:
+def _refusal(
+    error: anthropic.APIStatusError, model: str, small: bool, cloud: Cloud | None
+) -> _Failure:
     said = error.api_message or f"status {error.status_code}"
     after = error.response.headers.get("retry-after", "")
     wait = float(after) if after.replace(".", "", 1).isdecimal() else 0.0
+    if cloud and error.status_code in (401, 403):
+        remedy = f"Check that the credentials are current and may use {model}."
+        return _Failure(f"{cloud.title} refused access ({said}). {remedy}", transient=False)
     if error.status_code == 401:
         return _Failure("The model's key was refused. Check ANTHROPIC_API_KEY.", transient=False)
     if error.status_code == 404:

@@ -9,6 +9,7 @@ from costa_bot.loop.model import Call, Json, Model, ModelError, Reply, TooLongEr
 
 MAX_ITERATIONS = 15
 TURN_SECONDS = 600.0
+LONG_LOOP = 3
 ROOMY_MAX_TOKENS = 64_000
 
 RunTools = Callable[[Sequence[Json]], Awaitable[list[Json]]]
@@ -47,6 +48,8 @@ class ToolLoop:
     async def _iterate(self) -> Ending:
         for iteration in range(1, MAX_ITERATIONS + 1):
             self.call = replace(self.call, must_answer=iteration == MAX_ITERATIONS)
+            if iteration == LONG_LOOP:
+                self._cache_results()
             reply = await self._model.reply(self.call, self._show)
             if reply.stop_reason in _CUT and (reply.tool_calls or not reply.text):
                 self._make_room(reply)
@@ -73,6 +76,12 @@ class ToolLoop:
                 case reason:
                     raise ModelError(f"The model stopped unexpectedly ({reason}).")
         return Ending(self._answer(), f"Stopped at the limit of {MAX_ITERATIONS} steps.")
+
+    def _cache_results(self) -> None:
+        """A job that was expected to take one call has taken three, and may well take more."""
+        caching = self.call.caching
+        cached = replace(caching, tool_results=caching.tool_results or "5m")
+        self.call = replace(self.call, caching=cached)
 
     def _make_room(self, reply: Reply) -> None:
         """A cut call parses without error, with part of its input missing, so it never runs.

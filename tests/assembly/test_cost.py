@@ -64,6 +64,12 @@ async def test_a_changed_task_leaves_the_tools_and_the_knowledge_cached(ask, mod
     assert 0 < model.last.usage["cache_read_input_tokens"] < model.requests[0].input_tokens
 
 
+async def test_a_brief_that_keeps_reading_starts_to_cache(ask, model):
+    model.will(*[read_file("tasks.md")] * 3, say("Busy."))
+    await ask("!brief")
+    assert model.last.usage["cache_read_input_tokens"] == model.requests[-2].input_tokens
+
+
 async def test_a_brief_thinks_little_and_writes_no_cache_that_nobody_would_read(ask, model):
     model.will(say("Busy."))
     await ask("!brief")

@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+from costa_bot import Costa, Request
 from costa_bot.loop import claude, tool_loop
 from tests.servers.local import until
 from tests.servers.script import Step, read_file, refuse, say, write_file
@@ -111,3 +112,10 @@ async def test_a_turn_has_a_deadline(ask, model, monkeypatch):
     monkeypatch.setattr(tool_loop, "TURN_SECONDS", 0)
     model.otherwise = say("Slow.").held(asyncio.Event())
     assert "took over" in (await ask("hello")).text
+
+
+async def test_a_silent_model_is_given_up_on_with_the_setting_to_raise(root, model, monkeypatch):
+    monkeypatch.setenv("COSTA_MODEL_TIMEOUT", "0.05")
+    model.otherwise = say("Never").held(asyncio.Event())
+    async with Costa() as costa:
+        assert "raise COSTA_MODEL_TIMEOUT" in (await costa.run(Request("hello"))).text
