@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from costa_bot.agents.entry import Entry
 from costa_bot.assistant.artefacts import priorities
@@ -35,7 +36,7 @@ def today_panels(run: Run) -> list[Panel]:
             cards = cards_of(run)
         except CostaError as error:
             cards = [Card(f"⚠️ {literal(str(error))}")]
-        more = f"{len(cards) - most} more: /costa {verb}" if len(cards) > most else ""
+        more = f"{len(cards) - most} more: send me !{verb}" if len(cards) > most else ""
         if cards:
             panels.append(Panel(title, cards[:most], more))
     return panels
@@ -75,7 +76,7 @@ def _tasks(run: Run) -> list[Card]:
 
 def _promises(run: Run) -> list[Card]:
     promises = [task for task in all_tasks(owners_view(run)) if task.is_open and task.promise]
-    promises.sort(key=lambda task: not priorities.needs_chasing(task, run.today))
+    promises.sort(key=lambda t: (not priorities.needs_chasing(t, run.today), t.due or date.max))
     return [task_card(task, run.today) for task in promises]
 
 

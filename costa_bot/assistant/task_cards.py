@@ -29,7 +29,13 @@ def task_line(task: Task, today: date, *, with_person: bool = True) -> str:
 
 
 def task_card(task: Task, today: date, snooze_to: date | None = None) -> Card:
-    text, at = one_line(task.text, 60), {"at": reference(task)}
-    until = {"until": str(snooze_to)} if snooze_to else {}
-    actions = (Action("Done", "done", text, at), Action("Snooze", "snooze", text, at | until))
-    return Card(task_line(task, today), actions)
+    return Card(task_line(task, today), (done_action(task), snooze_action(task, snooze_to)))
+
+
+def done_action(task: Task) -> Action:
+    return Action("Done", "done", one_line(task.text, 60), {"at": reference(task)})
+
+
+def snooze_action(task: Task, to: date | None = None) -> Action:
+    until = {"until": str(to)} if to else {}
+    return Action("Snooze", "snooze", one_line(task.text, 60), {"at": reference(task)} | until)

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from costa_bot.agents.provenance import stamped
-from costa_bot.assistant.outcome import Action, Attachment, Card, Outcome
+from costa_bot.assistant.outcome import Action, Outcome
+from costa_bot.assistant.proposal_cards import long_diffs, proposal_card
 from costa_bot.errors import CostaError
 from costa_bot.git_sync import commits, proposals
 from costa_bot.git_sync.apply import Applied, UnfinishedError, apply, on_disk
@@ -16,12 +17,10 @@ from costa_bot.git_sync.repository import Repository
 from costa_bot.git_sync.verdicts import Verdict
 from costa_bot.root import front_matter
 from costa_bot.root.changes import Change, ChangeSet
-from costa_bot.root.text import count, fenced, slug
+from costa_bot.root.text import count
 from costa_bot.root.view import View
 
 NAMED_FILES = 8
-CARD_LINES = 60
-CARD_CHARS = 3000
 
 
 @dataclass(frozen=True)
@@ -38,9 +37,8 @@ class Written:
         lines = [f"{change.action} {change.path}" for change in changes[:NAMED_FILES]]
         if len(changes) > NAMED_FILES:
             lines.append(f"and {count(len(changes) - NAMED_FILES, 'more file')}")
-        if changes:
-            commit = self.applied.commit
-            lines[-1] += f" (commit {commit[:7]})" if commit else " (ignored by git, so no undo)"
+        if changes and not self.applied.commit:
+            lines[-1] += " (ignored by git, so no undo)"
         if self.obstacle:
             lines.append(f"Not written yet. {self.obstacle}")
         if self.proposal:
@@ -173,42 +171,3 @@ def _followed(repository: Repository, change: Change) -> Change:
     if not real.is_relative_to(repository.root):
         return change
     return replace(change, path=real.relative_to(repository.root).as_posix())
-
-
-def proposal_card(proposal: Proposal) -> Card:
-    diffs = _diffs(proposal)
-    parts = [fenced(diff, "diff") for diff in diffs]
-    if _is_long(whole := "\n".join(diffs)):
-        start = "\n".join(whole[: CARD_CHARS // 2].split("\n")[: CARD_LINES // 2])
-        size = f"{count(len(whole.splitlines()), 'line')} in {count(len(diffs), 'file')}"
-        parts = [
-            fenced(f"{start}\n…", "diff"),
-            f"Shortened. Approving applies all {size}: read them in {_file_name(proposal)}.",
-        ]
-    return Card(
-        "\n\n".join((f"**Proposal {proposal.id}**", *parts)),
-        (
-            Action("Approve", "approve", proposal.id, {"expect": proposal.commit[:12]}),
-            Action("Reject", "reject", proposal.id),
-        ),
-    )
-
-
-def long_diffs(shown: Sequence[Proposal]) -> tuple[Attachment, ...]:
-    """The whole of each diff that its card shortens."""
-    wholes = ((each, "\n".join(_diffs(each))) for each in shown)
-    return tuple(
-        Attachment(_file_name(each), f"{whole}\n") for each, whole in wholes if _is_long(whole)
-    )
-
-
-def _diffs(proposal: Proposal) -> list[str]:
-    return [f"{each.action} {each.path}\n{each.diff()}" for each in proposal.changes.changes]
-
-
-def _is_long(diff: str) -> bool:
-    return len(diff) > CARD_CHARS or diff.count("\n") >= CARD_LINES
-
-
-def _file_name(proposal: Proposal) -> str:
-    return f"proposal-{slug(proposal.id)}.diff"

@@ -4,15 +4,18 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 
-from costa_bot.assistant.outcome import Action, Outcome
+from costa_bot.assistant.outcome import Action, Card, Outcome
+from costa_bot.assistant.reading_order import in_reading_order
 from costa_bot.handlers.dm import Json, Message
 from costa_bot.handlers.markdown import cut, disarm, escape, mrkdwn, split
+from costa_bot.root.text import literal, one_line
 
 # Slack's limits are 12,000 characters of markdown and 50 blocks a message.
 MARKDOWN_CHARS = 11_500
 BLOCKS = 45
 # Escaping can make a text five times as long, and a section or context takes 3,000.
 _TEXT_CHARS = 2_900
+_ROW_CHARS = 500
 
 ACTION_PREFIX = "costa_verb_"
 
@@ -29,12 +32,14 @@ class _Group:
 
 
 def reply_messages(outcome: Outcome) -> list[Message]:
-    groups = list(_markdown(outcome.text))
-    for card in outcome.cards:
-        groups += _with_buttons(list(_markdown(card.text)), card.actions)
-    warnings = [f"⚠️ {draft.warning}" for draft in outcome.drafts if draft.warning]
-    footer = [_Group((context(part),)) for part in _plain("\n".join([*warnings, *outcome.footer]))]
+    groups = [group for card in in_reading_order(outcome) for group in _card(card)]
+    footer = [_Group((context(part),)) for part in _plain("\n".join(outcome.footer))]
     groups += _with_buttons(footer, outcome.actions)
+    # Last and at full size, so that a warning is read on the way to its draft.
+    for draft in outcome.drafts:
+        to = f"**Draft to {literal(one_line(draft.to))}**"
+        warning = f"\n⚠️ {literal(draft.warning)}" if draft.warning else ""
+        groups += [_Group((section(part),)) for part in _plain(to + warning)]
     # A draft is alone in its message, with nothing around it, so that it can be copied whole.
     drafts = [Message(escape(part)) for draft in outcome.drafts for part in cut(draft.text, 7_000)]
     return [*_packed(groups), *drafts]
@@ -65,6 +70,11 @@ def section(markdown: str) -> Json:
     return {"type": "section", "text": {"type": "mrkdwn", "text": text, "verbatim": True}}
 
 
+def row(markdown: str, action: Action) -> Json:
+    """A line with its button beside it."""
+    return {**section(markdown), "accessory": buttons([action])["elements"][0]}
+
+
 def label(text: str) -> Json:
     return {"type": "plain_text", "text": text}
 
@@ -92,6 +102,13 @@ def buttons(actions: Sequence[Action]) -> Json:
 
 def pressed_action(value: str) -> Action:
     return Action(**json.loads(value))
+
+
+def _card(card: Card) -> list[_Group]:
+    is_a_line = card.text.strip() and "\n" not in card.text and len(card.text) <= _ROW_CHARS
+    if is_a_line and len(card.actions) == 1:
+        return [_Group((row(card.text, card.actions[0]),), card.text)]
+    return _with_buttons(list(_markdown(card.text)), card.actions)
 
 
 def _markdown(markdown: str) -> Iterator[_Group]:

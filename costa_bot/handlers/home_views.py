@@ -8,7 +8,7 @@ from costa_bot.assistant.outcome import Card
 from costa_bot.assistant.run import Run
 from costa_bot.assistant.verbs.editing import editable_text
 from costa_bot.errors import CostaError
-from costa_bot.handlers.blocks import buttons, context, label, modal, section
+from costa_bot.handlers.blocks import context, label, modal, row, section
 from costa_bot.handlers.dm import Json
 from costa_bot.root.text import literal
 from costa_bot.sources.dates import say_day
@@ -87,8 +87,7 @@ def _row(card: Card) -> Json:
     """One button a row. The view is drawn anew after each press, so none is spent by pressing."""
     if not card.actions:
         return section(card.text)
-    [button] = buttons([replace(card.actions[0], once=False)])["elements"]
-    return {**section(card.text), "accessory": button}
+    return row(card.text, replace(card.actions[0], once=False))
 
 
 def _button(text: str, action: str, value: str = "-") -> Json:

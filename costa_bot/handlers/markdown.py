@@ -16,6 +16,7 @@ _MRKDWN = {"strong_open": "*", "strong_close": "*", "em_open": "_", "em_close": 
 _MRKDWN |= {"link_close": ">", "softbreak": "\n", "hardbreak": "\n"}
 # A mention, a channel ping or a labelled link, in Slack's own syntax.
 _SLACK_TOKEN = re.compile(r"<(?=[!@#]|[A-Za-z][A-Za-z0-9+.-]{0,30}:|[^\s<>|]{1,500}\|)")
+_BULLET = re.compile("^- ", re.MULTILINE)
 _FENCE_ROOM = 200
 
 
@@ -47,7 +48,7 @@ def mrkdwn(markdown: str) -> str:
                 return f"`{escape(token.content)}`"
         return _MRKDWN.get(token.type) or escape(token.content)
 
-    return "".join(map(spell, _INLINE.parseInline(markdown)[0].children or ()))
+    return "".join(map(spell, _INLINE.parseInline(_BULLET.sub("• ", markdown))[0].children or ()))
 
 
 def split(markdown: str, chars: int, blocks: int) -> list[Piece]:

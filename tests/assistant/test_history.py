@@ -43,6 +43,12 @@ async def test_a_rejection_keeps_its_reason(ask, root, proposed):
     assert "rejected already (“it's too curt”)" in (await ask(f"!approve {proposed}")).text
 
 
+async def test_a_proposal_says_in_words_what_it_would_do(ask, proposed):
+    [card] = (await ask("!proposals")).cards
+    assert "Edit Agent.md: 1 line added\n" in card.text
+    assert "@@" not in card.text
+
+
 async def test_a_short_diff_needs_no_file(ask, proposed):
     assert (await ask("!proposals")).attachments == ()
 

@@ -1,13 +1,14 @@
 """What every artefact shares: one model call, a file in briefs/, and facts to fall back on."""
 
 import asyncio
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from costa_bot.assembly.parts import Part, fence
 from costa_bot.assembly.prompt import Plan
 from costa_bot.assembly.sections import Section
+from costa_bot.assistant.artefacts.ledger import Ledger
 from costa_bot.assistant.artefacts.shelf import Shelf
 from costa_bot.assistant.outcome import Action, Card, Outcome
 from costa_bot.assistant.run import Run, agents_line, why_action
@@ -18,7 +19,7 @@ from costa_bot.assistant.verbs.verb import Args, Option, Verb
 from costa_bot.loop.model import ModelError
 from costa_bot.root import layout
 from costa_bot.root.front_matter import Page
-from costa_bot.root.text import slug
+from costa_bot.root.text import count, slug
 from costa_bot.root.view import Reach, everywhere
 
 _FRESH = Option("fresh", help="Write it again even if nothing has changed.")
@@ -36,6 +37,7 @@ class Gathered:
     material: tuple[Part, ...] = ()
     sections: tuple[Section, ...] = ()
     reach: Reach = everywhere
+    ledger: Ledger = field(default_factory=Ledger)
     cards: tuple[Card, ...] = ()
     actions: tuple[Action, ...] = ()
     cautions: tuple[str, ...] = ()
@@ -61,7 +63,7 @@ class Artefact:
             outcome = await self._phrased(run, gathered, shelf, fresh=args.has("fresh"))
         else:
             outcome = await asyncio.to_thread(_computed, run, gathered, shelf)
-        outcome = _finished(outcome, gathered)
+        outcome = _finished(_filed_quietly(run, outcome), gathered)
         asked = f"The owner asked for: {self.name} {gathered.subject} ({gathered.day})"
         remember(run, fence("record", asked), outcome)
         return outcome
@@ -119,12 +121,34 @@ def _again(run: Run, briefing: Briefing, page: Page) -> Outcome:
     )
 
 
-def _finished(outcome: Outcome, gathered: Gathered) -> Outcome:
-    notes = [path for path in dict.fromkeys(outcome.sources) if not layout.steers(path)]
+def _filed_quietly(run: Run, outcome: Outcome) -> Outcome:
+    """Filing is routine, so it is told in the thread. Beside Done, Undo would seem to undo that."""
+    written = run.written
+    if written.obstacle or not written.applied.changes:
+        return outcome
     return replace(
         outcome,
-        cards=(*gathered.cards, *outcome.cards),
+        footer=tuple(line for line in outcome.footer if line not in written.lines()),
+        actions=tuple(action for action in outcome.actions if action.verb != "undo"),
+        aside=f"Saved as `{written.applied.changes[0].path}`",
+    )
+
+
+def _finished(outcome: Outcome, gathered: Gathered) -> Outcome:
+    ledger = gathered.ledger.cards(outcome.text, gathered.day)
+    return replace(
+        outcome,
+        cards=(*ledger, *gathered.cards, *outcome.cards),
         actions=(*gathered.actions, *outcome.actions),
         footer=(*gathered.cautions, *outcome.footer),
-        aside="Sources: " + ", ".join(f"`{path}`" for path in notes) if notes else "",
+        aside="\n\n".join(filter(None, (_sources(outcome.sources), outcome.aside))),
     )
+
+
+def _sources(paths: Sequence[str]) -> str:
+    """Saved messages are counted, since their files' names tell a person nothing."""
+    notes = [path for path in dict.fromkeys(paths) if not layout.steers(path)]
+    named = [f"`{path}`" for path in notes if not layout.is_under(path, layout.SAVED)]
+    if saved := len(notes) - len(named):
+        named.append(count(saved, "saved message"))
+    return "\n- ".join(["Sources:", *named]) if named else ""

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from costa_bot.assembly import sections
-from costa_bot.assembly.parts import Part, file_part
+from costa_bot.assembly.parts import Part
 from costa_bot.assistant.artefacts import priorities
 from costa_bot.assistant.artefacts.artefact import Artefact, Gathered
-from costa_bot.assistant.artefacts.facts import facts, say_event, say_past, task_cards
-from costa_bot.assistant.artefacts.material import one_on_one_part
+from costa_bot.assistant.artefacts.facts import facts, say_event
+from costa_bot.assistant.artefacts.ledger import Ledger
+from costa_bot.assistant.artefacts.material import brief_part, invitation_part, one_on_one_part
 from costa_bot.assistant.run import Run
 from costa_bot.assistant.task_cards import task_line
 from costa_bot.assistant.verbs.verb import Args
@@ -18,14 +19,15 @@ from costa_bot.root import layout
 from costa_bot.root.text import count
 from costa_bot.root.view import View
 from costa_bot.sources.calendar import Event
-from costa_bot.sources.dates import say_day
+from costa_bot.sources.dates import say_ago, say_day
 from costa_bot.sources.day_shape import DayShape, say_length, say_span, shape_of
 from costa_bot.sources.notes import Note, newest_first
 from costa_bot.sources.people import OneOnOne, Person, load_people, one_on_ones
 from costa_bot.sources.tasks import Task, all_tasks, open_with
 
 NOTE_CHARS = 1_500
-BRIEF_CHARS = 3_000
+INVITATION_CHARS = 600
+CHASE = "Promises to chase"
 
 _PROMISES = {"owe": "you owe", "waiting": "they owe", "raise": "to raise"}
 
@@ -41,7 +43,10 @@ def gather(run: Run, args: Args) -> Gathered:
     tasks = [task for task in all_tasks(view) if task.is_open]
     overdue = [task for task in tasks if priorities.is_overdue(task, day)]
     pressing = priorities.most_pressing(tasks, day)
-    rest = [task for task in dict.fromkeys([*overdue, *pressing]) if task not in pressing[:3]]
+    first = pressing[:3]
+    chase = [task for task in tasks if priorities.needs_chasing(task, day)]
+    placed = {*first, *chase}
+    rest = [task for task in dict.fromkeys([*overdue, *pressing]) if task not in placed]
 
     def line(event: Event) -> str:
         person = met.get(event)
@@ -51,8 +56,9 @@ def gather(run: Run, args: Args) -> Gathered:
         "Meetings": map(line, events),
         "Clashes": (f"{say_event(a)} and {say_event(b)}" for a, b in shape.clashes),
         "Free": [", ".join(say_span(*span) for span in shape.free)] if _knows_free(shape) else [],
-        "First": (task_line(task, day) for task in pressing[:3]),
+        "First": (task_line(task, day) for task in first),
         "Also due or overdue": (task_line(task, day) for task in rest),
+        CHASE: (task_line(task, day) for task in chase if task not in first),
     }
     headline = _headline(day, shape, len(overdue), sure=not calendar.problems)
     previous = next((note for note in saved_briefs(view) if note.day < day), None)
@@ -61,16 +67,11 @@ def gather(run: Run, args: Args) -> Gathered:
         Part(facts(headline, groups), (layout.TASKS,) if tasks else ()),
         material=(
             *(one_on_one_part(note, person, NOTE_CHARS) for person, note in last.items() if note),
-            file_part(view, previous.path, BRIEF_CHARS, "the previous brief")
-            if previous
-            else Part(""),
+            *(invitation_part(e, INVITATION_CHARS) for e in shape.meetings if e.description),
+            brief_part(view, previous, "the previous brief"),
         ),
         sections=(sections.tasks_section, sections.calendar_section, sections.saved_section),
-        cards=task_cards(
-            "Promises due or old",
-            [task for task in tasks if priorities.needs_chasing(task, day)],
-            day,
-        ),
+        ledger=Ledger({CHASE: chase}),
         cautions=(*calendar.problems, *calendar.notes),
     )
 
@@ -102,9 +103,9 @@ def _headline(day: date, shape: DayShape, overdue: int, *, sure: bool) -> str:
 
 def _standing(last: OneOnOne | None, between: Sequence[Task], day: date) -> str:
     kinds = Counter(str(task.promise) for task in between)
-    said = [f"last note {say_past(last.day, day)}" if last else "no earlier notes"]
+    said = [f"last note {say_ago(last.day, day)}" if last else "no earlier notes"]
     said += [f"{words} {kinds[kind]}" for kind, words in _PROMISES.items() if kinds[kind]]
-    return f": {', '.join(said)}"
+    return f" ({', '.join(said)})"
 
 
 BRIEF = Artefact("brief", gather)

@@ -4,7 +4,8 @@ from costa_bot.assembly import sections
 from costa_bot.assembly.parts import Part
 from costa_bot.assistant.artefacts import priorities
 from costa_bot.assistant.artefacts.artefact import Artefact, Gathered
-from costa_bot.assistant.artefacts.facts import facts, say_event, task_cards
+from costa_bot.assistant.artefacts.facts import facts, say_event
+from costa_bot.assistant.artefacts.ledger import Ledger
 from costa_bot.assistant.artefacts.material import notes_between, saved_parts
 from costa_bot.assistant.run import Run
 from costa_bot.assistant.saved_cards import saved_line
@@ -49,9 +50,7 @@ def gather(run: Run, args: Args) -> Gathered:
         f"since {since}",
         material=(written, saved_parts("Saved in that time", messages)),
         sections=(sections.tasks_section,),
-        cards=task_cards(
-            "Promises that fell due", [task for task in fell_due if task.promise], today
-        ),
+        ledger=Ledger({"Promises that fell due": [task for task in fell_due if task.promise]}),
         cautions=(f"The {left} oldest saved messages are not covered.",) if left else (),
     )
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 
-from costa_bot.assembly.parts import Part, file_part
+from costa_bot.assembly.parts import Part
 from costa_bot.assistant.artefacts import priorities
 from costa_bot.assistant.artefacts.artefact import Artefact, Gathered
-from costa_bot.assistant.artefacts.brief import BRIEF_CHARS, saved_briefs
+from costa_bot.assistant.artefacts.brief import saved_briefs
 from costa_bot.assistant.artefacts.facts import facts, say_event
-from costa_bot.assistant.artefacts.material import notes_between
+from costa_bot.assistant.artefacts.material import brief_part, notes_between
 from costa_bot.assistant.run import Run
 from costa_bot.assistant.task_cards import task_line
 from costa_bot.assistant.verbs.verb import Args
@@ -48,9 +48,7 @@ def gather(run: Run, args: Args) -> Gathered:
         day,
         Part(facts(headline, groups), (layout.TASKS,) if tasks else ()),
         material=(
-            file_part(view, morning.path, BRIEF_CHARS, "the morning's brief")
-            if morning
-            else Part(""),
+            brief_part(view, morning, "the morning's brief"),
             notes_between(view, day, day, NOTES_CHARS),
         ),
         cautions=(*calendar.problems, *calendar.notes),

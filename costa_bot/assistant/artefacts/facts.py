@@ -1,18 +1,14 @@
 """Computed facts as markdown that reads well on a phone, with or without a model."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from datetime import date
 
-from costa_bot.assistant.outcome import Card
-from costa_bot.assistant.task_cards import task_card
 from costa_bot.root.text import count, literal
 from costa_bot.sources.calendar import Event
 from costa_bot.sources.dates import say_day
 from costa_bot.sources.day_shape import say_span
-from costa_bot.sources.tasks import Task
 
 MAX_ITEMS = 20
-MAX_CARDS = 8
 
 
 def facts(headline: str, groups: Mapping[str, Iterable[str]]) -> str:
@@ -35,10 +31,3 @@ def say_event(event: Event) -> str:
 def say_past(day: date, today: date) -> str:
     ago = (today - day).days
     return f"{say_day(day, today)} ({count(ago, 'day')} ago)" if ago else "today"
-
-
-def task_cards(title: str, tasks: Sequence[Task], today: date) -> tuple[Card, ...]:
-    cards = [task_card(task, today) for task in tasks[:MAX_CARDS]]
-    if len(tasks) > MAX_CARDS:
-        cards.append(Card(f"And {len(tasks) - MAX_CARDS} more: `tasks` lists them all."))
-    return (Card(f"**{title}**"), *cards) if cards else ()

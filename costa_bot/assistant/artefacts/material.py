@@ -8,15 +8,18 @@ from itertools import takewhile
 from costa_bot.assembly.parts import Part, capped, fence, file_part, joined
 from costa_bot.assembly.sections import saved_message_part
 from costa_bot.assistant.run import Run
-from costa_bot.root import layout
+from costa_bot.root import front_matter, layout
 from costa_bot.root.view import View
 from costa_bot.search.index import SearchIndex
+from costa_bot.sources.calendar import Event
 from costa_bot.sources.formats import is_readable
-from costa_bot.sources.notes import newest_first
+from costa_bot.sources.notes import Note, newest_first
 from costa_bot.sources.people import OneOnOne, Person, load_people, one_on_ones
 from costa_bot.sources.saved import SavedMessage
 
 MENTIONS = 6
+NAMED_ATTENDEES = 12
+BRIEF_CHARS = 3_000
 SHORTEST_QUOTE = 500
 
 
@@ -24,6 +27,25 @@ def one_on_one_part(note: OneOnOne, person: Person, limit: int) -> Part:
     shown = capped(note.text.strip().splitlines(), limit, f"read_file {note.path}")
     about = f"1-on-1 with {person.name}, {note.day}"
     return Part(fence("file", shown, path=note.path, about=about), (note.path,))
+
+
+def invitation_part(event: Event, limit: int) -> Part:
+    names = [each.name or each.email for each in event.attendees]
+    if len(names) > NAMED_ATTENDEES:
+        names[NAMED_ATTENDEES:] = [f"{len(names) - NAMED_ATTENDEES} more"]
+    fields = {"With": ", ".join(names), "Where": event.location, "Description": event.description}
+    lines = [event.title, *(f"{label}: {value}" for label, value in fields.items() if value)]
+    shown = capped("\n".join(lines).splitlines(), limit, "they are in the calendar")
+    return Part(fence("data", shown, about="the invitation"))
+
+
+def brief_part(view: View, brief: Note | None, about: str) -> Part:
+    """Without its front matter, which is only COSTA's bookkeeping."""
+    if brief is None:
+        return Part("")
+    body = front_matter.parse(view.read(brief.path) or "").body.strip()
+    shown = capped(body.splitlines(), BRIEF_CHARS, f"read_file {brief.path}")
+    return Part(fence("file", shown, path=brief.path, about=about), (brief.path,))
 
 
 def saved_parts(title: str, messages: Iterable[SavedMessage]) -> Part:
@@ -36,7 +58,9 @@ def mentions_part(run: Run, view: View, query: str, quoted: Iterable[str], since
     skipped = {layout.TASKS, *quoted}
 
     def reach(path: str) -> bool:
-        return view.reach(path) and path not in skipped and not layout.steers(path)
+        # A calendar names a person in each invitation, and would crowd out what was said of them.
+        is_note = not (layout.steers(path) or layout.is_under(path, layout.CALENDARS))
+        return is_note and view.reach(path) and path not in skipped
 
     hits = SearchIndex(run.store.folder).search(
         View(view.root, reach), query, limit=MENTIONS, since=since

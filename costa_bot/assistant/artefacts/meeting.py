@@ -4,10 +4,10 @@ from datetime import timedelta
 from difflib import get_close_matches
 from itertools import islice
 
-from costa_bot.assembly.parts import Part, fence, file_part, joined
+from costa_bot.assembly.parts import Part, file_part, joined
 from costa_bot.assistant.artefacts.artefact import Artefact, Gathered
 from costa_bot.assistant.artefacts.facts import facts, say_event, say_past
-from costa_bot.assistant.artefacts.material import mentions_part, saved_parts
+from costa_bot.assistant.artefacts.material import invitation_part, mentions_part, saved_parts
 from costa_bot.assistant.outcome import Action
 from costa_bot.assistant.run import Run
 from costa_bot.assistant.saved_cards import saved_card
@@ -28,7 +28,6 @@ EARLIER_NOTES = 3
 NOTE_CHARS = 4_000
 MENTION_DAYS = 365
 DAYS_AHEAD = 14
-NAMED_ATTENDEES = 12
 
 
 def gather(run: Run, args: Args) -> Gathered:
@@ -40,7 +39,7 @@ def gather(run: Run, args: Args) -> Gathered:
     kept = [m for m in saved.kept_for_later(view) if meetings.names_meeting(title, m.kept_for)]
     quoted = joined(
         [
-            _invitation(event) if event else Part(""),
+            invitation_part(event, NOTE_CHARS) if event else Part(""),
             *(file_part(view, note.path, NOTE_CHARS) for note in reversed(notes)),
             saved_parts("Saved for this meeting", kept),
         ]
@@ -82,15 +81,6 @@ def _event(run: Run, calendar: Agenda, title: str) -> Event | None:
     if len(titles) > 1:
         raise CostaError(f"Which meeting do you mean: {' or '.join(titles[:5])}?")
     return min(found, key=lambda event: (event.end <= run.now, event.start), default=None)
-
-
-def _invitation(event: Event) -> Part:
-    names = [each.name or each.email for each in event.attendees]
-    if len(names) > NAMED_ATTENDEES:
-        names[NAMED_ATTENDEES:] = [f"{len(names) - NAMED_ATTENDEES} more"]
-    fields = {"With": ", ".join(names), "Where": event.location, "Description": event.description}
-    lines = [event.title, *(f"{label}: {value}" for label, value in fields.items() if value)]
-    return Part(fence("data", "\n".join(lines), about="the invitation"))
 
 
 def _open_actions(view: View, title: str, notes: list[Note]) -> list[Task]:

@@ -6,7 +6,8 @@ from itertools import islice
 from costa_bot.assembly.parts import Part, file_part, joined
 from costa_bot.assistant.artefacts.artefact import Artefact, Gathered
 from costa_bot.assistant.artefacts.brief import last_one_on_one
-from costa_bot.assistant.artefacts.facts import facts, say_past, task_cards
+from costa_bot.assistant.artefacts.facts import facts, say_past
+from costa_bot.assistant.artefacts.ledger import Ledger
 from costa_bot.assistant.artefacts.material import (
     mentions_part,
     one_on_one_part,
@@ -53,11 +54,10 @@ def gather(run: Run, args: Args) -> Gathered:
     )
     names = " ".join((person.name, *person.aliases))
     since = today - timedelta(days=MENTION_DAYS)
+    by_kind = {label: [t for t in between if t.promise == kind] for kind, label in _GROUPS.items()}
     groups = {
-        label: [
-            task_line(task, today, with_person=False) for task in between if task.promise == kind
-        ]
-        for kind, label in _GROUPS.items()
+        label: [task_line(task, today, with_person=False) for task in tasks]
+        for label, tasks in by_kind.items()
     }
     return Gathered(
         today,
@@ -65,7 +65,8 @@ def gather(run: Run, args: Args) -> Gathered:
         person.name,
         material=(quoted, mentions_part(run, view, names, (*quoted.sources, *person.files), since)),
         reach=view.reach,
-        cards=(*task_cards("Open between you", between, today), *map(saved_card, kept)),
+        ledger=Ledger(by_kind, with_person=False),
+        cards=tuple(map(saved_card, kept)),
         actions=(Action("Shareable agenda", "share-agenda", person.name, once=False),),
         cautions=_few_notes(person, len(notes)),
     )

@@ -2,11 +2,12 @@
 
 from costa_bot.agents.loader import load_catalog
 from costa_bot.assistant.outcome import Outcome
+from costa_bot.assistant.proposal_cards import long_diffs, proposal_card
 from costa_bot.assistant.run import Run
 from costa_bot.assistant.verbs.editing import check_budget
 from costa_bot.assistant.verbs.sync import sync
 from costa_bot.assistant.verbs.verb import Args, Option, Verb
-from costa_bot.assistant.written import Written, long_diffs, proposal_card
+from costa_bot.assistant.written import Written
 from costa_bot.git_sync import commits, history, proposals
 from costa_bot.root.text import count, literal
 from costa_bot.sources.dates import say_day

@@ -1,3 +1,6 @@
+from itertools import pairwise
+
+from tests.harness.owner import shown
 from tests.servers.script import read_file, refuse, say
 
 FILE = "briefs/2027-01-12-brief.md"
@@ -10,7 +13,7 @@ async def test_code_works_out_the_day(ask_without_model, root):
     )
     assert "14:00–15:00 Budget review and 14:30–15:30 Hiring sync" in brief.text
     assert "09:00–10:00, 10:30–14:00, 15:30–17:30" in brief.text
-    assert "last note Tue 5 Jan (7 days ago), you owe 1, to raise 1" in brief.text
+    assert "Priya 1:1 (last note 7 days ago, you owe 1, to raise 1)" in brief.text
     assert "**First**\n- Send the plan (you owe Priya Nair, 4 days overdue" in brief.text
     assert "computed facts" in brief.footer[0]
     assert brief.text in root.read(FILE)
@@ -86,9 +89,38 @@ async def test_promises_come_with_buttons_and_sources_go_in_the_thread(bot, mode
     brief, sources = reply.messages
     assert brief["text"] == "Three meetings."
     assert (sources["thread_ts"], sources["text"][:8]) == (brief["ts"], "Sources:")
-    assert reply.buttons == ["Done", "Snooze", "Done", "Snooze", "Undo", "Why"]
+    assert reply.buttons == ["Done", "Snooze", "Done", "Snooze", "Why"]
+    assert (FILE in shown(brief), FILE in shown(sources)) == (False, True)
     await reply.click("Done", 1)
     assert "- [x] Cost estimate" in root.read("tasks.md")
+
+
+async def test_the_facts_name_each_promise_once_and_its_buttons_are_on_that_line(bot, model, root):
+    model.will(refuse(401, "authentication_error"))
+    blocks = (await bot.command("brief")).messages[0]["blocks"]
+    said = shown({"blocks": blocks})
+    assert [said.count(each) for each in ("Send the plan", "Cost estimate", "to chase")] == [1] * 3
+    above = [line["text"] for line, below in pairwise(blocks) if "Snooze" in str(below)]
+    assert [line.split(" (")[0] for line in above] == ["- Send the plan", "- Cost estimate"]
+
+
+async def test_the_saved_facts_hold_old_promises_too(ask_without_model, root):
+    await ask_without_model("!brief")
+    assert "- Cost estimate (waiting on Omar Said, 42 days old)" in root.read(FILE)
+
+
+async def test_it_is_told_what_the_days_invitations_ask_for(ask, model):
+    model.will(say("Three meetings."))
+    await ask("!brief")
+    assert "Pick a vendor" in model.last.newest
+
+
+async def test_a_brief_that_could_not_be_filed_says_so_under_its_text(ask, model, root):
+    root.git("checkout", "--quiet", "--detach")
+    model.will(say("Three meetings."))
+    brief = await ask("!brief")
+    assert brief.footer[0].startswith("Not written yet.")
+    assert "Saved as" not in brief.aside
 
 
 async def test_the_end_of_day_brief(ask, model, root, clock):
@@ -103,6 +135,7 @@ async def test_the_end_of_day_brief(ask, model, root, clock):
     assert "no notes**\n- 10:00–10:30 Priya 1:1\n- 14:30–15:30 Hiring sync" in given
     for part in ("The morning's words.", "Chose Acme.", "Wed 13 Jan, 09:30–10:00 Roadmap"):
         assert part in given
+    assert "digest:" not in given
     assert (await ask("!eod")).text == "Closed two."
 
 

@@ -25,6 +25,24 @@ async def test_a_prep_is_given_that_person_and_can_reach_nobody_else(ask, model,
     assert (await ask("!prep Priya Nair")).text == "Ask about the staff role."
 
 
+async def test_the_calendar_does_not_crowd_out_what_was_said_of_a_person(ask, model):
+    model.will(say("The prep."))
+    assert "calendar/work.ics" not in (await ask("!prep priya")).sources
+
+
+async def test_what_is_open_comes_by_kind_without_the_name_on_each_line(ask, model):
+    model.will(say("The prep."))
+    cards = (await ask("!prep priya")).cards
+    assert [(card.text, *(action.label for action in card.actions)) for card in cards] == [
+        ("**You owe**",),
+        ("Send the plan (4 days overdue, 25 days old)", "Done", "Snooze"),
+        ("**To raise**",),
+        ("Conference (1 day old)", "Done"),
+        ("**Also open**",),
+        ("Share the rubric (7 days old)", "Done"),
+    ]
+
+
 async def test_a_prep_with_few_notes_says_so(ask_without_model):
     assert "only 1 note" in (await ask_without_model("!prep omar")).footer[0]
 
@@ -76,7 +94,7 @@ async def test_a_message_saved_for_a_person_comes_back_until_it_is_done(bot, mod
     assert "Great demo" not in (await bot.command("prep omar")).text
     prep = await bot.command("prep priya")
     assert "Great demo" in model.last.newest
-    assert f"Great demo ([open]({PERMALINK}))" in prep.text
+    assert f"Great demo (<{PERMALINK}|open>)" in prep.text
     await prep.click("Done", -1)
     assert "Great demo" not in (await bot.command("prep priya")).text
 

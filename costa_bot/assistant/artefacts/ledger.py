@@ -1,0 +1,38 @@
+"""The open tasks and promises that go under an artefact, with their buttons."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+from costa_bot.assistant.artefacts import priorities
+from costa_bot.assistant.outcome import Card
+from costa_bot.assistant.reading_order import as_bullet
+from costa_bot.assistant.task_cards import done_action, snooze_action, task_line
+from costa_bot.sources.tasks import Task
+
+MAX_CARDS = 8
+
+
+@dataclass(frozen=True)
+class Ledger:
+    groups: Mapping[str, Sequence[Task]] = field(default_factory=dict)
+    with_person: bool = True
+
+    def cards(self, text: str, day: date) -> Iterator[Card]:
+        """A group that `text` already lists needs no heading: its buttons go on those lines."""
+        lines = set(text.split("\n"))
+        for title, tasks in self.groups.items():
+            cards = [self._card(task, day) for task in tasks[:MAX_CARDS]]
+            if all(as_bullet(card) in lines for card in cards):
+                yield from cards
+                continue
+            yield from (Card(f"**{title}**"), *cards)
+            if len(tasks) > MAX_CARDS:
+                yield Card(f"And {len(tasks) - MAX_CARDS} more: `tasks` lists them all.")
+
+    def _card(self, task: Task, day: date) -> Card:
+        # Snoozing gives a date, which would only make a new or undated item come up sooner.
+        can_wait = task.due is not None or priorities.needs_chasing(task, day)
+        snooze = (snooze_action(task),) if can_wait else ()
+        line = task_line(task, day, with_person=self.with_person)
+        return Card(line, (done_action(task), *snooze))

@@ -1,0 +1,47 @@
+from costa_bot import Outcome
+from costa_bot.assistant.outcome import Action, Card
+from costa_bot.handlers.blocks import modal, reply_messages
+from costa_bot.tools.workspace import Draft
+from tests.servers.slack_rules import texts_in
+
+
+def done(text, at="1"):
+    return Card(text, (Action("Done", "done", at),))
+
+
+def blocks_of(text, **more):
+    return list(reply_messages(Outcome("1", "done", text, **more))[0].blocks)
+
+
+def test_a_lone_button_sits_beside_its_line():
+    _, line = blocks_of("Open:", cards=(done("Call <!here>"),))
+    assert line["text"]["text"] == "Call &lt;!here&gt;"
+    assert line["accessory"]["action_id"] == "costa_verb_done"
+
+
+def test_a_card_takes_the_place_of_the_bullet_that_it_repeats():
+    blocks = blocks_of("Open:\n- Call\n- Write\n\nThat is all.", cards=(done("Read"), done("Call")))
+    assert list(texts_in(blocks)) == ["Open:", "• Call", "- Write\n\nThat is all.", "Read"]
+
+
+def test_two_tasks_with_the_same_words_each_keep_their_button():
+    first, second = blocks_of("- Call\n- Call", cards=(done("Call", "1"), done("Call", "2")))
+    assert first["accessory"]["value"] != second["accessory"]["value"]
+
+
+def test_a_code_block_is_not_cut_for_a_card():
+    code = "```\n- Call\n```"
+    assert list(texts_in(blocks_of(code, cards=(done("Call"),)))) == [code, "Call"]
+
+
+def test_a_drafts_reader_and_warning_come_just_above_it_at_full_size():
+    draft = Draft("Lee", "Not yet.", "documents/a.md", warning="Check it.")
+    outcome = Outcome("1", "done", "Drafted.", drafts=(draft,), footer=("Agents used: none",))
+    reply, alone = reply_messages(outcome)
+    last = reply.blocks[-1]
+    assert (last["type"], last["text"]["text"]) == ("section", "*Draft to Lee*\n⚠️ Check it.")
+    assert alone.text == "Not yet."
+
+
+def test_a_list_in_a_modal_has_bullets():
+    assert list(texts_in(modal("Why", "- One - two")["blocks"])) == ["• One - two"]
