@@ -8,7 +8,7 @@ from costa_bot.assistant.outcome import Action, Card, Outcome
 from costa_bot.assistant.reading_order import in_reading_order
 from costa_bot.handlers.dm import Json, Message
 from costa_bot.handlers.markdown import cut, disarm, escape, mrkdwn, split
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.text import literal
 
 # Slack's limits are 12,000 characters of markdown and 50 blocks a message.
 MARKDOWN_CHARS = 11_500
@@ -37,9 +37,8 @@ def reply_messages(outcome: Outcome) -> list[Message]:
     groups += _with_buttons(footer, outcome.actions)
     # Last and at full size, so that a warning is read on the way to its draft.
     for draft in outcome.drafts:
-        to = f"**Draft to {literal(one_line(draft.to))}**"
-        warning = f"\n⚠️ {literal(draft.warning)}" if draft.warning else ""
-        groups += [_Group((section(part),)) for part in _plain(to + warning)]
+        caption = f"⚠️ {draft.warning}" if draft.warning else f"Draft to {draft.to}:"
+        groups += [_Group((section(literal(part)),)) for part in _plain(caption)]
     # A draft is alone in its message, with nothing around it, so that it can be copied whole.
     drafts = [Message(escape(part)) for draft in outcome.drafts for part in cut(draft.text, 7_000)]
     return [*_packed(groups), *drafts]

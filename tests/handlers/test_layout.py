@@ -1,3 +1,5 @@
+import pytest
+
 from costa_bot import Outcome
 from costa_bot.assistant.outcome import Action, Card
 from costa_bot.handlers.blocks import modal, reply_messages
@@ -34,12 +36,13 @@ def test_a_code_block_is_not_cut_for_a_card():
     assert list(texts_in(blocks_of(code, cards=(done("Call"),)))) == [code, "Call"]
 
 
-def test_a_drafts_reader_and_warning_come_just_above_it_at_full_size():
-    draft = Draft("Lee", "Not yet.", "documents/a.md", warning="Check it.")
+@pytest.mark.parametrize(("warning", "said"), [(None, "Draft to Lee:"), ("Check.", "⚠️ Check.")])
+def test_a_drafts_reader_or_warning_comes_just_above_it_at_full_size(warning, said):
+    draft = Draft("Lee", "Not yet.", "documents/a.md", warning)
     outcome = Outcome("1", "done", "Drafted.", drafts=(draft,), footer=("Agents used: none",))
     reply, alone = reply_messages(outcome)
     last = reply.blocks[-1]
-    assert (last["type"], last["text"]["text"]) == ("section", "*Draft to Lee*\n⚠️ Check it.")
+    assert (last["type"], last["text"]["text"]) == ("section", said)
     assert alone.text == "Not yet."
 
 
