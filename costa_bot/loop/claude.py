@@ -60,7 +60,8 @@ class Claude:
         settings = self._settings
         model = settings.costa_small_model if call.small else settings.costa_model
         text, stream, cloud = "", None, self._cloud
-        faults = (*_BROKEN_STREAM, *(cloud.credential_errors if cloud else ()))
+        faults: tuple[type[Exception], ...] = _BROKEN_STREAM
+        faults += cloud.credential_errors if cloud else ()
         try:
             async with self._messages.stream(**request_body(call, model)) as stream:
                 async for delta in stream.text_stream:
