@@ -49,7 +49,7 @@ class Connection:
             began = now()
             try:
                 await self._listen(address or await self._new_address())
-            except (*SLACK_FAILURES, ConnectionError) as error:
+            except (*SLACK_FAILURES, ConnectionError, json.JSONDecodeError) as error:
                 if cause_of(error) in _REVOKED:
                     async with blaming("SLACK_APP_TOKEN"):
                         raise

@@ -2,16 +2,20 @@
 
 import asyncio
 import logging
+import sqlite3
 from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal
 
 from costa_bot.assistant import records
 from costa_bot.assistant.costa import Costa
+from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.request import Request
 from costa_bot.assistant.schedule import Job
 from costa_bot.handlers import inbound, shares
 from costa_bot.handlers.answering import Answerer
 from costa_bot.handlers.cursor import Cursor
+from costa_bot.handlers.delivery import Delivery
 from costa_bot.handlers.directory import Directory
 from costa_bot.handlers.dm import SLACK_FAILURES, Json, OwnerDM
 from costa_bot.handlers.failures import cause_of, is_refusal
@@ -106,8 +110,16 @@ class Desk:
             when = "at the next start" if is_refusal(error) else "shortly"
             log.error("An answer is kept, to be sent %s. Slack gave: %s", when, cause_of(error))
             return
-        except Exception:
+        except (OSError, sqlite3.OperationalError) as error:
+            log.error("A message is kept, to be taken up again. The disk gave: %s", error)
+            return
+        except Exception as error:
             log.exception("A payload from Slack could not be handled")
+            text = f"COSTA met a bug ({type(error).__name__}). Its log has the details."
+            with suppress(*SLACK_FAILURES):
+                await Delivery(sent, inbound.thread_of(payload)).deliver(
+                    Outcome("", "failed", text)
+                )
         # In this order: after a crash in between, nothing would say what had been posted.
         self._store.inbox.close(key)
         sent.forget()
