@@ -105,7 +105,8 @@ def pressed_action(value: str) -> Action:
 
 def _card(card: Card) -> list[_Group]:
     is_a_line = card.text.strip() and "\n" not in card.text and len(card.text) <= _ROW_CHARS
-    if is_a_line and len(card.actions) == 1:
+    # mrkdwn has no backslash escape, so a line that needed one stays markdown.
+    if is_a_line and len(card.actions) == 1 and "\\" not in card.text:
         return [_Group((row(card.text, card.actions[0]),), card.text)]
     return _with_buttons(list(_markdown(card.text)), card.actions)
 

@@ -3,6 +3,7 @@ import pytest
 from costa_bot import Outcome
 from costa_bot.assistant.outcome import Action, Card
 from costa_bot.handlers.blocks import modal, reply_messages
+from costa_bot.root.text import literal
 from costa_bot.tools.workspace import Draft
 from tests.servers.slack_rules import texts_in
 
@@ -19,6 +20,11 @@ def test_a_lone_button_sits_beside_its_line():
     _, line = blocks_of("Open:", cards=(done("Call <!here>"),))
     assert line["text"]["text"] == "Call &lt;!here&gt;"
     assert line["accessory"]["action_id"] == "costa_verb_done"
+
+
+def test_the_owners_asterisks_do_not_become_bold():
+    line, _ = blocks_of("", cards=(done(literal("Delete *.tmp*")),))
+    assert line == {"type": "markdown", "text": r"Delete \*.tmp\*"}
 
 
 def test_a_card_takes_the_place_of_the_bullet_that_it_repeats():

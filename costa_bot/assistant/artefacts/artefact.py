@@ -84,8 +84,9 @@ class Artefact:
 
     async def _phrased(self, run: Run, gathered: Gathered, shelf: Shelf, *, fresh: bool) -> Outcome:
         briefing = await asyncio.to_thread(lambda: prepare(run, self._plan(run, gathered)))
+        appendix = gathered.ledger.appendix(gathered.day)
         if not fresh and (page := await asyncio.to_thread(shelf.current, briefing.prompt)):
-            return _again(run, briefing, page)
+            return _again(run, briefing, page, appendix)
         try:
             thought = await think(run, briefing)
             if not thought.text:
@@ -95,7 +96,8 @@ class Artefact:
             return run.outcome(
                 gathered.facts.text, status_after(error), footer=(note,), actions=(run.retry,)
             )
-        await asyncio.to_thread(shelf.put, thought.text, None if thought.limit else briefing.prompt)
+        made_from = None if thought.limit else briefing.prompt
+        await asyncio.to_thread(shelf.put, thought.text + appendix, made_from)
         if thought.limit:
             return run.outcome(thought.text, "limit", footer=(thought.limit,))
         return run.outcome(thought.text)
@@ -107,10 +109,10 @@ def _computed(run: Run, gathered: Gathered, shelf: Shelf) -> Outcome:
     return run.outcome(gathered.facts.text, footer=(_NO_KEY,), sources=gathered.facts.sources)
 
 
-def _again(run: Run, briefing: Briefing, page: Page) -> Outcome:
+def _again(run: Run, briefing: Briefing, page: Page, appendix: str) -> Outcome:
     agents = page.items("agents")
     return run.outcome(
-        page.body,
+        page.body.removesuffix(appendix),
         agents_used=agents,
         sources=(*briefing.prompt.sources, *page.items("read")),
         footer=(

@@ -26,8 +26,9 @@ from costa_bot.sources.people import OneOnOne, Person, load_people, one_on_ones
 from costa_bot.sources.tasks import Task, all_tasks, open_with
 
 NOTE_CHARS = 1_500
+INVITATIONS = 8
 INVITATION_CHARS = 600
-CHASE = "Promises to chase"
+CHASE = "Promises due or old"
 
 _PROMISES = {"owe": "you owe", "waiting": "they owe", "raise": "to raise"}
 
@@ -61,13 +62,14 @@ def gather(run: Run, args: Args) -> Gathered:
         CHASE: (task_line(task, day) for task in chase if task not in first),
     }
     headline = _headline(day, shape, len(overdue), sure=not calendar.problems)
+    described = [event for event in shape.meetings if event.description]
     previous = next((note for note in saved_briefs(view) if note.day < day), None)
     return Gathered(
         day,
         Part(facts(headline, groups), (layout.TASKS,) if tasks else ()),
         material=(
             *(one_on_one_part(note, person, NOTE_CHARS) for person, note in last.items() if note),
-            *(invitation_part(e, INVITATION_CHARS) for e in shape.meetings if e.description),
+            *(invitation_part(event, INVITATION_CHARS) for event in described[:INVITATIONS]),
             brief_part(view, previous, "the previous brief"),
         ),
         sections=(sections.tasks_section, sections.calendar_section, sections.saved_section),

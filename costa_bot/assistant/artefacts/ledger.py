@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from costa_bot.assistant.artefacts import priorities
+from costa_bot.assistant.artefacts.facts import facts
 from costa_bot.assistant.outcome import Card
 from costa_bot.assistant.reading_order import as_bullet
 from costa_bot.assistant.task_cards import done_action, snooze_action, task_line
@@ -29,6 +30,14 @@ class Ledger:
             yield from (Card(f"**{title}**"), *cards)
             if len(tasks) > MAX_CARDS:
                 yield Card(f"And {len(tasks) - MAX_CARDS} more: `tasks` lists them all.")
+
+    def appendix(self, day: date) -> str:
+        """The same lines to follow the model's text in its file, where there are no cards."""
+        lines = {
+            title: [self._card(task, day).text for task in tasks]
+            for title, tasks in self.groups.items()
+        }
+        return facts("", lines)
 
     def _card(self, task: Task, day: date) -> Card:
         # Snoozing gives a date, which would only make a new or undated item come up sooner.

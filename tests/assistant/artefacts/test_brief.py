@@ -99,7 +99,7 @@ async def test_the_facts_name_each_promise_once_and_its_buttons_are_on_that_line
     model.will(refuse(401, "authentication_error"))
     blocks = (await bot.command("brief")).messages[0]["blocks"]
     said = shown({"blocks": blocks})
-    assert [said.count(each) for each in ("Send the plan", "Cost estimate", "to chase")] == [1] * 3
+    assert [said.count(each) for each in ("Send the plan", "Cost estimate", "or old")] == [1] * 3
     above = [line["text"] for line, below in pairwise(blocks) if "Snooze" in str(below)]
     assert [line.split(" (")[0] for line in above] == ["- Send the plan", "- Cost estimate"]
 

@@ -43,6 +43,14 @@ async def test_what_is_open_comes_by_kind_without_the_name_on_each_line(ask, mod
     ]
 
 
+async def test_the_saved_prep_holds_what_is_open(ask, model, root):
+    model.will(say("The prep."))
+    first, again = await ask("!prep priya"), await ask("!prep priya")
+    saved = root.read("briefs/2027-01-12-prep-priya-nair.md")
+    assert "The prep.\n\n**You owe**\n- Send the plan (4 days overdue" in saved
+    assert (again.text, again.cards) == ("The prep.", first.cards)
+
+
 async def test_a_prep_with_few_notes_says_so(ask_without_model):
     assert "only 1 note" in (await ask_without_model("!prep omar")).footer[0]
 
