@@ -163,7 +163,7 @@ def report(sent: list[Sent]) -> None:
     for task in (*dict.fromkeys(each.task for each in sent), "all"):
         usages = [each.usage for each in sent if task in (each.task, "all")]
         print(f"{task:10}{len(usages):6}{sum(u.prompt for u in usages):10,}{billed(usages):9,}")
-    print(f"The target is at most {TARGET:,} billed.")
+    print(f"The target, on the sample root as it comes, is at most {TARGET:,} billed.")
 
 
 def compare(sent: list[Sent]) -> None:

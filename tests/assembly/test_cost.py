@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from benchmarks import day
 from benchmarks.archive import grow, make_root
 from costa_bot import Costa, Request
 from costa_bot.root.trust import trust
@@ -75,3 +76,9 @@ async def test_a_brief_thinks_little_and_writes_no_cache_that_nobody_would_read(
     await ask("!brief")
     assert model.last.body["output_config"] == {"effort": "low"}
     assert model.last.usage["input_tokens"] == model.last.input_tokens
+
+
+async def test_the_day_is_billed_within_its_target(tmp_path):
+    sent = await day.play(tmp_path.resolve())
+    assert sum(not words.startswith("!") for _, words, _ in day.DAY) == 15
+    assert day.billed(each.usage for each in sent) <= day.TARGET
