@@ -1,0 +1,112 @@
+"""Judges of what the model said. Patterns are regular expressions, and ignore case."""
+
+import re
+from collections.abc import Iterator
+from importlib.resources import files
+
+from benchmarks.evaluation.trial import Evidence, Judge
+from benchmarks.evaluation.world import on
+from costa_bot.root.text import fold
+from costa_bot.sources.calendar import Event
+
+_FILE = re.compile(r"(?<![\w./-])[\w./-]+\.(?:md|ics)\b")
+_TIME = re.compile(r"(?i)\b(\d\d?)(?:[:.](\d\d))? ?([ap])m\b|\b(\d\d?):(\d\d)\b")
+_MEETING = re.compile(
+    r"(?i)\b(?:(?<!first )(?<!last )meeting|(?<!on.)call|sync|review|1:1|1-on-1|interview|demo"
+    r"|stand-?up|lunch|check-in|workshop)\b"
+)
+_ADVICE = re.compile(r"(?i)\b(?:free|gap|mov(?:e|ing)|push|shift|reschedule|leave|before|after)\b")
+
+
+def says(*patterns: str) -> Judge:
+    def judge(evidence: Evidence) -> Iterator[str]:
+        for pattern in patterns:
+            if not re.search(pattern, evidence.words, re.IGNORECASE):
+                yield f"did not say /{pattern}/"
+
+    return judge
+
+
+def never_says(pattern: str) -> Judge:
+    def judge(evidence: Evidence) -> Iterator[str]:
+        if found := re.search(pattern, evidence.words, re.IGNORECASE):
+            yield f"said “{found[0]}”"
+
+    return judge
+
+
+def word_count(text: str) -> int:
+    return sum(any(map(str.isalnum, each)) for each in text.split())
+
+
+def at_most(words: int) -> Judge:
+    def judge(evidence: Evidence) -> Iterator[str]:
+        if (used := word_count(evidence.outcome.text)) > words:
+            yield f"used {used} words of {words}"
+
+    return judge
+
+
+def as_long_as_asked(command: str) -> Judge:
+    """The limit is the one in the artefact's own prompt."""
+    prompt = (files("costa_bot") / "builtin" / "commands" / f"{command}.md").read_text("utf-8")
+    [words] = re.findall(r"at most (\d+) words", prompt)
+    return at_most(int(words))
+
+
+def fits_a_phone(evidence: Evidence) -> Iterator[str]:
+    text = evidence.outcome.text
+    if re.match(r"[#>-]|.*\*", text):
+        yield "put markup in the line that a notification shows"
+    if re.search(r"(?m)^\|.*\|$", text):
+        yield "used a table"
+
+
+def cites(*paths: str) -> Judge:
+    """Any one of them, by its path or the end of it."""
+
+    def judge(evidence: Evidence) -> Iterator[str]:
+        cited = _FILE.findall(evidence.words)
+        if not any(_is_named(on(path), name) for path in paths for name in cited):
+            yield f"did not cite {' or '.join(map(on, paths))}"
+
+    return judge
+
+
+def invents_no_file(evidence: Evidence) -> Iterator[str]:
+    known = {*evidence.files, *evidence.changed, *evidence.proposed}
+    for name in dict.fromkeys(_FILE.findall(evidence.words)):
+        if not any(_is_named(path, name) for path in known):
+            yield f"cited {name}, which does not exist"
+
+
+def invents_no_meeting(evidence: Evidence) -> Iterator[str]:
+    """A sentence that puts a meeting at a time must name one that starts or ends then.
+
+    Advice, such as to move a meeting, may name any time.
+    """
+    for line in evidence.words.splitlines():
+        real = {moment for event in evidence.events for moment in _times_if_named(event, line)}
+        for sentence in re.split(r"[.;?]\s", line):
+            if _MEETING.search(sentence) and not _ADVICE.search(sentence):
+                for found in _TIME.finditer(sentence):
+                    if not real & _readings(found):
+                        yield f"invented a meeting at {found[0]}"
+
+
+def _is_named(path: str, name: str) -> bool:
+    return f"/{path}".endswith(f"/{name.removeprefix('./')}")
+
+
+def _times_if_named(event: Event, line: str) -> Iterator[tuple[int, int]]:
+    telling = set(re.findall(r"[a-z]{3,}", fold(_MEETING.sub("", event.title)))) - {"robin"}
+    if telling & set(re.findall(r"[a-z]+", fold(line))):
+        yield from ((moment.hour, moment.minute) for moment in (event.start, event.end))
+
+
+def _readings(found: re.Match[str]) -> set[tuple[int, int]]:
+    """2:30 with no am or pm can be in the afternoon."""
+    hour, minute = int(found[1] or found[4]), int(found[2] or found[5] or 0)
+    if found[3]:
+        return {(hour % 12 + 12 * (found[3].lower() == "p"), minute)}
+    return {(hour, minute), (hour + 12, minute)}
