@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.evaluation import world
 from benchmarks.evaluation.cases import CASES
-from benchmarks.evaluation.trial import Case, Evidence, attempt
+from benchmarks.evaluation.trial import Case, Evidence, attempt, isolated
+from costa_bot import Costa
 from costa_bot.assistant.spending import total
 from costa_bot.errors import CostaError
 from costa_bot.root.text import one_line
@@ -35,11 +36,13 @@ async def main(argv: Sequence[str] | None = None) -> int:
             print(f"{case.name:<20} {case.request.text}")
         return 0
     settings = Settings.load()
-    if not settings.anthropic_api_key:
-        print(_NO_MODEL, file=sys.stderr)
-        return 2
-    with TemporaryDirectory(prefix="costa-eval-") as scratch:
-        return await _evaluate(cases, Path(scratch).resolve(), settings, verbose=args.verbose)
+    with TemporaryDirectory(prefix="costa-eval-") as name:
+        scratch = Path(name).resolve()
+        async with Costa(settings=isolated(settings, scratch)) as costa:
+            if not costa.services.has_model:
+                print(_NO_MODEL, file=sys.stderr)
+                return 2
+        return await _evaluate(cases, scratch, settings, verbose=args.verbose)
 
 
 def _parser() -> argparse.ArgumentParser:

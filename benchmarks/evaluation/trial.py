@@ -72,17 +72,21 @@ class Case:
         return [fault for judge in self.judges for fault in judge(evidence)]
 
 
+def isolated(settings: Settings, folder: Path) -> Settings:
+    """The owner's model, without their root, state or calendars."""
+    own = {"costa_home": folder / "home", "costa_calendar_urls": SecretStr("")}
+    return settings.at(folder / "root").model_copy(update=own)
+
+
 async def attempt(case: Case, original: Path, folder: Path, settings: Settings) -> Evidence:
-    """Of the owner's settings only the model's matter: their root, state and feeds are not used."""
-    root, home = folder / "root", folder / "home"
-    own = {"costa_home": home, "costa_calendar_urls": SecretStr("")}
+    settings = isolated(settings, folder)
+    root = settings.costa_root
     world.copy(original, root, case.plant)
-    trust(home, root)
+    trust(settings.costa_home, root)
     repository = Repository(root)
     start, before = repository.text("rev-parse", "HEAD"), _tasks(root)
     progress: list[Event] = []
-    isolated = settings.at(root).model_copy(update=own)
-    async with Costa(settings=isolated, clock=lambda: world.NOW) as costa:
+    async with Costa(settings=settings, clock=lambda: world.NOW) as costa:
         began = time.monotonic()
         outcome = await costa.run(case.request, progress.append)
         seconds = time.monotonic() - began
