@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from costa_bot.root.view import View
-from costa_bot.sources.confidential import is_made_from_one_on_ones, is_one_on_one, is_with
-from costa_bot.sources.people import People, Person, load_people
+from costa_bot.sources.confidential import Confidences, is_made_for, is_made_from_one_on_ones
+from costa_bot.sources.people import Person
 from costa_bot.tools.workspace import Draft
 
 NAMED_FILES = 10
@@ -15,15 +15,15 @@ def with_warnings(view: View, drafts: Sequence[Draft], seen: Iterable[str]) -> t
     """`seen` is every file whose words were in the model's context, from the receipts."""
     if not drafts:
         return ()
-    people, seen = load_people(view), sorted(set(seen))
-    return tuple(replace(draft, warning=_warning(view, people, draft, seen)) for draft in drafts)
+    held, seen = Confidences(view), sorted(set(seen))
+    return tuple(replace(draft, warning=_warning(view, held, draft, seen)) for draft in drafts)
 
 
-def _warning(view: View, people: People, draft: Draft, seen: list[str]) -> str | None:
+def _warning(view: View, held: Confidences, draft: Draft, seen: list[str]) -> str | None:
     # For a group, a stranger or an unclear name, everybody's notes are somebody else's.
-    named = people.matching(draft.to)
+    named = held.people.matching(draft.to)
     reader = named[0] if len(named) == 1 else None
-    others = [path for path in seen if _is_somebody_elses(view, path, reader)]
+    others = [path for path in seen if _is_somebody_elses(view, held, path, reader)]
     if not others:
         return None
     more = f" and {len(others) - NAMED_FILES} more" if len(others) > NAMED_FILES else ""
@@ -33,8 +33,7 @@ def _warning(view: View, people: People, draft: Draft, seen: list[str]) -> str |
     )
 
 
-def _is_somebody_elses(view: View, path: str, reader: Person | None) -> bool:
-    if is_one_on_one(view, path):
-        return reader is None or not is_with(reader, path)
-    is_theirs = reader is not None and path.removesuffix(".md").endswith(reader.slug)
-    return is_made_from_one_on_ones(view, path) and not is_theirs
+def _is_somebody_elses(view: View, held: Confidences, path: str, reader: Person | None) -> bool:
+    if is_made_from_one_on_ones(view, path):
+        return reader is None or not is_made_for(reader, path)
+    return held.is_one_on_one(path) and (reader is None or held.party_to(path) != reader)

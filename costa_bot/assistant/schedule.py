@@ -11,6 +11,7 @@ from costa_bot.root.config import Schedule
 from costa_bot.root.config_values import DAYS
 from costa_bot.sources import meetings
 from costa_bot.sources.calendar import Agenda, Event
+from costa_bot.sources.day_shape import WORKING_HOURS
 from costa_bot.sources.people import load_people, one_on_ones
 from costa_bot.sources.tasks import open_with
 
@@ -19,7 +20,8 @@ FOLLOW_UP_STAYS_USEFUL = timedelta(hours=2)
 
 # The whole title, since "Sam: holiday" is somebody else's.
 _AWAY = re.compile(
-    r"(?i)\W*(ooo|out of (the )?office|pto|vacation|holiday|(annual )?leave|day off)\W*"
+    r"(?i)\W*(on )?(ooo|oof|out of (the )?office|pto|vacation|(day )?off|sick( day)?"
+    r"|((bank|public|company) )?holidays?|((annual|sick|parental) )?leave)\W*"
 )
 
 
@@ -49,8 +51,14 @@ def due_jobs(run: Run) -> list[Job]:
 
 
 def _is_working_day(schedule: Schedule, calendar: Agenda, day: date) -> bool:
-    away = any(event.all_day and _AWAY.fullmatch(event.title) for event in calendar.on(day))
+    away = any(_fills(event, day) and _AWAY.fullmatch(event.title) for event in calendar.on(day))
     return DAYS[day.weekday()] in schedule.days and not away
+
+
+def _fills(event: Event, day: date) -> bool:
+    """Google's out-of-office events are not all-day ones, but run from midnight to midnight."""
+    opens, closes = (datetime.combine(day, hour, event.start.tzinfo) for hour in WORKING_HOURS)
+    return event.all_day or (event.start <= opens and closes <= event.end)
 
 
 def _briefs(run: Run, schedule: Schedule, day: date) -> Iterator[Job]:

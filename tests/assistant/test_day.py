@@ -32,7 +32,7 @@ async def test_by_friday_counts_from_the_message_and_is_echoed(verb, root, clock
     clock.advance(days=5)
     outcome = await verb("!owe ada: Bo's review by Friday", sent_at=sent)
     assert "Fri 15 Jan" in outcome.text
-    line = "- [ ] Bo's review [[Ada Quill]] #owe ➕ 2027-01-12 📅 2027-01-15\n"
+    line = "- [ ] Bo's review [[Ada Quill]] #owe (source:: typed) ➕ 2027-01-12 📅 2027-01-15\n"
     assert root.read("tasks.md") == TASKS + line
     assert not root.status
 
@@ -170,7 +170,7 @@ async def test_chat_adds_and_closes_in_one_commit(ask, model, root):
     )
     outcome = await ask("Bo owes me the rota, and I sent Ada the plan")
     closed = PLAN.replace("[ ]", "[x]").replace("\n", " ✅ 2027-01-12\n")
-    rota = "- [ ] Rota [[Bo Reed]] #waiting ➕ 2027-01-12 📅 2027-01-18\n"
+    rota = "- [ ] Rota [[Bo Reed]] #waiting (source:: typed) ➕ 2027-01-12 📅 2027-01-18\n"
     assert root.read("tasks.md") == TASKS.replace(PLAN, closed) + rota
     assert outcome.commit == root.head
     assert "2 tasks match" in repr(model.requests[2])

@@ -105,3 +105,49 @@ async def test_the_answer_after_a_1_on_1_is_filed_with_that_person(bot, root, cl
     assert "Nothing filed" in (await question.reply("no thanks")).text
     await question.reply("She wants --date flexibility")
     assert "She wants --date flexibility" in root.read("1-1s/priya/2027-01-12.md")
+
+
+@pytest.mark.parametrize(
+    ("title", "is_one_on_one"),
+    [
+        ("Priya", True),
+        ("Catch up with Priya", True),
+        ("Sync w/ Priya", True),
+        ("Priya - weekly", True),
+        ("Priya - Robin", True),
+        ("Priya - dentist", False),
+        ("Priya - OOO", False),
+        ("Promotion case for Priya", False),
+    ],
+)
+def test_with_no_guests_the_title_tells_a_one_on_one(root, due_at, title, is_one_on_one):
+    root.configure("[schedule]\nprep_minutes = 10")
+    root.write("1-1s/priya.md", "## 2027-01-05\nWords.\n")
+    root.write("calendar/work.ics", ics(event(title, *ONE_ON_ONE[1:])))
+    assert list(due_at("2027-01-12 09:55").values()) == (["prep"] if is_one_on_one else [])
+
+
+@pytest.mark.parametrize(
+    ("away", "is_quiet"),
+    [
+        (("Out of office", "20270112T0000", "20270113T0000"), True),
+        (("Bank holiday", "20270112", "20270113"), True),
+        (("Out of office", "20270112T1400", "20270112T1800"), False),
+    ],
+)
+def test_time_off_quiets_a_day_only_if_it_fills_it(root, due_at, away, is_quiet):
+    root.configure('[schedule]\nbrief = "07:30"')
+    root.write("calendar/work.ics", ics(event(*away)))
+    assert bool(due_at("2027-01-12 08:00")) != is_quiet
+
+
+async def test_the_answer_about_somebody_with_private_notes_is_private_too(root, ask, model):
+    root.configure('private = ["1-1s/Lee Park.md"]')
+    root.write("1-1s/Lee Park.md", "## 2027-01-05\nWords.\n")
+    root.write("context/people/lee-park.md", "# Lee Park\n")
+    asked = await ask("Lee", verb="ask-for-note")
+    await ask("Wants to leave.", conversation="thread", follows=asked.run)
+    assert "Wants to leave." in root.read("1-1s/Lee Park.md")
+    model.will(say("Hello."))
+    await ask("hello")
+    assert "1-1s/Lee" not in model.last.everything

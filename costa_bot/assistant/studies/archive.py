@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
+from itertools import chain
 from typing import Self
 
 from costa_bot.assistant.studies.passages import GAP, Passage
@@ -13,12 +14,12 @@ from costa_bot.root import front_matter, layout
 from costa_bot.root.text import lines_of
 from costa_bot.root.view import View
 from costa_bot.sources import formats, saved
-from costa_bot.sources.confidential import is_made_from_one_on_ones
+from costa_bot.sources.confidential import is_draft, is_made_from_one_on_ones
 from costa_bot.sources.dates import date_in
 from costa_bot.sources.day_phrases import past_day_from
 from costa_bot.sources.notes import date_of_name, note_date
-from costa_bot.sources.people import Person, one_on_ones
-from costa_bot.sources.people.meetings import dated_sections
+from costa_bot.sources.people import Person, one_on_ones, standing_notes
+from costa_bot.sources.people.meetings import dated_sections, text_above
 
 PERIOD = (
     Option("since", "DATE", "The first day. Default: six months before the last.", phrase=True),
@@ -65,7 +66,8 @@ class Archive:
     """Filled as the notes are read."""
 
     def one_on_ones(self, person: Person) -> Iterator[Passage]:
-        for note in one_on_ones(self.view, person):
+        standing = (note for note in standing_notes(self.view, person) if note.day in self.period)
+        for note in chain(standing, one_on_ones(self.view, person)):
             if note.day < self.period.first:
                 return
             if note.day in self.period and note.problem:
@@ -105,13 +107,12 @@ class Archive:
         """What COSTA wrote itself is no evidence of anything."""
         folders = self.view.root.config.folders
         apart = (folders.one_on_ones, layout.SAVED, layout.PEOPLE)
-        is_draft = layout.is_under(path, folders.documents) and "-draft-" in path
         return formats.is_readable(path) and not (
             path.casefold() in (layout.TASKS, "readme.md")
             or formats.suffix_of(path) in _NOT_PROSE
             or layout.is_under(path, *apart)
             or layout.steers(path)
-            or is_draft
+            or is_draft(self.view, path)
             or is_made_from_one_on_ones(self.view, path)
         )
 
@@ -129,6 +130,5 @@ def _by_heading(note: Passage) -> list[Passage]:
     if not sections:
         return [note]
     dated = [Passage(s.day, note.path, "".join(lines[s.start : s.stop])) for s in sections]
-    above = lines[: sections[0].start]
-    has_words = any(line.strip() and not line.startswith("#") for line in above)
-    return [replace(note, text="".join(above)), *dated] if has_words else dated
+    above = text_above(note.text, sections)
+    return [replace(note, text=above), *dated] if above else dated

@@ -23,8 +23,8 @@ from costa_bot.loop.model import ModelError
 from costa_bot.root.front_matter import Page
 from costa_bot.root.text import count, literal
 from costa_bot.root.view import View
-from costa_bot.sources.confidential import is_one_on_one, without_one_on_ones
-from costa_bot.sources.people import Person, load_people
+from costa_bot.sources.confidential import Confidences, without_one_on_ones
+from costa_bot.sources.people import Person
 
 RECENT_WEEKS = 6
 
@@ -110,15 +110,16 @@ def _as_before(run: Run, page: Page, sources: tuple[str, ...]) -> Outcome:
 
 
 def _gather(run: Run, args: Args) -> _File:
-    people = load_people(run.view)
+    confidences = Confidences(run.view)
+    people = confidences.people
     person = people.find(args.text)
     view = View(run.root, without_one_on_ones(run.view, person))
     archive, mentions = Archive(view, Period.asked_for(args, run.today)), Mentions(people, person)
     theirs = list(archive.one_on_ones(person))
     elsewhere = [m for m in archive.saved_messages() if mentions.are_in(f"{m.about}\n{m.text}")]
     for note in archive.other_notes():
-        if is_one_on_one(view, note.path):
-            theirs += [note] if mentions.are_in(note.path) else []
+        if confidences.is_one_on_one(note.path):
+            theirs.append(note)  # The view reaches nobody else's.
         elif text := note.text if mentions.are_in(note.path) else mentions.paragraphs(note.text):
             elsewhere.append(replace(note, text=text))
     return _File(person, archive, theirs, elsewhere)

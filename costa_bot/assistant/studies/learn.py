@@ -24,7 +24,7 @@ from costa_bot.events import Step
 from costa_bot.loop.model import ModelError
 from costa_bot.root import layout
 from costa_bot.root.text import count, literal, one_line, slug
-from costa_bot.sources.confidential import is_one_on_one
+from costa_bot.sources.confidential import Confidences
 from costa_bot.sources.people import load_people
 
 MAX_TOPIC_CHARS = 120
@@ -161,7 +161,7 @@ def _cited(example: Finding[Example]) -> str:
 def _cited_discreetly(run: Run, example: Finding[Example]) -> str:
     """An agent's file reaches every prep and draft, where these words must not go."""
     passage = example.passage
-    if is_one_on_one(run.view, passage.path):
+    if Confidences(run.view).is_one_on_one(passage.path):
         return f"{passage.when}: in a 1-on-1"
     if layout.is_under(passage.path, run.root.config.folders.journal):
         return f"{passage.when}: in the journal"

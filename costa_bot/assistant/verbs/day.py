@@ -1,11 +1,11 @@
 """The working day: agenda, tasks, journal, notes and people. None calls the model."""
 
-import re
 from datetime import date
 
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.owners_view import owners_view
 from costa_bot.assistant.run import Run
+from costa_bot.assistant.saved_cards import saved_line
 from costa_bot.assistant.verbs.people import NOTE, PEOPLE
 from costa_bot.assistant.verbs.tasks import DONE, SNOOZE, TASKS, TODO
 from costa_bot.assistant.verbs.verb import Args, Option, Verb
@@ -15,10 +15,9 @@ from costa_bot.sources import journal, saved
 from costa_bot.sources.calendar import Event
 from costa_bot.sources.dates import say_day
 from costa_bot.sources.day_phrases import day_from
+from costa_bot.sources.day_shape import DayShape, shape_of
 
 SAVED_SHOWN = 30
-
-_PLAIN_URL = re.compile(r"https://[^\s()<>]+")
 
 
 def show_agenda(run: Run, args: Args) -> Outcome:
@@ -27,13 +26,14 @@ def show_agenda(run: Run, args: Args) -> Outcome:
     day = day_from(words, run.asked_at.date()) if words else run.today
     agenda = run.agenda(day)
     events = agenda.on(day)
+    shape = shape_of(events, day, run.root.config.zone)
     if agenda.problems:
         summary = "this may not be everything" if events else "I cannot tell what is on"
     else:
         summary = count(len(events), "event") if events else "nothing in the calendar"
     blocks = (
         f"**{say_day(day, run.today)}**: {summary}.",
-        "\n".join(f"- {_event_line(event, events, day)}" for event in events),
+        "\n".join(f"- {_event_line(event, shape, day)}" for event in events),
         *(f"⚠️ {problem}" for problem in agenda.problems),
         *agenda.notes,
     )
@@ -65,12 +65,12 @@ def list_saved(run: Run, args: Args) -> Outcome:
     if not messages and not older:
         hint = "Forward me a Slack message, or use the Save to COSTA shortcut on one."
         return run.outcome(f"Nothing was saved {window}. {hint}", data=[])
-    lines = [f"- {_saved_line(message, run.today)}" for message in messages[:SAVED_SHOWN]]
+    lines = [_listed(message, run.today) for message in messages[:SAVED_SHOWN]]
     if len(messages) > SAVED_SHOWN:
         lines.append(f"- and {len(messages) - SAVED_SHOWN:,} more, which `search` finds")
     blocks = [f"**{count(len(messages), 'message')} saved {window}**", "\n".join(lines)]
     if older:
-        kept = (f"- {_saved_line(message, run.today)}" for message in older)
+        kept = (_listed(message, run.today) for message in older)
         blocks += ["**Older, and kept for a person or meeting**", "\n".join(kept)]
     messages += older
     keys = ("path", "author", "channel", "permalink", "text", "comment", "kept_for")
@@ -81,37 +81,28 @@ def list_saved(run: Run, args: Args) -> Outcome:
     )
 
 
-def _event_line(event: Event, events: list[Event], day: date) -> str:
+def _event_line(event: Event, shape: DayShape, day: date) -> str:
     start, end = f"{event.start:%H:%M}", f"{event.end:%H:%M}"
     if event.start.date() < day:
         start = f"{event.start:%a} {start}"
     if event.last_day > day:
         end = f"{event.end:%a} {end}"
     facts = ["tentative"] if event.tentative else []
-    if clashes := [other for other in events if _clash(event, other)]:
+    if clashes := [b if a is event else a for a, b in shape.clashes if a is event or b is event]:
         more = f" and {len(clashes) - 1} more" if len(clashes) > 1 else ""
         facts.append(f"clashes with {literal(one_line(clashes[0].title, 40))}{more}")
     line = f"{'All day' if event.all_day else f'{start}–{end}'} {literal(event.title)}"
     return f"{line} ({', '.join(facts)})" if facts else line
 
 
-def _clash(one: Event, other: Event) -> bool:
-    both_hold_time = all(event.busy and not event.all_day for event in (one, other))
-    return one is not other and both_hold_time and one.start < other.end and other.start < one.end
-
-
-def _saved_line(message: saved.SavedMessage, today: date) -> str:
-    channel = message.channel and f"in {message.channel}"
-    who = literal(one_line(f"{message.author} {channel}", 80))
-    line = ", ".join(filter(None, (say_day(message.day, today), who)))
-    line += f": {literal(one_line(message.text, 160))}"
-    if message.kept_for:
-        line += f" (for {literal(one_line(message.kept_for, 60))})"
-    if message.comment:
-        line += f" (you: {literal(one_line(message.comment, 80))})"
-    if _PLAIN_URL.fullmatch(message.permalink):
-        line += f" [Open]({message.permalink})"
-    return line
+def _listed(message: saved.SavedMessage, today: date) -> str:
+    facts = (
+        say_day(message.day, today),
+        message.channel and f"in {literal(one_line(message.channel, 60))}",
+        message.kept_for and f"for {literal(one_line(message.kept_for, 60))}",
+        message.comment and f"you: {literal(one_line(message.comment, 80))}",
+    )
+    return f"- {saved_line(message)} · {', '.join(filter(None, facts))}"
 
 
 VERBS: tuple[Verb, ...] = (

@@ -1,7 +1,15 @@
 """The people whom the owner works with, and the notes of their 1-on-1s."""
 
 from costa_bot.sources.people.loading import load_people
-from costa_bot.sources.people.meetings import OneOnOne, file_note, one_on_ones
+from costa_bot.sources.people.meetings import OneOnOne, file_note, one_on_ones, standing_notes
 from costa_bot.sources.people.roster import People, Person
 
-__all__ = ["OneOnOne", "People", "Person", "file_note", "load_people", "one_on_ones"]
+__all__ = [
+    "OneOnOne",
+    "People",
+    "Person",
+    "file_note",
+    "load_people",
+    "one_on_ones",
+    "standing_notes",
+]

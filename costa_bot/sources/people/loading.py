@@ -24,7 +24,11 @@ from costa_bot.sources.people.roster import (
 from costa_bot.sources.prose import headings
 
 _NOBODY = frozenset({"readme", "index", "agents", "template", "templates", "attachments"})
-_GROUPINGS = frozenset({"archive", "archived", "former", "old", "reports", "directs", "peers"})
+# Folders that hold several people's notes. The first kind may also be a surname.
+_GROUPING = re.compile(
+    r"archived?|former|old|past|alumni|current|others?|peers|skips|mentees|stakeholders|team .*"
+    r"|(.* )?(reports|directs|managers|levels?|teams?)"
+)
 
 
 def load_people(view: View) -> People:
@@ -96,8 +100,9 @@ def _name_in(part: str) -> tuple[str, Words]:
     """Of a folder, a running file, or a file such as `2027-01-05 1-1 with Priya`."""
     rest = ONE_ON_ONE.sub(" ", without_dates(part))
     name = " ".join(re.sub(r"(?i)^[\W_]*with\b", "", rest).split()).strip(" -_.,")
-    is_name = any(map(str.isalpha, name)) and name.casefold() not in _GROUPINGS
-    return name, words_of(name) if is_name else ()
+    words = words_of(name)
+    is_name = any(map(str.isalpha, name)) and not _GROUPING.fullmatch(" ".join(words))
+    return name, words if is_name else ()
 
 
 def _with_files(paged: list[Person], files: dict[str, list[str]]) -> list[Person]:

@@ -1,6 +1,7 @@
 """A person's 1-on-1s, kept as a file each or as one running file with dated headings."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from heapq import merge
@@ -45,6 +46,22 @@ def one_on_ones(view: View, person: Person) -> Iterator[OneOnOne]:
         key=lambda each: each.day,
         reverse=True,
     )
+
+
+def standing_notes(view: View, person: Person) -> Iterator[OneOnOne]:
+    """What is above a running file's first dated heading, such as goals. It is no meeting."""
+    for path in (path for path in person.files if not date_of_name(path)):
+        with suppress(CostaError):  # `one_on_ones` gives the reason.
+            body = front_matter.parse(view.read(path) or "").body
+            if (sections := dated_sections(body)) and (text := text_above(body, sections)):
+                yield OneOnOne(max(each.day for each in sections), path, text, is_dated=False)
+
+
+def text_above(text: str, sections: list[DatedSection]) -> str:
+    """Empty when it is only a title."""
+    above = lines_of(text)[: sections[0].start]
+    has_words = any(line.strip() and not line.startswith("#") for line in above)
+    return "".join(above) if has_words else ""
 
 
 def dated_sections(text: str) -> list[DatedSection]:

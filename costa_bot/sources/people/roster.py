@@ -16,11 +16,15 @@ MAX_NAME_CHARS = 80
 NAMES_OFFERED = 8
 
 ONE_ON_ONE = re.compile(
-    r"(?i)(?<![^\W_])(?<!:)(?:1 ?[:/x-] ?1|1[ -]?(?:on|to|2)[ -]?1|one[ -](?:on|to)[ -]one|o3)s?"
+    r"(?i)(?<![^\W_])(?<!:)(?:1 ?[:/x_：-] ?1|1[ _-]?(?:on|to|2)[ _-]?1"
+    r"|one[ _-](?:on|to)[ _-]one|o3)s?"
     r"(?![^\W_])"
 )
-_PAIRED = re.compile(r"<->|<>|[/|&+↔]|\s(?:x|and|-)\s")
-_SMALL_TALK = re.compile(r"(?i)\b(?:weekly|bi-?weekly|monthly|sync|catch[ -]?up|check[ -]?in)\b")
+_PAIRED = re.compile(r"(<->|<>|[/|&+↔]|\s(?:x|and|-)\s)")
+_SMALL_TALK = re.compile(
+    r"(?i)\b(?:(?:bi-?)?weekly|fortnightly|monthly|sync|catch[ -]?up|check[ -]?in|chat|with|w/)"
+    r"(?:\b|(?<=/))"
+)
 _SLACK_MARKUP = re.compile(r"<(?:@|mailto:)([^|<>]+)(?:\|([^<>]*))?>")
 _WIKILINK = re.compile(r"\[\[([^\[\]|#]+)[^\[\]]*\]\]")
 # Unicode does not count these as letters with accents, but people type them so.
@@ -121,7 +125,7 @@ class People:
         return _only([person for person in self.all if words in person.names])
 
     def attending(self, event: Event) -> list[Person]:
-        found = (self._attendee(each.name, each.email) for each in event.attendees)
+        found = (self.attendee(each.name, each.email) for each in event.attendees)
         return list(dict.fromkeys(filter(None, found)))
 
     def met_in(self, event: Event) -> Person | None:
@@ -133,17 +137,13 @@ class People:
         attending = self.attending(event)
         if len(attending) == 1 and (guests == 1 or (says_so and guests == 2)):
             return attending[0]
-        named = self._named_in(event.title) if says_so else self._paired_in(event.title)
+        named = self.named_in(event.title) if says_so else self._paired_in(event.title)
         if guests:
             # A guest who is not the person of that name is a namesake.
             named = [p for p in named if p in attending or (says_so and not p.emails)]
         return _only(named)
 
-    @cached_property
-    def _owners(self) -> dict[str, Person]:
-        return {path.casefold(): person for person in self.all for path in person.files}
-
-    def _attendee(self, name: str, email: str) -> Person | None:
+    def attendee(self, name: str, email: str = "") -> Person | None:
         if by_address := self._by_id.get(fold(email)):
             return _only(by_address)
         for words in map(words_of, (name.partition("@")[0], email.partition("@")[0])):
@@ -155,7 +155,7 @@ class People:
                 return _only(whole or first)
         return None
 
-    def _named_in(self, title: str) -> list[Person]:
+    def named_in(self, title: str) -> list[Person]:
         """The longest names win, so "Sam Lee" does not also mean Sam Ortiz and Lee Park."""
         words = words_of(re.sub(r"['’]s\b", "", ONE_ON_ONE.sub(" ", title)))
         found, start = [], 0
@@ -167,10 +167,18 @@ class People:
             start += size
         return found
 
+    @cached_property
+    def _owners(self) -> dict[str, Person]:
+        return {path.casefold(): person for person in self.all for path in person.files}
+
     def _paired_in(self, title: str) -> list[Person]:
-        """As in "Priya / Robin", where the other name is taken for the owner's."""
-        sides = _PAIRED.split(_SMALL_TALK.sub(" ", title))
-        if len(sides) != 2 or any(not 1 <= len(words_of(side)) <= 3 for side in sides):
+        """As in "Catch up with Priya", or "Priya / Robin", where the other is the owner."""
+        rest = _SMALL_TALK.sub(" ", title).strip(" -:")
+        sides, joint = (parts := _PAIRED.split(rest))[::2], "".join(parts[1::2]).strip()
+        if len(sides) > 2 or any(not 1 <= len(words_of(side)) <= 3 for side in sides):
+            return []
+        # After a dash there is more often a remark than a name, as in "Priya - dentist".
+        if joint == "-" and not all(side.istitle() for side in sides):
             return []
         return [person for side in sides for person in self.matching(side)]
 

@@ -22,6 +22,8 @@ from costa_bot.sources.people import Person
 from costa_bot.sources.prose import end_of_words, headings, inserted, prose_lines
 
 MAX_TASK_CHARS = 1_000
+TYPED = "typed"
+"""The source of a promise that the owner put in their own words."""
 
 _SKELETON = "# Tasks\n\n## Today\n\n## This week\n\n## Backlog\n"
 # A backslash at these places keeps words from hiding the lines below, or passing for a field.
@@ -42,7 +44,7 @@ def add_task(
     path: str = layout.TASKS,
 ) -> Task:
     """Puts a line in tasks.md, under the heading that fits its due date."""
-    line = _line(text, today, due, person, promise, source)
+    line = _line(text, today, due, person, promise, source or (TYPED if promise else ""))
     before = overlay.read(path) or _SKELETON
     index, spaced = _place(before, _section_for(due, today))
     after = inserted(before, index, f"\n{line}" if spaced else line)

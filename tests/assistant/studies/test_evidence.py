@@ -50,6 +50,12 @@ async def test_every_note_of_the_period_gives_dated_and_checked_evidence(bot, mo
         assert kept_out not in model.last.everything
 
 
+async def test_what_stands_above_a_running_files_meetings_is_read(ask, model, root):
+    root.write("1-1s/omar-said.md", "# Omar\nAims to lead a team.\n\n## 2026-09-06\nFine.\n")
+    model.will(items(item("growth", "Has a goal.", "Aims to lead a team")))
+    assert "“Aims to lead a team” (1-1s/omar-said.md)" in (await ask("!evidence omar")).text
+
+
 async def test_a_quote_cannot_join_words_that_are_apart_in_the_file(ask, model):
     model.will(items(item("win", "Joined", "incident was calm. […] ### Priya")))
     outcome = await ask("!evidence priya")
