@@ -46,8 +46,8 @@ class Soak:
         self.megabytes: list[float] = []
         self._threads: list[str] = []
 
-    async def run(self, count: int) -> None:
-        while len(self.asked) < count:
+    async def run(self, count: int, deadline: float) -> None:
+        while len(self.asked) < count and time.monotonic() < deadline:
             await until(lambda: len(self.store.inbox.unanswered()) < IN_FLIGHT, "answers", 120)
             await self._ask(is_live=True)
             may_kill = len(self.asked) < count * KILLS_UNTIL
@@ -155,11 +155,12 @@ async def soak(folder: Path, count: int, seed: int, minutes: float) -> list[str]
         store, began = Store(Settings.load().state_folder()), time.monotonic()
         trial, problems = Soak(bot, root, store, seed), []
         try:
-            async with asyncio.timeout(minutes * 60):
-                await bot.start()
-                await trial.run(count)
-        except (TimeoutError, AssertionError) as error:
-            problems.append(f"It did not finish: {error or 'out of time'}")
+            await bot.start()
+            await trial.run(count, began + minutes * 60)
+            if len(trial.asked) < count:
+                problems.append("Time ran out. What was asked until then is checked.")
+        except AssertionError as error:
+            problems.append(f"It did not finish: {error}")
         finally:
             sockets, status = len(slack.sockets), await bot.stop()
         print(f"{len(trial.asked):,} requests in {time.monotonic() - began:.0f} s, seed {seed}")
@@ -188,7 +189,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("count", nargs="?", type=int, default=2_000)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--minutes", type=float, default=40, help="give up after this long")
+    parser.add_argument(
+        "--minutes", type=float, default=40, help="ask nothing more after this long"
+    )
     parser.add_argument("--keep", type=Path, help="a new folder for the root, state and log")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
