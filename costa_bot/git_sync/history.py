@@ -78,7 +78,9 @@ def _candidates(history: list[Commit], name: str) -> Iterator[Commit]:
         run = commit.trailers[commits.RUN]
         if not name and run not in gone and commits.UNDOES not in commit.trailers:
             yield commit
-        if name and (run == name or (len(name) >= 7 and commit.sha.startswith(name))):
+        # The id that the owner knows an approved change by is its proposal's.
+        ids = (run, commit.trailers.get(commits.PROPOSAL))
+        if name and (name in ids or (len(name) >= 7 and commit.sha.startswith(name))):
             if run in gone:
                 raise CostaError(f"That is already undone: {commit.subject}.")
             yield commit

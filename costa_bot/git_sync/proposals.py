@@ -7,12 +7,11 @@ from costa_bot.errors import CostaError
 from costa_bot.git_sync import commits, verdicts
 from costa_bot.git_sync.apply import Applied, apply, on_disk
 from costa_bot.git_sync.merge import ConflictError, overriding, rebase
-from costa_bot.git_sync.repository import AS_COSTA, Repository, unwritable
+from costa_bot.git_sync.repository import AS_COSTA, BRANCHES, Repository, unwritable
 from costa_bot.git_sync.verdicts import Verdict
 from costa_bot.root.changes import Change, ChangeSet
 from costa_bot.root.text import literal, one_line
 
-BRANCHES = "costa/proposal/"
 # How many later commits to its files are looked through for a squash of a proposal.
 SQUASH_DEPTH = 20
 

@@ -53,6 +53,8 @@ _OPTIONS = (
     "log.follow=false",
     "i18n.logOutputEncoding=UTF-8",
 )
+BRANCHES = "costa/proposal/"
+
 _UNFINISHED = {
     "rebase-merge": "rebase",
     "rebase-apply": "rebase",
@@ -135,8 +137,10 @@ class Repository:
         for marker, operation in _UNFINISHED.items():
             if (self.git_dir / marker).exists():
                 return f"A git {operation} is under way in the root. Finish or abort it."
-        if self.ask("symbolic-ref", "--quiet", "HEAD") is None:
+        if (branch := self.ask("symbolic-ref", "--quiet", "HEAD")) is None:
             return "The root's HEAD is detached. Switch to a branch."
+        if branch.startswith(f"refs/heads/{BRANCHES}"):
+            return "A proposal's branch is checked out in the root. Switch back to your own."
         return None
 
     def as_owner(self) -> dict[str, str]:

@@ -7,8 +7,8 @@ has shared, to tell one that was deleted by hand from one that is new on the oth
 from dataclasses import dataclass, field, replace
 
 from costa_bot.git_sync import proposals, verdicts
-from costa_bot.git_sync.proposals import BRANCHES
 from costa_bot.git_sync.remote import Remote
+from costa_bot.git_sync.repository import BRANCHES
 from costa_bot.git_sync.verdicts import Verdict
 
 _DELETED = "Its branch was deleted."

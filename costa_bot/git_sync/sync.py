@@ -9,7 +9,6 @@ from costa_bot.errors import CostaError
 from costa_bot.git_sync import index, shared_proposals
 from costa_bot.git_sync.apply import settle
 from costa_bot.git_sync.integration import integrate
-from costa_bot.git_sync.proposals import BRANCHES
 from costa_bot.git_sync.remote import Remote
 from costa_bot.git_sync.repository import GitError, Repository
 from costa_bot.git_sync.shared_proposals import Exchange
@@ -97,10 +96,7 @@ def _branch(repository: Repository) -> str:
             f"The root is only part of the repository at {repository.top()}, and a sync would "
             "push all of that. Use git there yourself, or give the root its own repository."
         )
-    branch = repository.text("symbolic-ref", "HEAD").removeprefix("refs/heads/")
-    if branch.startswith(BRANCHES):
-        raise CostaError(f"The root is on the proposal {branch}. Switch back, then sync again.")
-    return branch
+    return repository.text("symbolic-ref", "HEAD").removeprefix("refs/heads/")
 
 
 def _upstream(remote: Remote, branch: str) -> str:

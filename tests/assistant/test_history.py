@@ -62,3 +62,24 @@ async def test_a_long_diff_is_shortened_and_comes_whole_as_a_file(ask, model, te
         assert file.name in card.text
         assert ("The end." in card.text, "The end." in file.text) == (False, True)
         assert card.actions[0].options["expect"]
+
+
+async def test_an_approved_proposal_is_undone_by_its_own_id(ask, model, root):
+    model.will(append_file("Agent.md", "Say kumquat."), say("Proposed."))
+    proposal = (await ask("go")).proposal
+    await ask(f"!approve {proposal}")
+    assert "kumquat" in root.read("Agent.md")
+    await ask(f"!undo {proposal}")
+    assert "kumquat" not in root.read("Agent.md")
+
+
+async def test_a_task_added_while_a_proposal_is_checked_out_outlives_it(ask, model, root):
+    model.will(append_file("Agent.md", "Say kumquat."), say("Proposed."))
+    proposal = (await ask("go")).proposal
+    root.git("switch", f"costa/proposal/{proposal}")
+    task = await ask("!todo Book the room")
+    assert task.commit is None and "Switch back" in " ".join(task.footer)
+    root.git("switch", "main")
+    await ask(f"!reject {proposal}")
+    await ask(f"!approve {task.proposal}")
+    assert "Book the room" in root.read("tasks.md") and "kumquat" not in root.read("Agent.md")
