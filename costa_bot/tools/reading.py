@@ -35,7 +35,7 @@ class ReadFile(Tool):
         path = workspace.readable(self.path)
         lines = workspace.lines(path)
         if lines is None:
-            raise CostaError(f"There is no file {self.path}. Use list_files to see what there is.")
+            raise CostaError(f"There is no file {self.path}. {_instead(workspace, path)}")
         first, last = self.start_line or 1, min(self.end_line or len(lines), len(lines))
         if not lines:
             return f"{path} is empty."
@@ -111,6 +111,14 @@ class ListFiles(Tool):
         if len(files) > LIST_FILES == len(newest):
             lines.append(f"[{len(files) - LIST_FILES} older files not shown: use search]")
         return inert("\n".join(lines))
+
+
+def _instead(workspace: Workspace, path: str) -> str:
+    """The owner's rules name entries as briefly as `profile/career.md`."""
+    meant = [entry.id for entry in workspace.catalog.matching(path) if entry.scope != "packaged"]
+    if meant and path not in meant:
+        return inert(f"Did you mean {' or '.join(meant)}?")
+    return "Use list_files to see what there is."
 
 
 def _columns(path: str, lines: Sequence[str], first: int) -> str:

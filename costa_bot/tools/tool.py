@@ -5,7 +5,7 @@ from functools import cache
 from inspect import cleandoc
 from typing import Any, ClassVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from costa_bot.loop.model import Json
 from costa_bot.tools.workspace import Workspace
@@ -17,6 +17,15 @@ class Tool(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     name: ClassVar[str]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _less_blanks(cls, given: object) -> object:
+        """Some models fill in every optional argument, with null or "" for those they skip."""
+        if not isinstance(given, dict):
+            return given
+        optional = {name for name, field in cls.model_fields.items() if not field.is_required()}
+        return {k: v for k, v in given.items() if k not in optional or v not in (None, "")}
 
     @abstractmethod
     def step(self) -> str:

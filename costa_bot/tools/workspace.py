@@ -50,7 +50,7 @@ class Workspace:
 
     def readable(self, path: str) -> str:
         """The real path, if the model may look there."""
-        real = self.view.admit(path)
+        real = self._admit(path)
         self.guidance.touch(real)
         return real
 
@@ -61,7 +61,7 @@ class Workspace:
 
     def writable(self, path: str) -> str:
         """The real path, if the model may write there and has seen the rules for doing so."""
-        real = self.view.admit(path)
+        real = self._admit(path)
         if zone(self.view.root, real, self.is_ignored) is Zone.READ_ONLY:
             raise CostaError(
                 f"{path} is read-only. You can write .md and .txt files, but not saved messages, "
@@ -116,6 +116,17 @@ class Workspace:
         """Calls of one step are written together, so only the next step has seen their results."""
         self._known |= self._read_whole
         self.guidance.end_step(self._known)
+
+    def _admit(self, path: str) -> str:
+        """TASKS.md means tasks.md. A twin of it could not be checked out on a Mac."""
+        real = self.view.admit(path)
+        file = self.view.root.locate(real)
+        if real in self.overlay.pending or file.exists() or not file.parent.is_dir():
+            return real
+        folder = real.removesuffix(file.name)
+        names = (each.name for each in file.parent.iterdir())
+        twins = (folder + name for name in names if name.casefold() == file.name.casefold())
+        return self.view.admit(next(filter(self.view.shows, twins), real))
 
 
 @lru_cache(maxsize=4)

@@ -61,6 +61,8 @@ class AppendFile(Tool):
         return f"Adding to {self.path}"
 
     def run(self, workspace: Workspace) -> str:
+        if not self.content:
+            raise CostaError("There is nothing to add: `content` is empty.")
         path = workspace.writable(self.path)
         workspace.write(path, appended(workspace.overlay.read(path) or "", self.content))
         return _done(workspace, path)
@@ -98,6 +100,8 @@ class WriteDraft(Tool):
         to, text, today = one_line(self.to, 80), self.text.strip(), workspace.now.date()
         if not text:
             raise CostaError("The draft has no text.")
+        if same := [each for each in workspace.drafts if (each.to, each.text) == (to, text)]:
+            return f"That draft is saved already, as {same[0].path}."
         folder = workspace.view.root.config.folders.documents
         stem = f"{folder}/{today}-{slug(f'draft {to} {self.subject}')}"
         path = workspace.writable(workspace.overlay.free_name(stem))
