@@ -1,5 +1,6 @@
 """A payload from Slack, already known to be the owner's, as a `Request`."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
@@ -15,6 +16,9 @@ from costa_bot.state.store import Store
 
 SHORTCUTS = {"costa_save": "save", "costa_draft": "reply"}
 
+# Help shows verbs as code, and Slack keeps that style when one is copied and pasted.
+_CALL_AS_CODE = re.compile(r"\A\s*(?:`!(\w[^`\n]*)`\s*\Z|!`(\w[^`\n]*)`)")
+
 
 def thread_of(payload: Json) -> str | None:
     """The thread of the DM that a payload belongs in, or None for the top level."""
@@ -28,7 +32,7 @@ def conversation_of(thread: str | None) -> str:
 
 
 def is_verb(message: Json) -> bool:
-    return named_verb(Request(message.get("text", "")))[0] is not None
+    return named_verb(Request(_typed(message)))[0] is not None
 
 
 @dataclass(frozen=True)
@@ -47,16 +51,18 @@ class Translator:
                 action = pressed_action(payload["actions"][0]["value"])
                 request = Request(action.text, verb=action.verb, options=action.options)
             case _:
-                verb, *rest = (await self.directory.plain(payload["text"])).split(None, 1) or [
-                    "help"
-                ]
-                request = Request("".join(rest), verb=verb.lstrip("!"))
+                request = await self._command(payload)
         request = replace(request, conversation=conversation_of(thread), key=key)
         request = await self._in_thread(request, thread) if thread else request
         return self._with_files(request, payload)
 
+    async def _command(self, command: Json) -> Request:
+        typed = await self.directory.plain(command["text"])
+        verb, *rest = _unstyled(f"!{typed.lstrip('!')}")[1:].split(None, 1) or ["help"]
+        return Request("".join(rest), verb=verb.lstrip("-—–") or "help")
+
     async def _message(self, message: Json) -> Request:
-        markup = message.get("text", "")
+        markup = _typed(message)
         quotes = tuple([await self._shared(each) for each in shares.everything_shared(message)])
         sent_at = datetime.fromtimestamp(float(message["ts"]), UTC)
         if quotes and not is_verb(message):
@@ -66,7 +72,7 @@ class Translator:
 
     def _with_files(self, request: Request, message: Json) -> Request:
         """The files go first, whatever else the message asks for."""
-        if not (uploads := tuple(map(self.directory.downloads.upload, message.get("files", ())))):
+        if not (uploads := tuple(map(self.directory.downloads.upload, message.get("files") or ()))):
             return request
         text = f"!{request.verb} {request.text}" if request.verb else request.text
         return replace(request, text=text, verb="upload", options={}, uploads=uploads)
@@ -74,14 +80,16 @@ class Translator:
     async def _shared(self, attachment: Json) -> Quote:
         member = attachment.get("author_id")
         author = attachment.get("author_name") or (member and await self.directory.name_of(member))
-        channel = attachment.get("channel_id", "")
+        channel = attachment.get("channel_id") or ""
         return Quote(
-            await self.directory.plain(words.markup_of(attachment)),
+            await self.directory.plain(
+                words.markup_of(attachment) or attachment.get("fallback") or ""
+            ),
             author or "",
             _channel_name(attachment.get("channel_name"), channel),
             channel,
-            str(attachment.get("ts", "")),
-            attachment.get("from_url", ""),
+            str(attachment["ts"]),
+            attachment.get("from_url") or "",
         )
 
     async def _shortcut(self, shortcut: Json) -> Request:
@@ -97,8 +105,9 @@ class Translator:
         return Request(verb=SHORTCUTS[shortcut["callback_id"]], options={}, quotes=(quote,))
 
     async def _author(self, message: Json) -> str:
-        bot = message.get("username") or message.get("bot_profile", {}).get("name")
-        return bot or (await self.directory.name_of(message["user"]) if "user" in message else "")
+        bot = message.get("username") or (message.get("bot_profile") or {}).get("name")
+        member = message.get("user")
+        return bot or (await self.directory.name_of(member) if member else "")
 
     async def _in_thread(self, request: Request, thread: str) -> Request:
         if run := run_shown_in(self.store.marks, thread):
@@ -113,7 +122,17 @@ class Translator:
         return replace(request, quotes=(quote, *request.quotes))
 
 
+def _typed(message: Json) -> str:
+    return _unstyled(message.get("text") or "")
+
+
+def _unstyled(markup: str) -> str:
+    return _CALL_AS_CODE.sub(r"!\1\2", markup)
+
+
 def _channel_name(name: str | None, channel: str) -> str:
+    if name and name.startswith("mpdm-"):
+        return "a group message"
     if name == "directmessage":
         return "a direct message"
     return f"#{name}" if name and name != "privategroup" else channel

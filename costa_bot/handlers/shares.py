@@ -10,11 +10,14 @@ _PERMALINK = re.compile(
 )
 
 
+def is_message(attachment: Json) -> bool:
+    return bool(attachment.get("is_share") or attachment.get("is_msg_unfurl"))
+
+
 def shared(message: Json) -> list[Json]:
     """The attachments that are Slack messages."""
-    flags = ("is_share", "is_msg_unfurl")
-    found = (each for each in message.get("attachments", ()) if any(map(each.get, flags)))
-    return [{**next(iter(links(each.get("from_url", ""))), {}), **each} for each in found]
+    found = filter(is_message, message.get("attachments") or ())
+    return [{**next(iter(links(each.get("from_url") or "")), {}), **each} for each in found]
 
 
 def links(markup: str) -> list[Json]:
@@ -31,8 +34,13 @@ def links(markup: str) -> list[Json]:
 
 def everything_shared(message: Json) -> list[Json]:
     """Once each, with its text where Slack gave that."""
-    found = (*links(message.get("text", "")), *shared(message))
-    return list({(each.get("channel_id"), each.get("ts")): each for each in found}.values())
+    # A message's file is named by its ts, so those that come with none must not share one.
+    named = (
+        {**each, "ts": each.get("ts") or f"{message['ts']}-{number}"}
+        for number, each in enumerate(shared(message), 1)
+    )
+    found = (*links(message.get("text", "")), *named)
+    return list({(each.get("channel_id"), each["ts"]): each for each in found}.values())
 
 
 def without_links(markup: str) -> str:
@@ -41,5 +49,5 @@ def without_links(markup: str) -> str:
 
 def permalink(workspace_url: str, channel: str, message: Json) -> str:
     url = f"{workspace_url.rstrip('/')}/archives/{channel}/p{message['ts'].replace('.', '')}"
-    thread = message.get("thread_ts", message["ts"])
+    thread = message.get("thread_ts") or message["ts"]
     return url if thread == message["ts"] else f"{url}?thread_ts={thread}&cid={channel}"

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from costa_bot.handlers import shares
 from costa_bot.handlers.dm import Json
 from costa_bot.handlers.markdown import escape
 
 _TOKEN = re.compile(r"<([^<>|\s]+)(?:\|([^<>]*))?>")
+_SCHEME = re.compile(r"^(https?://|mailto:|tel:)")
 _MENTION = re.compile(r"<@([UW]\w+)")
 
 
@@ -28,7 +30,7 @@ def plain(markup: str, names: Mapping[str, str]) -> str:
             case "!":
                 return label or f"@{target[1:]}"
         # Slack makes links of file names such as tasks.md, and of addresses.
-        if label and re.sub(r"^(https?://|mailto:|tel:)", "", target) == label:
+        if label and _SCHEME.sub("", target).rstrip("/").lower() == label.rstrip("/").lower():
             return label
         return f"{label} ({target})" if label and label != target else target
 
@@ -38,7 +40,7 @@ def plain(markup: str, names: Mapping[str, str]) -> str:
 
 def markup_of(message: Json) -> str:
     """For a message or an attachment. Bots often leave `text` empty, or use it as a title."""
-    nested = [each.get("message", {}) for each in message.get("message_blocks", ())]
+    nested = [each.get("message") or {} for each in message.get("message_blocks") or ()]
     blocks = [block for each in (message, *nested) for block in each.get("blocks") or ()]
     # What a person typed is in `text` and, again, in a rich_text block.
     blocks = [b for b in blocks if b.get("type") != "rich_text" or not message.get("text")]
@@ -46,13 +48,28 @@ def markup_of(message: Json) -> str:
         *(message.get(key) for key in ("pretext", "title", "text")),
         *(
             f"{each.get('title', '')}: {each.get('value', '')}"
-            for each in message.get("fields", ())
+            for each in message.get("fields") or ()
         ),
         *("".join(_block(block)).strip() for block in blocks),
-        *(markup_of(each) or each.get("fallback") for each in message.get("attachments", ())),
-        *(f"(file: {escape(each.get('name') or 'unnamed')})" for each in message.get("files", ())),
+        *map(_attached, message.get("attachments") or ()),
+        *(
+            f"(file: {escape(each.get('name') or 'unnamed')})"
+            for each in message.get("files") or ()
+        ),
     ]
     return "\n".join(dict.fromkeys(filter(None, parts)))
+
+
+def _attached(attachment: Json) -> str:
+    """A message inside another is somebody else's, and must not pass for its sender's words."""
+    markup = markup_of(attachment) or attachment.get("fallback") or ""
+    if not (markup and shares.is_message(attachment)):
+        return markup
+    member = attachment.get("author_id")
+    author = escape(attachment.get("author_name") or "") or (
+        f"<@{member}>" if member else "someone"
+    )
+    return f"Forwarded from {author}: {markup}"
 
 
 def _block(node: Any) -> Iterator[str]:

@@ -3,7 +3,7 @@ import pytest
 from costa_bot.handlers import desk
 from costa_bot.root import front_matter
 from tests.harness.owner import PERMALINK, THEIR_TS, share
-from tests.servers.script import say
+from tests.servers.script import draft, say
 from tests.servers.slack import DM
 
 FILE = f"saved/2027-01-12-C0ENG-{THEIR_TS}.md"
@@ -131,3 +131,40 @@ async def test_an_authors_name_cannot_add_front_matter(bot, root):
 async def test_a_message_in_a_thread_links_to_its_thread(bot, root):
     await bot.shortcut("costa_save", text="A reply", thread_ts="1798000000.000100")
     assert f"{PERMALINK}?thread_ts=1798000000.000100&cid=C0ENG" in root.read(FILE)
+
+
+async def test_fields_that_slack_leaves_null_lose_no_message(bot, root):
+    nulls = dict.fromkeys(("bot_profile", "attachments", "files", "blocks", "thread_ts"))
+    await bot.shortcut("costa_save", text="Ship it", **nulls)
+    assert "> Ship it" in root.read(FILE) and "thread_ts" not in root.read(FILE)
+
+
+async def test_forwards_that_do_not_say_where_they_are_from_are_each_kept(bot, root):
+    await bot.dm("", attachments=[{"is_share": True, "text": "one"}])
+    await bot.dm("", attachments=[{"is_share": True, "fallback": "two"}])
+    assert [root.read(path).split()[-1] for path in root.files("saved/*")] == ["one", "two"]
+
+
+async def test_a_message_inside_a_saved_one_keeps_its_own_author(bot, root):
+    inner = share("I resign", author_name="Mei")
+    group = {"id": "C0ENG", "name": "mpdm-robin--priya--mei-1"}
+    await bot.shortcut("costa_save", channel=group, text="Seen this?", attachments=[inner])
+    assert "> Seen this?\n> Forwarded from Mei: I resign" in root.read(FILE)
+    assert front_matter.parse(root.read(FILE)).text("channel") == "a group message"
+
+
+async def test_a_reply_written_as_an_answer_is_asked_for_again_as_a_draft(bot, model, root):
+    model.will(say("How about: Friday works."), draft("Priya", "Friday works."), say("Drafted."))
+    reply = await bot.shortcut("costa_draft", text="Can we move to Friday?")
+    assert "How about: Friday works." in model.last.conversation
+    assert reply.messages[-1]["text"] == "Friday works." and root.files("documents/*")
+
+
+async def test_the_owner_is_told_when_no_draft_comes(bot, model):
+    model.will(say("Here is your draft."), say("It is above."))
+    reply = await bot.shortcut("costa_draft", text="Can we move to Friday?")
+    assert "No draft was written." in reply.text and "Retry" in reply.buttons
+
+
+async def test_no_reply_is_drafted_to_a_message_with_no_words(bot, model):
+    assert "no text" in (await bot.shortcut("costa_draft")).text and not model.requests

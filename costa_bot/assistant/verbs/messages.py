@@ -1,8 +1,9 @@
 """What can be done with somebody else's Slack message: save it, or draft a reply."""
 
 import asyncio
+from dataclasses import replace
 
-from costa_bot.assembly.parts import quote_part
+from costa_bot.assembly.parts import Part, fence, quote_part
 from costa_bot.assembly.prompt import Plan
 from costa_bot.assistant.outcome import Action, Outcome
 from costa_bot.assistant.run import Run
@@ -10,11 +11,16 @@ from costa_bot.assistant.turn import converse
 from costa_bot.assistant.verbs.commands import packaged_command
 from costa_bot.assistant.verbs.saved_for import named_in_comment, will_come_back
 from costa_bot.assistant.verbs.verb import Args, Verb
-from costa_bot.errors import UsageError
+from costa_bot.errors import CostaError, UsageError
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.text import literal, one_line
 from costa_bot.sources import saved
 from costa_bot.sources.saved import Quote
+
+_HAND_IT_OVER = (
+    "You answered as above and made no draft call, so the owner has no draft. "
+    "Call draft now, or say in one line why there should be no reply."
+)
 
 
 def save(run: Run, args: Args) -> Outcome:
@@ -38,9 +44,23 @@ def save(run: Run, args: Args) -> Outcome:
 
 
 async def reply(run: Run, args: Args) -> Outcome:
-    quotes = tuple(map(quote_part, _quotes(run)))
+    if not any(quote.text for quote in _quotes(run)):
+        raise CostaError(
+            "Slack gave no text for that message. Paste its words and ask for a draft."
+        )
+    quotes = tuple(map(quote_part, run.request.quotes))
     command = await asyncio.to_thread(packaged_command, run, "reply")
-    return await converse(run, Plan("reply", args.text, command, quotes, access="draft"))
+    plan = Plan("reply", args.text, command, quotes, access="draft")
+    outcome = await converse(run, plan)
+    if not outcome.drafts and outcome.status == "done":
+        # A model may write the reply as its answer, among remarks, where it cannot be copied.
+        answer = Part(fence("data", outcome.text, about="your first answer"))
+        material = (*quotes, answer, Part(fence("record", _HAND_IT_OVER)))
+        outcome = await converse(run, replace(plan, material=material))
+    if outcome.drafts:
+        return outcome
+    footer = ("No draft was written.", *outcome.footer)
+    return replace(outcome, footer=footer, actions=(run.retry, *outcome.actions))
 
 
 def _quotes(run: Run) -> tuple[Quote, ...]:
@@ -50,9 +70,12 @@ def _quotes(run: Run) -> tuple[Quote, ...]:
 
 
 def _described(quote: Quote) -> str:
+    # Only a bare link has no author. For the rest, the shortcut would give no more.
+    if not quote.text and quote.author:
+        return f" as a link. Slack gave no text for this message from {literal(quote.author)}."
     if not quote.text:
         return " as a link. Slack gave no text for it: use the Save to COSTA shortcut to add that."
-    author = f" from {quote.author}" if quote.author else ""
+    author = f" from {literal(quote.author)}" if quote.author else ""
     return f"{author}: {literal(one_line(quote.text, 120))}"
 
 
