@@ -1,5 +1,6 @@
 """`Catalog`: the loaded entries, and how a name leads to them."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
@@ -16,6 +17,7 @@ from costa_bot.root.text import fold
 MAX_DEPTH = 3
 
 _SCOPES = get_args(Scope)
+_WIKILINK = re.compile(r"\[\[([^\[\]|#]+)(?:[|#][^\[\]]*)?\]\]")
 
 
 @dataclass(frozen=True)
@@ -43,8 +45,9 @@ class Catalog:
 
     def meant_by(self, name: str) -> list[Entry]:
         """In every scope, the nearest first. An id means that entry alone."""
-        found = self._named.get(folded := fold(name.strip()), [])
-        exact = [entry for entry in found if entry.id == name.strip()]
+        name = _unlinked(name)
+        found = self._named.get(folded := fold(name), [])
+        exact = [entry for entry in found if entry.id == name]
         return exact or [entry for entry in found if fold(entry.id) == folded] or found
 
     def matching(self, name: str) -> list[Entry]:
@@ -76,7 +79,7 @@ class Catalog:
         return next((agent for agent in self.agents if agent.holds(path)), None)
 
     def agent_named(self, name: str) -> Agent | None:
-        folded = fold(name).strip().strip("/")
+        folded = fold(_unlinked(name)).strip("/")
         for agent in self.agents:
             if folded in map(fold, (agent.name, agent.folder, PurePosixPath(agent.folder).name)):
                 return agent
@@ -139,6 +142,12 @@ class Catalog:
             for name in _names(entry):
                 named.setdefault(name, []).append(entry)
         return named
+
+
+def _unlinked(name: str) -> str:
+    """Obsidian writes a property that points at a note as `[[note]]`."""
+    link = _WIKILINK.fullmatch(name.strip())
+    return (link[1] if link else name).strip()
 
 
 def _names(entry: Entry) -> Iterable[str]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
-from costa_bot.agents.entry import Priority
+from costa_bot.agents.catalog import Catalog
+from costa_bot.agents.entry import Entry, Priority
 from costa_bot.agents.selection import BUDGET
 from costa_bot.errors import CostaError
 from costa_bot.root import front_matter, layout
@@ -30,6 +31,22 @@ class Record:
     expires: date | None = None
     review_by: date | None = None
 
+    @property
+    def fields(self) -> dict[str, str | None]:
+        return {
+            "kind": self.kind,
+            "delivery": self.delivery,
+            "priority": self.priority,
+            "expires": str(self.expires or ""),
+            "review_by": str(self.review_by or ""),
+        }
+
+    def twin_in(self, catalog: Catalog, today: date) -> Entry | None:
+        """The note in force that says just this. A second would outlive `disable` of the first."""
+        notes = (each for each in catalog.entries if (each.role, each.scope) == ("note", "root"))
+        same = (note for note in notes if note.body == self.text.strip())
+        return next((note for note in same if not catalog.why_inactive(note, today)), None)
+
     def free_path(self, overlay: Overlay) -> str:
         words = slug(re.sub("['’]", "", self.text[:500])).split("-")
         name = "-".join(words[:NAME_WORDS])
@@ -48,12 +65,4 @@ class Record:
             raise CostaError(
                 f"{self.expires} has passed, so it would never be used. Give a later day."
             )
-        fields = {
-            "kind": self.kind,
-            "delivery": self.delivery,
-            "priority": self.priority,
-            "created": str(today),
-            "expires": str(self.expires or ""),
-            "review_by": str(self.review_by or ""),
-        }
-        return front_matter.compose(fields, self.text.strip())
+        return front_matter.compose({**self.fields, "created": str(today)}, self.text.strip())

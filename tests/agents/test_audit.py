@@ -122,3 +122,16 @@ async def test_an_untrusted_root_is_listed_and_nothing_more(ask, told, results, 
     assert (root.head, root.status) == (head, status)
     trust(tmp_path / "home", other)
     assert "Foreign orders." in await told()
+
+
+async def test_doctor_names_knowledge_that_the_model_would_never_come_across(root, findings):
+    root.write(RULE, "Use British spelling.")
+    root.write("context/agents/profile/goals.txt", "Become a director.")
+    assert "alwaysApply: true" in await findings(RULE)
+    assert "only its .md files" in await findings("context/agents/profile/goals.txt")
+
+
+async def test_preview_never_passes_a_verb_off_as_chat(ask):
+    assert (await ask("!preview /costa brief")).data == (await ask("!preview brief")).data
+    assert "cannot be previewed" in (await ask("!preview !tasks")).text
+    assert "needs PERSON" in (await ask("!preview !prep")).text

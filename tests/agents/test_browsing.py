@@ -56,3 +56,7 @@ def test_export_copies_the_bytes_and_overwrites_nothing(root, tmp_path):
     with pytest.raises(CostaError, match="cannot be written"):
         export(Settings.load(), "db", f"{tmp_path}/out/db.md/below.md")
     assert (tmp_path / "out/db.md").read_bytes() == data
+
+
+async def test_agents_with_a_name_shows_that_one(ask):
+    assert [each["name"] for each in (await ask("!agents profile")).data] == ["Profile"]

@@ -52,11 +52,11 @@ async def test_a_record_holds_through_the_day_it_expires(ask, told, clock, findi
     "text", ["index", "!!!", "../../Agent", "---\nprivate: true\n---\nx", "予算は凍結 " * 30]
 )
 async def test_any_text_makes_an_ordinary_record_and_replaces_none(ask, root, text):
-    for _ in range(2):
-        await ask(f"!remember {text}")
+    first = await ask(f"!remember {text}")
+    await ask(f"!remember {text}!")
     notes = (await ask("!list notes")).data
     assert [note["delivery"] for note in notes] == ["ranked", "ranked"]
-    assert root.read(notes[0]["id"]).endswith(f"\n{text.strip()}\n")
+    assert root.read(first.data["id"]).endswith(f"\n{text.strip()}\n")
 
 
 @pytest.mark.parametrize(
@@ -134,3 +134,13 @@ async def test_what_would_overflow_is_neither_approved_nor_remembered(ask, model
         assert outcome.status == "failed" and "would overflow" in outcome.text
     assert "yyy" not in root.read("Agent.md") and not root.exists(".agents")
     assert len((await ask("!proposals")).data) == 1
+
+
+async def test_remembering_the_same_words_again_updates_the_one_note(ask, root):
+    first = await ask("!remember No meetings on Friday --kind instruction")
+    again = await ask("!remember No meetings on Friday")
+    assert "I already have the instruction" in again.text and again.commit is None
+    dated = await ask("!remember No meetings on Friday --expires 2027-03-01")
+    assert dated.text.startswith("Updated the instruction")
+    assert root.files(".agents/notes/*") == [first.data["id"]]
+    assert "expires: 2027-03-01" in root.read(first.data["id"])

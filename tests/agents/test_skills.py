@@ -139,3 +139,9 @@ async def test_real_skills_and_commands_work_unchanged(ask, told, results, root,
     assert "Arguments: --comprehensive" in await told("!update --comprehensive")
     review, markdown = await results(load("performance-review", "Kim"), load("obsidian-markdown"))
     assert "/performance-review Kim" in review and r"$O(n \log n)$" in markdown
+
+
+async def test_a_need_may_be_written_as_obsidian_links_it(told, root):
+    root.write(".agents/references/ladder.md", "# Ladder\n\nLevels.\n\nStaff needs a kumquat.")
+    root.write(".agents/commands/promo.md", '---\nneeds:\n  - "[[ladder|levels]]"\n---\nGo.')
+    assert "kumquat" in await told("!promo")

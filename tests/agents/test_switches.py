@@ -60,3 +60,10 @@ async def test_a_whole_agent_can_be_switched(ask, told):
 async def test_enabling_says_when_the_entry_is_still_not_used(ask, root):
     root.write(".agents/notes/old.md", "---\nenabled: no\nexpires: 2026-01-01\n---\nOld.")
     assert "still not used: expired on 2026-01-01" in (await ask("!enable old")).text
+
+
+async def test_disabling_one_of_two_identical_files_names_the_other(ask, root):
+    root.write("AGENTS.md", "Be brief.")
+    root.write("CLAUDE.md", "Be brief.")
+    assert "`CLAUDE.md` says the same, and is still on." in (await ask("!disable AGENTS.md")).text
+    assert "still on" not in (await ask("!disable CLAUDE.md")).text

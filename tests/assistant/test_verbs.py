@@ -67,3 +67,26 @@ async def test_a_broken_config_is_named_and_the_model_is_not_called(ask, root, c
     outcome = await ask("hello")
     assert outcome.status == "failed"
     assert re.search(said, outcome.text)
+
+
+@pytest.mark.parametrize("verb", ["remember", "todo", "journal"])
+async def test_asking_a_verb_for_help_saves_nothing(ask, root, verb):
+    before = root.head
+    outcome = await ask(f"!{verb} --help")
+    assert f"Usage: `{verb} TEXT" in outcome.text and root.head == before
+
+
+async def test_a_slip_in_a_flag_is_named_and_other_dashes_stay_text(ask, root):
+    slip = await ask("!remember Hiring is frozen --expire 2027-03-01")
+    assert slip.wrong_usage and "Did you mean --expires?" in slip.text
+    assert not root.files(".agents/notes/*")
+    kept = await ask("!remember Never use --force --review_by 2027-03-01")
+    assert root.read(kept.data["id"]).endswith("\nNever use --force\n")
+    assert "review_by: 2027-03-01" in root.read(kept.data["id"])
+
+
+async def test_an_id_copied_as_code_works(ask, root):
+    saved = await ask("!remember Tea is at four")
+    assert "Tea is at four" in (await ask(f"!show `{saved.data['id']}`")).text
+    await ask(f"!undo `{saved.run}`")
+    assert not root.exists(saved.data["id"])

@@ -6,6 +6,7 @@ from datetime import date
 
 from costa_bot.agents.catalog import Catalog
 from costa_bot.agents.entry import CALLABLE_NAME, Entry
+from costa_bot.agents.knowledge_agents import Agent
 from costa_bot.agents.loader import PACKAGED
 from costa_bot.agents.selection import BUDGET, INDEX_FULL, PRELOAD_BUDGET, select
 from costa_bot.assistant.audit.findings import Finding
@@ -18,6 +19,8 @@ from costa_bot.root.layout import AGENTS, CATALOG
 from costa_bot.root.text import fold
 
 STALE_DAYS = 180
+
+_PROSE_BUT_NOT_MARKDOWN = (".txt", ".markdown", ".pdf", ".docx")
 
 
 def check_entries(run: Run) -> Iterator[Finding]:
@@ -62,11 +65,20 @@ def check_agents(run: Run) -> Iterator[Finding]:
     for agent in run.catalog.agents:
         if not any(agent.holds(entry.id) for entry in run.catalog.entries):
             yield Finding("warning", agent.folder, "It has no readable markdown. Add a .md file.")
-        elif run.trusted and (changed := last_changed(run.repository, agent.folder)):
+            continue
+        yield from _check_unlisted(run, agent)
+        if run.trusted and (changed := last_changed(run.repository, agent.folder)):
             age = (run.today - changed).days
             if age > STALE_DAYS:
                 message = f"It is stale: unchanged for {age} days. Check that it is still true."
                 yield Finding("warning", agent.folder, message)
+
+
+def _check_unlisted(run: Run, agent: Agent) -> Iterator[Finding]:
+    for path in sorted(run.root.walk(agent.folder)):
+        if path.casefold().endswith(_PROSE_BUT_NOT_MARKDOWN) and run.view.shows(path):
+            message = "An agent lists only its .md files. Save it as one, or name it in one."
+            yield Finding("info", path, message)
 
 
 def _check_dates(catalog: Catalog, entry: Entry, today: date) -> Iterator[Finding]:
@@ -96,6 +108,9 @@ def _check_use(catalog: Catalog, entry: Entry) -> Iterator[Finding]:
     if entry.role == "skill" and not entry.description:
         message = "It has no description, so it is not offered to the model. Add `description:`."
         yield Finding("warning", entry.id, message)
+    if entry.role == "rule" and entry.delivery == "listed" and not entry.description:
+        remedy = "Add `alwaysApply: true`, `globs:` or `description:`."
+        yield Finding("warning", entry.id, f"The model sees only its name. {remedy}")
     if entry.owner_may_invoke and _is_reserved(catalog, entry):
         message = f"`{entry.name}` is a built-in verb, so it cannot be run by name. Rename it."
         yield Finding("warning", entry.id, message)

@@ -1,8 +1,9 @@
 """`preview`: what a request would be given."""
 
-from contextlib import suppress
+import re
 from dataclasses import asdict
 
+from costa_bot.agents.entry import CALLABLE_NAME
 from costa_bot.agents.selection import BUDGET
 from costa_bot.assembly.prompt import Plan, choose
 from costa_bot.assistant.audit.entries import entry_lists
@@ -51,13 +52,18 @@ def preview(run: Run, args: Args) -> Outcome:
 
 def _plan(run: Run, text: str) -> Plan:
     """An artefact's verb, a command, or else a chat message."""
-    first, *rest = text.split(None, 1) or [""]
+    first, *rest = re.sub(r"^/costa\s+", "!", text).split(None, 1) or [""]
     name, words = fold(first.removeprefix("!")), "".join(rest)
     for verb in artefacts.VERBS:
         if verb.name == name and verb.plan:
-            with suppress(UsageError):  # "brief me on the launch" is chat.
+            try:
                 return verb.plan(run, verb.args(words, None))
+            except UsageError:
+                if first.startswith("!"):  # Without it, "brief me on the launch" is chat.
+                    raise
     command = run.catalog.invocable(run.today).get(name)
     if command and command.owner_may_invoke and (first.startswith("!") or not words):
         return command_plan(run, command, words)
+    if re.fullmatch(f"!{CALLABLE_NAME}", first):
+        raise UsageError(f"`{name}` cannot be previewed. Give a message, an artefact or a command.")
     return chat_plan(run, text)

@@ -5,6 +5,7 @@ from typing import TypeVar, get_args
 from costa_bot.agents.entry import PRIORITIES, Entry
 from costa_bot.agents.loader import load_catalog
 from costa_bot.agents.records import Record, RecordDelivery, RecordKind
+from costa_bot.agents.selection import select
 from costa_bot.agents.switches import switch
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run
@@ -12,7 +13,7 @@ from costa_bot.assistant.verbs import browsing
 from costa_bot.assistant.verbs.editing import check_budget, make_agent
 from costa_bot.assistant.verbs.verb import Args, Option, Verb
 from costa_bot.errors import CostaError, UsageError
-from costa_bot.root import layout
+from costa_bot.root import front_matter, layout
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.text import fold, literal, one_line, slug
 from costa_bot.sources.dates import say_day
@@ -26,6 +27,8 @@ _DELIVERIES: tuple[RecordDelivery, ...] = get_args(RecordDelivery)
 def agents(run: Run, args: Args) -> Outcome:
     if not args.text:
         return browsing.list_agents(run, run.catalog.agents)
+    if agent := run.catalog.agent_named(args.text):
+        return browsing.list_agents(run, [agent])
     first, *rest = args.text.split()
     if fold(first) != "new" or not slug(name := one_line(" ".join(rest).strip('"“”'), 80)):
         raise UsageError("Use `agents` to list them, or `agents new NAME` to make one.")
@@ -42,8 +45,15 @@ def remember(run: Run, args: Args) -> Outcome:
         args.day("review-by", run.today),
     )
     overlay = Overlay(run.root)
-    path = record.free_path(overlay)
-    overlay.write(path, record.as_file(run.today))
+    text = record.as_file(run.today)
+    if twin := record.twin_in(run.catalog, run.today):
+        path, text = twin.id, overlay.read(twin.id) or ""
+        for key, value in record.fields.items():
+            if value and (key != "kind" or args.has("kind")) and value != twin.page.text(key):
+                text = front_matter.patch(text, key, value)
+    else:
+        path = record.free_path(overlay)
+    overlay.write(path, text)
     after = load_catalog(run.view, run.trusted, overlay.pending)
     check_budget(run, after, "Not saved")
     run.write(overlay.changes(f"Remember: {one_line(record.text, 60)}"))
@@ -52,10 +62,12 @@ def remember(run: Run, args: Args) -> Outcome:
         "always": "It is given with every request",
         "ranked": "It is given when a request bears on it",
         "manual": f"It is given when you write `@{entry.name}`",
-    }[entry.delivery]
+    }.get(entry.delivery, "It is read on demand")
     until = f", until {say_day(record.expires, run.today)}" if record.expires else ""
     review = f" Review it by {say_day(record.review_by, run.today)}." if record.review_by else ""
-    said = f"Remembered the {record.kind} as `{entry.name}`. {when}{until}.{review}"
+    again = "Updated" if run.written.lines() else "I already have"
+    done = f"{again if twin else 'Remembered'} the {literal(entry.kind)} as `{entry.name}`"
+    said = f"{done}. {when}{until}.{review}"
     return run.outcome(said, data={"id": path})
 
 
@@ -91,6 +103,10 @@ def _switch(run: Run, name: str, on: bool) -> Outcome:
     for entry in held:
         if reason := after.why_inactive(entry, run.today):
             lines.append(f"`{entry.id}` is still not used: {literal(reason)}.")
+    off = {entry.body for entry in entries if not on and entry.delivery == "always"}
+    for copy in select(after, run.today).entries("always"):
+        if copy.body in off:
+            lines.append(f"`{copy.id}` says the same, and is still on.")
     return run.outcome(" ".join(lines), data={"id": what, "enabled": on})
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from difflib import get_close_matches
 from typing import cast
 
 from costa_bot.assembly.prompt import Plan
@@ -18,6 +19,8 @@ from costa_bot.sources.day_phrases import day_from, past_day_from
 # A phone turns "--" into a dash.
 _FLAG = re.compile(r"(?<!\S)(?:--|[—–])([A-Za-z][\w-]*)(?:=|(?!\S))")
 _QUOTED_OR_WORD = re.compile(r'\s*(?:["“]([^"“”]*)["”]|(\S+))')
+# COSTA shows ids as code, and Slack keeps that style when one is copied and pasted.
+_NAMES = ("ID", "RUN", "SHA", "KIND", "VERB")
 
 
 @dataclass(frozen=True)
@@ -91,6 +94,8 @@ class Verb:
 
     def args(self, text: str, options: Mapping[str, str] | None) -> Args:
         args = self._parse(text) if options is None else Args(text.strip(), options)
+        if self.takes.strip("[]") in _NAMES:
+            args = Args(args.text.strip("`"), args.options)
         if args.text and not self.takes:
             raise UsageError(f"`{self.name}` does not take “{args.text}”. Usage: `{self.usage}`")
         if not args.text and self.takes and not self.takes.startswith("["):
@@ -99,15 +104,24 @@ class Verb:
 
     def _parse(self, text: str) -> Args:
         """Takes out this verb's flags. The rest stays as typed."""
-        known = {option.name: option for option in self.options}
-        flags = [flag for flag in _FLAG.finditer(text) if flag[1].lower() in known]
-        starts = [*(flag.start() for flag in flags), len(text)]
+        if (alone := _FLAG.fullmatch(text.strip())) and alone[1].lower() == "help":
+            raise UsageError(f"{self.help} Usage: `{self.usage}`")
+        flags = [(flag, option) for flag in _FLAG.finditer(text) if (option := self._option(flag))]
+        starts = [*(flag.start() for flag, _ in flags), len(text)]
         words, options = [text[: starts[0]]], {}
-        for flag, end in zip(flags, starts[1:], strict=True):
-            option = known[flag[1].lower()]
-            options[option.name], rest = self._value(option, text[flag.end() : end])
+        for (flag, option), end in zip(flags, starts[1:], strict=True):
+            value, rest = self._value(option, text[flag.end() : end])
+            options[option.name] = value.strip("`") if option.value in _NAMES else value
             words.append(rest)
         return Args(" ".join(filter(None, map(str.strip, words))), options)
+
+    def _option(self, flag: re.Match[str]) -> Option | None:
+        """A slip such as --expire is refused, where it would silently become part of the text."""
+        known = {option.name: option for option in self.options}
+        name = flag[1].lower().replace("_", "-")
+        if name not in known and (near := get_close_matches(name, known, n=1, cutoff=0.8)):
+            raise UsageError(f"`{self.name}` has no --{flag[1]}. Did you mean --{near[0]}?")
+        return known.get(name)
 
     def _value(self, option: Option, following: str) -> tuple[str, str]:
         if not option.value:
