@@ -112,6 +112,12 @@ async def test_people_puts_the_longest_wait_first_and_ignores_a_coming_agenda(ve
     ]
 
 
+async def test_people_tells_notes_with_unclear_dates_from_no_notes(verb, root):
+    root.write("1-1s/Mei.md", "## 05/01/2027\nNew\n\n## Dec 15\nOld\n")
+    last = (await verb("!people")).text.split("\n\n")[-1]
+    assert last.startswith("**Notes with no date") and last.endswith("\n- Mei")
+
+
 async def test_notes_and_journal_lines_are_filed_by_day(verb, root):
     root.write("journal/2027/2027.01.12 Tuesday.md", "Slept well")
     root.commit()

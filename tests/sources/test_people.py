@@ -142,3 +142,21 @@ def test_a_checkbox_carried_over_counts_once_and_its_newest_copy_decides(view, r
     people = load_people(view)
     [task] = open_with(view, people, people.find("mei"))
     assert (task.text, task.path, task.created) == ("Course", "1-1s/mei.md", date(2026, 12, 1))
+
+
+def test_bold_dates_divide_a_running_file_and_a_note_keeps_to_them(view, root):
+    root.write("1-1s/mei.md", "**2027-01-05**\nNew\n- 2027-03-01\n\n**1 Dec 2026:**\nOld\n")
+    mei, overlay = load_people(view).find("mei"), Overlay(view.root)
+    assert [str(note.day) for note in one_on_ones(view, mei)] == ["2027-01-05", "2026-12-01"]
+    path = file_note(overlay, mei, date(2027, 1, 12), "Newer")
+    assert overlay.read(path).startswith("**2027-01-12**\n\nNewer\n\n**2027-01-05**")
+
+
+def test_a_topic_after_a_name_or_a_folder_of_people_is_nobody_new(view, root):
+    before = [person.name for person in load_people(view).all]
+    root.write("1-1s/2027-01-06 Mei career chat.md", "Words")
+    root.write("1-1s/Direct reports/Mei/2027-01-07.md", "Words")
+    root.write("1-1s/2027-01-06 Mei van Dam.md", "Words")
+    people = load_people(view)
+    assert sorted(person.name for person in people.all) == sorted([*before, "Mei van Dam"])
+    assert len(people.find("mei").files) == 3

@@ -18,6 +18,7 @@ from costa_bot.sources.tasks import PROMISES, Task, all_tasks, open_with
 
 # The colons of "<mailto:…>", "1:1" and "10:30" do not end a name.
 _ADDRESSED = re.compile(r"(<[^<>]+>|(?:[^:：\n]|(?<=\d):(?=\d))++)\s*[:：]\s*(\S.*)", re.DOTALL)
+_UNDATED = "Notes with no date that I can read. Head each meeting like 2027-01-05 or 5 Jan 2027"
 _COUNTED = {"owe": "you owe {}", "waiting": "waiting on {}", "raise": "{} to raise"}
 
 
@@ -26,6 +27,8 @@ class _Standing:
     person: Person
     last: OneOnOne | None
     tasks: list[Task]
+    is_undated: bool
+    """There are notes, and none has a date that can be read."""
 
     def number(self, promise: str | None) -> int:
         return sum(task.promise == promise for task in self.tasks)
@@ -60,14 +63,12 @@ def list_people(run: Run, args: Args) -> Outcome:
     people, listed = load_people(view), all_tasks(view)
     if not people.all:
         return run.outcome("I know nobody yet. Start with `note NAME: TEXT`.", data=[])
-    standings = [
-        _Standing(person, _last_met(view, person, today), open_with(view, people, person, listed))
-        for person in people.all
-    ]
+    standings = [_standing(view, people, person, listed, today) for person in people.all]
     standings.sort(key=lambda each: each.last.day if each.last else date.max)
     groups = {
         "Longest since a 1-on-1": [each for each in standings if each.last],
-        "No 1-on-1 on file": [each for each in standings if not each.last],
+        _UNDATED: [each for each in standings if each.is_undated],
+        "No 1-on-1 on file": [each for each in standings if not (each.last or each.is_undated)],
     }
     lists = (
         "\n".join([f"**{title}**", *(_line(each, today) for each in group)])
@@ -77,6 +78,14 @@ def list_people(run: Run, args: Args) -> Outcome:
     sources = [path for each in standings for path in _sources(each)]
     data = [_data(each, today) for each in standings]
     return run.outcome("\n\n".join(lists), data=data, sources=tuple(dict.fromkeys(sources)))
+
+
+def _standing(
+    view: View, people: People, person: Person, listed: list[Task], today: date
+) -> _Standing:
+    last = _last_met(view, person, today)
+    is_undated = not last and any(n.text and not n.is_dated for n in one_on_ones(view, person))
+    return _Standing(person, last, open_with(view, people, person, listed), is_undated)
 
 
 def _last_met(view: View, person: Person, today: date) -> OneOnOne | None:

@@ -12,6 +12,7 @@ from costa_bot.root.text import one_line, slug
 from costa_bot.root.view import View
 from costa_bot.sources.checkboxes import parse_tasks
 from costa_bot.sources.dates import without_dates
+from costa_bot.sources.notes import date_of_name
 from costa_bot.sources.people.roster import (
     MAX_NAME_CHARS,
     ONE_ON_ONE,
@@ -29,6 +30,7 @@ _GROUPING = re.compile(
     r"archived?|former|old|past|alumni|current|others?|peers|skips|mentees|stakeholders|team .*"
     r"|(.* )?(reports|directs|managers|levels?|teams?)"
 )
+_WITH_TOPIC = re.compile(r"(.+?)(?: -)?(?: [a-z]+)+")
 
 
 def load_people(view: View) -> People:
@@ -88,6 +90,12 @@ def _files_by_name(view: View) -> dict[str, list[str]]:
             if words:
                 files[spelling.setdefault(words, name)].append(path)
                 break
+    # `2027-01-06 Priya career chat` is Priya's, if she has other notes.
+    for name in sorted(files, key=len, reverse=True):
+        if (topical := _WITH_TOPIC.fullmatch(name)) and all(map(date_of_name, files[name])):
+            known = spelling.get(words_of(topical[1]), "")
+            if known in files and known != name and not topical[1].islower():
+                files[known] += files.pop(name)
     return {
         name: paths
         for name, paths in files.items()

@@ -1,5 +1,6 @@
 """A person's 1-on-1s, kept as a file each or as one running file with dated headings."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,10 +12,12 @@ from costa_bot.root import front_matter
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.text import lines_of
 from costa_bot.root.view import View
-from costa_bot.sources.dates import date_in
+from costa_bot.sources.dates import date_in, without_dates
 from costa_bot.sources.notes import date_of_name, note_date
 from costa_bot.sources.people.roster import Person
-from costa_bot.sources.prose import end_of_words, headings, inserted
+from costa_bot.sources.prose import Heading, end_of_words, headings, inserted, prose_lines
+
+_DATE_LINE = re.compile(r"(\*\*)?\w.{0,24}\s*$")
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class OneOnOne:
 class DatedSection:
     day: date
     level: int
+    """0 for a date on a line of its own."""
     start: int
     stop: int
 
@@ -67,7 +71,7 @@ def text_above(text: str, sections: list[DatedSection]) -> str:
 def dated_sections(text: str) -> list[DatedSection]:
     """Meetings are at the level with most dates. One at another is a title or a topic."""
     dated = [(heading, day) for heading in headings(text) if (day := date_in(heading.title))]
-    if not dated:
+    if not (dated := dated or _date_lines(text)):
         return []
     levels = [heading.level for heading, _ in dated]
     level = min(levels) if levels.count(min(levels)) > 1 else max(levels, key=levels.count)
@@ -97,6 +101,19 @@ def file_note(overlay: Overlay, person: Person, day: date, text: str) -> str:
     opening = "" if overlay.read(path) else f"# {person.name}, {day}\n"
     overlay.append(path, f"{opening}\n{text.strip()}")
     return path
+
+
+def _date_lines(text: str) -> list[tuple[Heading, date]]:
+    """Lines that are only a date, bold or not, stand in for headings. One alone may be anything."""
+    lines = (
+        Heading(i, 0, line) for i, line in enumerate(prose_lines(text)) if _DATE_LINE.match(line)
+    )
+    dated = [
+        (line, day)
+        for line in lines
+        if (day := date_in(line.title)) and not without_dates(line.title).strip("*: \r\n")
+    ]
+    return dated if len(dated) > 1 else []
 
 
 def _read(view: View, path: str, day: date | None) -> list[OneOnOne]:
@@ -130,7 +147,8 @@ def _under_heading(text: str, day: date, note: str) -> str:
     sections = dated_sections(text)
     if same := next((section for section in sections if section.day == day), None):
         return inserted(text, end_of_words(text, same.start, same.stop), f"\n{note}")
-    entry = f"{'#' * (sections[0].level if sections else 2)} {day}\n\n{note}"
+    level = sections[0].level if sections else 2
+    entry = f"{'#' * level} {day}\n\n{note}" if level else f"**{day}**\n\n{note}"
     newest_on_top = len(sections) > 1 and sections[0].day > sections[-1].day
     following = next((s for s in sections if (s.day < day) == newest_on_top), None)
     if following:
