@@ -48,9 +48,7 @@ class Confidences:
             return True
         signs = self._signs_in(path)
         # Zoom names every recording alike, so only its two voices tell.
-        return signs.says_so or (
-            len(signs.speakers) == 2 and any(person.files for person in self._speaking(signs))
-        )
+        return signs.says_so or (len(signs.speakers) == 2 and bool(self._speaking(signs)))
 
     def party_to(self, path: str) -> Person | None:
         """Whom a 1-on-1 was with. A name in the title of a note in Omar's folder is its topic."""
@@ -58,13 +56,17 @@ class Confidences:
             return self.people.owner_of(path)
         found = (
             {person for person in self.people.all if person.page == path}
-            or {person for person in self._speaking(self._signs_in(path)) if person.files}
+            or set(self._speaking(self._signs_in(path)))
             or set(self.people.named_in(without_dates(path.rpartition(".")[0])))
         )
         return found.pop() if len(found) == 1 else None
 
+    @cached_property
+    def _met(self) -> People:
+        return People(person for person in self.people.all if person.files)
+
     def _speaking(self, signs: _Signs) -> list[Person]:
-        return list(filter(None, map(self.people.attendee, signs.speakers)))
+        return list(filter(None, map(self._met.attendee, signs.speakers)))
 
     def _signs_in(self, path: str) -> _Signs:
         if not path.casefold().endswith((*layout.TEXT_SUFFIXES, ".vtt")) or layout.steers(path):

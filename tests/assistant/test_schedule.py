@@ -151,3 +151,10 @@ async def test_the_answer_about_somebody_with_private_notes_is_private_too(root,
     model.will(say("Hello."))
     await ask("hello")
     assert "1-1s/Lee" not in model.last.everything
+
+
+async def test_thanks_after_the_answer_is_not_filed(root, ask):
+    root.write("1-1s/lee.md", "## 2027-01-05\nWords.\n")
+    asked = await ask("Lee", verb="ask-for-note")
+    thanked = await ask("Thanks!", conversation="thread", follows=asked.run)
+    assert thanked.text == "Nothing filed."

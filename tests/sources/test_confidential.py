@@ -54,6 +54,12 @@ def test_other_meetings_are_open_to_every_prep(root, view, fields):
     assert reaches(view, "Priya", "meeting-notes/sync.md")
 
 
+def test_a_promise_to_their_whole_name_does_not_open_their_recording(root, view):
+    root.write("tasks.md", "- [ ] The form [[Omar Said]] #owe\n")
+    root.write("meeting-notes/recording.vtt", CAPTIONS)
+    assert not reaches(view, "Priya", "meeting-notes/recording.vtt")
+
+
 def test_a_name_inside_another_gives_no_claim_to_their_notes(root, view):
     root.write("1-1s/priya-nair.md", "## 2027-01-05\nWords.\n")
     assert not reaches(view, "Priya", "1-1s/priya-nair.md")

@@ -152,6 +152,8 @@ def _proposed(found: Finding[Point], note: Passage, people: People) -> Proposed 
 def _named(name: str, note: Passage, people: People) -> str:
     """As the roster spells it. Empty for somebody whom the note never names."""
     text, known = f"{note.path}\n{note.text}", people.matching(name)
+    # A transcript has whole names, and the owner's notes may have only first ones.
+    known = known or list(filter(None, [people.attendee(name)]))
     if len(known) == 1 and Mentions(people, known[0]).are_in(text):
         return known[0].name
     return name if words_of(name) and set(words_of(name)) <= set(words_of(text)) else ""

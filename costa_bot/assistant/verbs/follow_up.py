@@ -14,7 +14,8 @@ from costa_bot.sources.people import file_note, load_people
 from costa_bot.state.conversations import Turn
 
 _NOTHING = re.compile(
-    r"(?i)(no|nope|nothing|none|not really|skip)([ ,]+(thanks|today|to note))?\W*"
+    r"(?i)(no|nope|nothing|none|not really|skip|ok|okay|thanks|thank you)"
+    r"([ ,]+(thanks|today|to note))?\W*"
 )
 
 

@@ -165,3 +165,11 @@ async def test_a_sentence_that_the_captions_broke_in_two_is_still_a_quote(bot, s
 
 async def test_only_a_transcript_is_offered_a_digest(bot, slack):
     assert "Digest" not in (await bot.upload(slack.host("plan.md", b"A plan."))).buttons
+
+
+async def test_a_promise_goes_to_somebody_known_by_first_name_alone(ask, model, root):
+    root.write("1-1s/Noor.md", "## 2027-01-04\nWords.\n")
+    root.write("meeting-notes/talk.md", "Me, to Noor Haddad: I will send you the form.\n")
+    model.will(items(item("owe", "The form", "I will send you the form", person="Noor Haddad")))
+    [promise] = (await ask("!digest talk")).data["promises"]
+    assert promise["person"] == "Noor"
