@@ -24,8 +24,17 @@ SHORTEST_QUOTE = 500
 
 
 def one_on_one_part(note: OneOnOne, person: Person, limit: int) -> Part:
+    # The day on which an undated note was last changed is not the day of a meeting.
+    when = note.day if note.is_dated else "undated"
+    return _note_part(note, f"1-on-1 with {person.name}, {when}", limit)
+
+
+def standing_part(note: OneOnOne, limit: int) -> Part:
+    return _note_part(note, "standing notes, above the dated meetings", limit)
+
+
+def _note_part(note: OneOnOne, about: str, limit: int) -> Part:
     shown = capped(note.text.strip().splitlines(), limit, f"read_file {note.path}")
-    about = f"1-on-1 with {person.name}, {note.day}"
     return Part(fence("file", shown, path=note.path, about=about), (note.path,))
 
 

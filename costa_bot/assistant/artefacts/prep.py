@@ -12,6 +12,7 @@ from costa_bot.assistant.artefacts.material import (
     mentions_part,
     one_on_one_part,
     saved_parts,
+    standing_part,
 )
 from costa_bot.assistant.outcome import Action
 from costa_bot.assistant.run import Run
@@ -24,7 +25,7 @@ from costa_bot.sources import saved
 from costa_bot.sources.calendar import Event
 from costa_bot.sources.confidential import without_one_on_ones
 from costa_bot.sources.dates import say_day
-from costa_bot.sources.people import People, Person, load_people, one_on_ones
+from costa_bot.sources.people import People, Person, load_people, one_on_ones, standing_notes
 from costa_bot.sources.tasks import open_with
 
 RECENT_NOTES = 6
@@ -48,6 +49,7 @@ def gather(run: Run, args: Args) -> Gathered:
     quoted = joined(
         [
             file_part(view, person.page, NOTE_CHARS) if person.page else Part(""),
+            *(standing_part(note, NOTE_CHARS) for note in standing_notes(view, person)),
             *(one_on_one_part(note, person, NOTE_CHARS) for note in reversed(notes)),
             saved_parts("Saved for this 1-on-1", kept),
         ]

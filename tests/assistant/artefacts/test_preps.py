@@ -140,3 +140,11 @@ async def test_a_shareable_agenda_is_made_out_of_reach_of_anything_confidential(
         assert part not in given
     assert agenda.messages[-1]["text"] == "For today: the plan."
     assert "⚠️" not in agenda.text
+
+
+async def test_a_prep_is_given_what_stands_above_a_running_files_meetings(ask, model, root):
+    root.write("1-1s/Mei.md", "# Mei\nAims to lead a team.\n\n## 2027-01-05\nFine.\n")
+    model.will(say("The prep."))
+    await ask("!prep mei")
+    assert "Aims to lead a team." in model.last.newest
+    assert "Last met Tue 5 Jan" in model.last.newest
