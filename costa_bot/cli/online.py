@@ -40,7 +40,8 @@ async def check_model(settings: Settings) -> str:
     """A real call to each model, since only that also tries the credit and a gateway's routes."""
     from costa_bot.loop.claude import Claude
 
-    if not re.fullmatch(r"(?!xox|xapp-)[!-~]+", settings.anthropic_api_key.get_secret_value()):
+    key = settings.anthropic_api_key.get_secret_value()
+    if settings.costa_provider == "anthropic" and not re.fullmatch(r"(?!xox|xapp-)[!-~]+", key):
         raise CostaError("ANTHROPIC_API_KEY is not of the right kind. Anthropic's start sk-ant-.")
     claude = Claude(settings)
     try:
@@ -66,12 +67,13 @@ async def _slack(settings: Settings) -> list[Finding]:
 
 
 async def _model(settings: Settings) -> list[Finding]:
-    if not settings.anthropic_api_key:
+    name = "ANTHROPIC_API_KEY" if settings.costa_provider == "anthropic" else "COSTA_PROVIDER"
+    if not settings.value_of(name):
         return []
     try:
-        return [Finding("info", "ANTHROPIC_API_KEY", await check_model(settings))]
+        return [Finding("info", name, await check_model(settings))]
     except CostaError as error:
-        return [Finding("error", "ANTHROPIC_API_KEY", settings.redactor().redact(str(error)))]
+        return [Finding("error", name, settings.redactor().redact(str(error)))]
 
 
 async def _feeds(costa: Costa) -> list[Finding]:

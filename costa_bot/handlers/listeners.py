@@ -26,7 +26,7 @@ def build_app(
     identity: AuthorizeResult,
     owner: str,
     desk: Desk,
-    costa: Costa | None = None,
+    costa: Costa,
 ) -> AsyncApp:
     async def authorize() -> AuthorizeResult:
         return identity
@@ -67,8 +67,7 @@ def build_app(
     app.action(re.compile(f"^{ACTION_PREFIX}"))(on_interaction)
     for shortcut in inbound.SHORTCUTS:
         app.message_shortcut(shortcut)(on_interaction)
-    if costa:
-        Home(costa, desk).listen(app)
+    Home(costa, desk).listen(app)
     for register in (app.event, app.action, app.shortcut):
         register(_ANY)(on_anything_else)
     return app

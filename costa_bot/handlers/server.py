@@ -1,6 +1,7 @@
 """`costa serve`: connect to Slack, and stay until told to stop."""
 
 import asyncio
+import gc
 import logging
 from collections.abc import Coroutine
 from contextlib import AsyncExitStack
@@ -65,6 +66,8 @@ async def _serve(costa: Costa) -> None:
         app = build_app(client, identity, settings.costa_owner, desk, costa)
         agent_view.register(app, costa, dm)
         connection = Connection(app, session, app_token, CatchUp(costa, desk, directory).begin)
+        # Or a full collection would hold the event loop while it walks the SDKs' objects.
+        gc.freeze()
         log.info("Serving %s from %s.", settings.costa_owner, settings.costa_root)
         await _until_one_ends(
             connection.keep_open(opened["url"]),

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 from typing import Self
 
@@ -12,7 +13,7 @@ from costa_bot.errors import CostaError
 from costa_bot.root import front_matter
 from costa_bot.root.config import CONFIG_FILE, Config, load_config
 from costa_bot.root.globs import escape, matcher, split_fixed
-from costa_bot.root.layout import PERSONAL
+from costa_bot.root.layout import PERSONAL, TASKS
 from costa_bot.root.stamps import ByStamp
 from costa_bot.root.text import decode
 
@@ -20,6 +21,8 @@ MAX_FILE_BYTES = 25 * 1024 * 1024
 
 _DOTTED = re.compile(r"(^|/)\.")
 _UNDECODED = re.compile(r"[\ud800-\udfff]")
+# Nothing in it to normalise. A prompt resolves a hundred such paths, and pathlib is slow.
+_PLAIN = re.compile(r"(?:[^./~\0][^/\0]*+/)*+[^./~\0][^/\0]*")
 _CATALOG_DOTS = re.compile(r"^(~/)?\.agents(/|$)|^\.cursorrules$")
 
 
@@ -31,6 +34,7 @@ class _Listing:
 
 
 _listings = ByStamp[_Listing]()
+_private_marks = ByStamp[bool]()
 
 
 @dataclass(frozen=True)
@@ -48,11 +52,19 @@ class Root:
             )
         return cls(path.resolve(), load_config(path))
 
+    @cached_property
+    def tasks(self) -> str:
+        """The task list, in the capitals that the owner gave it."""
+        names = [name for name in self._list("").files if name.casefold() == TASKS]
+        return TASKS if TASKS in names or not names else min(names)
+
     def locate(self, path: str) -> Path:
         return Path(path).expanduser() if self._is_personal(path) else self.path / path
 
     def resolve(self, path: str) -> str | None:
         """The path with `..` and links followed, or None if that leaves the root."""
+        if _PLAIN.fullmatch(path) and not self._crosses_a_link(path):
+            return path
         base, prefix = self.path, Path()
         if self._is_personal(path):
             base, prefix = Path(PERSONAL).expanduser().resolve(), Path(PERSONAL)
@@ -105,17 +117,11 @@ class Root:
 
     def marks_private(self, path: str) -> bool:
         """Whether the file's own front matter keeps it from the model."""
-        file = self.locate(path)
+        file = str(self.locate(path)) if path[:1] in ("~", "/") else f"{self.path}/{path}"
         try:
-            if not file.is_file():
-                return False
-            with file.open(encoding="utf-8-sig", errors="replace") as stream:
-                head = stream.read(256)
-                if head.replace("\ufeff", "").lstrip()[:1] in ("-", "+", ""):
-                    head += stream.read(MAX_FILE_BYTES)
-        except OSError:
+            return _private_marks.get(file, lambda: _marks_private(Path(file)))
+        except (OSError, ValueError):
             return False
-        return front_matter.marks_private(head)
 
     @cached_property
     def _private(self) -> tuple[str, ...]:
@@ -126,6 +132,10 @@ class Root:
             if fixed and (real := self.resolve(fixed)) and real not in (".", fixed)
         )
         return (*self.config.private, *followed)
+
+    def _crosses_a_link(self, path: str) -> bool:
+        steps = accumulate(path.split("/"), "{}/{}".format)
+        return any(os.path.islink(f"{self.path}/{step}") for step in steps)  # noqa: PTH114
 
     def _is_personal(self, path: str) -> bool:
         return self.config.personal_agents and f"{path}/".startswith(f"{PERSONAL}/")
@@ -170,3 +180,13 @@ class Root:
                 elif entry.is_dir() and entry.name != "node_modules":
                     listing.folders.append(path)
         return listing
+
+
+def _marks_private(file: Path) -> bool:
+    if not file.is_file():
+        return False
+    with file.open(encoding="utf-8-sig", errors="replace") as stream:
+        head = stream.read(256)
+        if head.replace("\ufeff", "").lstrip()[:1] in ("-", "+", ""):
+            head += stream.read(MAX_FILE_BYTES)
+    return front_matter.marks_private(head)
