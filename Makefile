@@ -2,7 +2,7 @@ PYTHON ?= python3
 RUN := .venv-run
 DEV := .venv
 
-.PHONY: run test lint lock soak bench eval
+.PHONY: run test lint docs lock soak bench eval
 
 run: $(RUN)/installed
 	@$(RUN)/bin/python -m costa_bot.cli.demo .demo
@@ -15,6 +15,9 @@ lint: $(DEV)/installed
 	$(DEV)/bin/ruff format --check .
 	$(DEV)/bin/mypy
 	$(DEV)/bin/lint-imports --no-logo
+
+docs: $(DEV)/installed
+	$(DEV)/bin/python -m costa_bot.assistant.verbs.reference > docs/commands.md
 
 soak: $(DEV)/installed
 	$(DEV)/bin/python -m benchmarks.soak
@@ -38,4 +41,5 @@ $(RUN)/installed $(DEV)/installed:
 	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/pip install -q -r $^
 	$(@D)/bin/pip install -q --no-deps -e .
+	$(@D)/bin/python -m compileall -q costa_bot
 	@touch $@

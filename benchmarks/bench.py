@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import compileall
 import statistics
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from benchmarks.archive import NOW, make_root
 from benchmarks.rig import Rig, environment, resident_mib, running
 from tests.servers.local import until
 
+PROJECT = Path(__file__).parent.parent
 NOWHERE = "http://127.0.0.1:9"
 WARM_DMS = 25
 STARTS = 5
@@ -143,9 +145,9 @@ async def under_load(scratch: Path) -> list[Row]:
 
 
 def installed(scratch: Path) -> Row:
-    venv, project = scratch / "venv", Path(__file__).parent.parent
+    venv = scratch / "venv"
     subprocess.run([sys.executable, "-m", "venv", venv], check=True)
-    install = ("install", "-q", "-c", project / "requirements" / "run.txt", project)
+    install = ("install", "-q", "-c", PROJECT / "requirements" / "run.txt", PROJECT)
     subprocess.run([venv / "bin" / "pip", *install], check=True, capture_output=True)
     [packages] = venv.glob("lib/python*/site-packages")
     ours = (each for each in packages.iterdir() if not each.name.startswith("pip"))
@@ -163,6 +165,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--no-install", action="store_true", help="skip the installed size")
     args = parser.parse_args()
+    # As an installer would, and as the floor's libraries are.
+    compileall.compile_dir(PROJECT / "costa_bot", quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         rows = asyncio.run(bench(Path(scratch).resolve(), not args.no_install))
     print("| | Floor | COSTA | Target |\n|---|---|---|---|", *rows, sep="\n")

@@ -63,7 +63,7 @@ class Terminal:
 
     def _pieces(self, outcome: Outcome) -> Iterator[Piece]:
         yield "markdown", outcome.text
-        yield from self._cards(outcome.cards)
+        yield from self._cards(outcome.cards, set(outcome.text.split("\n")))
         for draft in outcome.drafts:
             yield "dim", f"\nDraft to {draft.to}:"
             yield "plain", draft.text
@@ -75,12 +75,13 @@ class Terminal:
         footer = "\n".join(filter(None, (self._hints.of(outcome.actions), *outcome.footer)))
         yield "dim", footer and f"\n{footer}"
 
-    def _cards(self, cards: Sequence[Card]) -> Iterator[Piece]:
+    def _cards(self, cards: Sequence[Card], said: set[str]) -> Iterator[Piece]:
         own, shared = self._hints.of_cards(cards)
         paired = zip(cards, own, strict=True)
         for is_list, group in groupby(paired, lambda pair: _is_list_item(*pair)):
             if is_list:
-                yield "markdown", "\n".join(f"- {card.text}" for card, _ in group)
+                bullets = (f"- {card.text}" for card, _ in group)
+                yield "markdown", "\n".join(line for line in bullets if line not in said)
                 yield "dim", shared
                 continue
             for card, hints in group:

@@ -83,7 +83,8 @@ def _connect_model(interview: Interview) -> None:
     interview.keep_unusual(
         "ANTHROPIC_BASE_URL", "COSTA_MODEL", "COSTA_SMALL_MODEL", "COSTA_MODEL_TIMEOUT"
     )
-    interview.ask_secret("Anthropic API key", "ANTHROPIC_API_KEY", check_model)
+    if interview.settings.costa_provider == "anthropic":
+        interview.ask_secret("Anthropic API key", "ANTHROPIC_API_KEY", check_model)
 
 
 def _add_calendar(interview: Interview) -> None:
