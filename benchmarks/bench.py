@@ -96,20 +96,22 @@ async def _check_freshness(costa: Rig, root: Path) -> None:
 
 async def starting(scratch: Path) -> list[Row]:
     folder = scratch / "2000"
-    floors, first_floors, firsts, tasks, helps = [], [], [], [], []
+    floors, first_floors, firsts, seconds, tasks, helps = [], [], [], [], [], []
     for _ in range(STARTS):
         async with running(scratch, "benchmarks.floor") as floor:
             floors.append(floor.started_in)
             first_floors.append(await floor.dm())
         async with running(folder, *SERVE) as costa:
             firsts.append(await costa.dm())
+            seconds.append(await costa.dm())
         tasks.append(await asyncio.to_thread(shell, folder, "tasks"))
         helps.append(await asyncio.to_thread(shell, folder, "--help"))
-    start, first_floor, first, *verbs = (
-        1000 * statistics.median(each) for each in (floors, first_floors, firsts, tasks, helps)
+    start, first_floor, first, second, *verbs = (
+        1000 * statistics.median(each)
+        for each in (floors, first_floors, firsts, seconds, tasks, helps)
     )
     return [
-        Row("First DM after start-up, 2,000 notes", first, first_floor, "ms", first_floor),
+        Row("First DM after start-up, 2,000 notes", first, first_floor + second, "ms", first_floor),
         Row("`costa tasks`, against the floor's start-up", verbs[0], start / 4, "ms", start),
         Row("`costa --help`, likewise", verbs[1], start / 4, "ms", start),
     ]

@@ -68,13 +68,16 @@ def file_of(root: Root, entry: Entry) -> bytes:
 
 def _candidates(view: View) -> Iterator[str]:
     root = view.root
-    # Cheap tests first: this sees every note in the archive.
-    for path in root.walk():
-        likely = "/" not in path or path[0] in ".cC" or path[-9:].lower() == "agents.md"
-        if likely and (layout.is_under(path, layout.CATALOG) or layout.steers(path)):
-            yield path
+    for paths in root.digest_names("", _steering):
+        yield from paths
     if root.config.personal_agents:
         yield from root.walk(layout.PERSONAL)
+
+
+def _steering(paths: list[str]) -> list[str]:
+    # Cheap tests first: a new process sees every note in the archive here.
+    likely = (p for p in paths if "/" not in p or p[0] in ".cC" or p[-9:].lower() == "agents.md")
+    return [path for path in likely if layout.is_under(path, layout.CATALOG) or layout.steers(path)]
 
 
 def _read(view: View, path: str, pending: Mapping[str, bytes | None]) -> str | None:

@@ -12,17 +12,14 @@ from costa_bot.assistant import records, threads
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.request import Request
 from costa_bot.assistant.run import Run, StoppedError
-from costa_bot.assistant.services import Clock, NoModelError, Services
+from costa_bot.assistant.services import Clock, Services
 from costa_bot.assistant.spending import status_after
 from costa_bot.assistant.verbs.table import route
 from costa_bot.assistant.verbs.verb import Args, Verb
+from costa_bot.assistant.warm_up import warm_up
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.events import Event, OnEvent, Step
-from costa_bot.git_sync.apply import finish_interrupted
 from costa_bot.loop.model import Model, ModelError
-from costa_bot.root.folder import Root
-from costa_bot.root.trust import is_trusted
-from costa_bot.search.index import SearchIndex
 from costa_bot.settings import Settings
 from costa_bot.state.runs import StoredRun
 
@@ -85,13 +82,8 @@ class Costa:
 
     async def warm_up(self) -> None:
         """For a process that stays, which must then call `refresh_feeds` now and again."""
-        await asyncio.to_thread(self._check_root)
         self._refreshes_feeds_itself = False
-        self.services.in_background("search index", lambda: asyncio.to_thread(self._build_index))
-        if self.services.has_model:
-            await self.services.model()
-        else:
-            log.warning("%s Until then, briefs hold the computed facts only.", NoModelError())
+        await warm_up(self.glance())
 
     async def refresh_feeds(self) -> None:
         """A feed that fails is named by the next agenda, which uses its last good copy."""
@@ -148,21 +140,6 @@ class Costa:
             run.emit(Step("Waiting for the message before this one"))
         async with queues.turn(conversation, run.stop, run.id):
             return await _perform(run, verb, args)
-
-    def _build_index(self) -> None:
-        services = self.services
-        SearchIndex(services.store.folder).refresh(
-            self.glance().view, should_stop=services.closing.is_set
-        )
-
-    def _check_root(self) -> None:
-        settings, repository = self.services.settings, self.services.repository
-        root = Root.open(settings.costa_root)
-        if not is_trusted(settings.costa_home, root.path):
-            log.warning("%s is not trusted, so COSTA only reads it. Run `costa trust`.", root.path)
-            return
-        with repository.locked():
-            finish_interrupted(repository)
 
 
 async def _perform(run: Run, verb: Verb, args: Args) -> Outcome:

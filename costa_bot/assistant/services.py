@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import threading
 from collections.abc import Awaitable, Callable, Coroutine
 from datetime import UTC, datetime
 from typing import Any
@@ -36,7 +35,7 @@ class Services:
         feeds = settings.costa_calendar_urls.get_secret_value().split()
         self.calendars = Calendars(self.store.folder / "calendars", feeds)
         self.queues = Queues()
-        self.closing = threading.Event()
+        self.closing = asyncio.Event()
         self._model = model
         self._loading_model = asyncio.Lock()
         self._closers: list[Callable[[], Awaitable[None]]] = []

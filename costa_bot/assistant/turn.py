@@ -117,7 +117,9 @@ async def think(run: Run, briefing: Briefing, emit: OnEvent | None = None) -> Th
         raise
     finally:
         _add_to_receipt(run, briefing, loop.call)
-    text = await asyncio.to_thread(links.defuse, _CLAIMED_AGENTS.sub("", ending.text).strip())
+    # "Let me look" must not head a brief. In chat, words before a call may be the answer.
+    said = (plan.access == "read" and loop.last_words) or ending.text
+    text = await asyncio.to_thread(links.defuse, _CLAIMED_AGENTS.sub("", said).strip())
     return Thought(briefing, text, ending.limit, ending.window_full)
 
 
@@ -131,7 +133,7 @@ async def converse(run: Run, plan: Plan) -> Outcome:
         thought.text or _in_place_of_an_answer(thought),
         "limit" if thought.limit else "done",
         drafts=drafts,
-        footer=(thought.limit,) if thought.limit else (),
+        footer=tuple(filter(None, (thought.limit, _left_unwritten(workspace)))),
     )
     remember(run, thought.briefing.prompt.remembered, outcome, workspace)
     if thought.window_full:
@@ -180,6 +182,13 @@ def _checked_drafts(run: Run, briefing: Briefing) -> tuple[Draft, ...]:
         turns = run.store.conversations.transcript(run.request.conversation)
         seen += (source for turn in turns for source in turn.sources)
     return with_warnings(run.view, drafts, seen)
+
+
+def _left_unwritten(workspace: Workspace) -> str:
+    """A write that was sent back for a rule and never made again, whatever the model claims."""
+    folders = {path.rpartition("/")[0] for path in workspace.overlay.pending}
+    left = [path for path in workspace.guidance.sent_back if path.rpartition("/")[0] not in folders]
+    return f"Not written: {', '.join(dict.fromkeys(left))}" if left else ""
 
 
 def _in_place_of_an_answer(thought: Thought) -> str:

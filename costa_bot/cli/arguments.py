@@ -30,6 +30,11 @@ def parse(argv: Sequence[str]) -> Invocation:
     # The owner's commands and skills take all their arguments as text.
     if (verb := VERBS.get(name.lower())) is None:
         return Invocation(name, Args(" ".join(rest)), rest, common.root, common.json)
+    if verb.name == "preview" and not {"-h", "--help"} & set(rest):
+        # Its text may be another verb, with that verb's flags.
+        words = [word for word in rest if word != "--full"]
+        args = Args(" ".join(words), {"full": ""} if "--full" in rest else {})
+        return Invocation(verb.name, args, words, common.root, common.json)
     flags, literal = (
         (rest[: rest.index("--")], rest[rest.index("--") + 1 :]) if "--" in rest else (rest, [])
     )

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import logging
+import sys
 from collections.abc import Coroutine
 from contextlib import AsyncExitStack
 
@@ -68,6 +69,8 @@ async def _serve(costa: Costa) -> None:
         connection = Connection(app, session, app_token, CatchUp(costa, desk, directory).begin)
         # Or a full collection would hold the event loop while it walks the SDKs' objects.
         gc.freeze()
+        # Each busy thread makes the loop wait this long for the GIL, by default 5 ms.
+        sys.setswitchinterval(0.001)
         log.info("Serving %s from %s.", settings.costa_owner, settings.costa_root)
         await _until_one_ends(
             connection.keep_open(opened["url"]),

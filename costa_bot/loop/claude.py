@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -22,6 +23,8 @@ log = logging.getLogger(__name__)
 RETRY_PAUSES = (0.5, 2.0, 5.0)
 LONGEST_PAUSE = 30.0
 
+# As Anthropic and llama.cpp word it.
+_TOO_LONG = re.compile("prompt is too long|exceeds the available context size")
 # What the SDK raises for a dropped stream, bad tool JSON and an empty stream.
 _BROKEN_STREAM = (httpx2.HTTPError, ValueError, AssertionError, IndexError, RuntimeError)
 
@@ -69,7 +72,7 @@ class Claude:
                     on_text(text)
                 message = await stream.get_final_message()
         except anthropic.APIStatusError as error:
-            if error.status_code == 413 or "prompt is too long" in (error.api_message or ""):
+            if error.status_code == 413 or _TOO_LONG.search(error.api_message or ""):
                 raise TooLongError from None
             return _refusal(error, model, call.small, cloud)
         except (anthropic.APIConnectionError, httpx2.ReadTimeout) as error:

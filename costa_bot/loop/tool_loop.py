@@ -98,6 +98,11 @@ class ToolLoop:
         kept = (each for each in messages if each["content"])
         self.call = replace(self.call, messages=(*self.call.messages, *kept))
 
+    @property
+    def last_words(self) -> str:
+        """The answer, less whatever was said before tool calls."""
+        return self._said[-1].strip() if self._said else ""
+
     def _answer(self, *more: str) -> str:
         return "\n\n".join(text.strip() for text in (*self._said, *more) if text.strip())
 

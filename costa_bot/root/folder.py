@@ -2,12 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
-from typing import Self
+from typing import Any, Self, TypeVar
 
 from costa_bot.errors import CostaError
 from costa_bot.root import front_matter
@@ -16,6 +16,8 @@ from costa_bot.root.globs import escape, matcher, split_fixed
 from costa_bot.root.layout import PERSONAL, TASKS
 from costa_bot.root.stamps import ByStamp
 from costa_bot.root.text import decode
+
+T = TypeVar("T")
 
 MAX_FILE_BYTES = 25 * 1024 * 1024
 
@@ -31,6 +33,7 @@ class _Listing:
     files: list[str]
     folders: list[str]
     links: list[str]
+    digests: dict[Hashable, Any] = field(default_factory=dict)
 
 
 _listings = ByStamp[_Listing]()
@@ -96,6 +99,18 @@ class Root:
             files += listing.files
             files += filter(self._leads_to_a_shown_file, listing.links)
         return files
+
+    def digest_names(self, folder: str, digest: Callable[[list[str]], T]) -> Iterator[T]:
+        """`walk`, one folder at a time through a function of the names alone.
+
+        Its result is kept while the folder is unchanged, so that an old archive costs nothing.
+        """
+        for listing in self._listings_below(folder):
+            if digest not in listing.digests:
+                listing.digests[digest] = digest(listing.files)
+            yield listing.digests[digest]
+            if listing.links:
+                yield digest(list(filter(self._leads_to_a_shown_file, listing.links)))
 
     def other_names(self, real: str) -> list[str]:
         """The paths that lead to this one through a link in the root. It need not exist yet."""

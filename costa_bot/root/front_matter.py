@@ -8,6 +8,7 @@ import re
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import cast
 
 import frontmatter
@@ -186,6 +187,7 @@ def _plain(key: str) -> str:
     return re.sub(r"[-_ ]", "", key.casefold())
 
 
+@lru_cache(maxsize=1024)
 def _yaml(raw: str) -> object:
     try:
         return yaml.load(raw, Loader=yaml.BaseLoader)

@@ -16,6 +16,7 @@ WRITING_STYLE = "writing-style"
 class Guidance:
     def __init__(self, selection: Selection, style: Sequence[Entry], documents: str) -> None:
         self.delivered: list[Entry] = []
+        self.sent_back: list[str] = []
         self.nesting = Nesting()
         self._scoped = selection.waiting
         self._cautions = {
@@ -55,6 +56,7 @@ class Guidance:
             applying += self._style
         if unseen := [entry for entry in applying if entry.id not in self._seen]:
             self._due += unseen
+            self.sent_back.append(path)
             names = ", ".join(entry.id for entry in unseen)
             raise CostaError(f"Not written yet. Follow {names}, then make this call again.")
 

@@ -57,3 +57,8 @@ async def test_a_verb_that_needs_no_model_imports_no_sdk(root, model, monkeypatc
     assert "costa_bot.assistant.costa" in imported
     assert "anthropic" not in imported
     assert "slack_sdk" not in imported
+
+
+async def test_preview_takes_another_verbs_flags(root):
+    finished = await costa_command("preview", "brief", "--date", "2027-01-13", "--full")
+    assert (finished.status, "Wed 13 Jan" in finished.out) == (0, True)

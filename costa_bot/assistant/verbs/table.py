@@ -71,7 +71,7 @@ async def _run_owners_command(run: Run, args: Args) -> Outcome:
 
 
 def _unknown(name: str, known: dict[str, Entry]) -> UsageError:
-    listed = [verb.name for verbs in GROUPS.values() for verb in verbs]
+    listed = [verb.name for verbs in GROUPS.values() if verbs is not shell.VERBS for verb in verbs]
     near = get_close_matches(name, [*listed, *known], n=1)
     hint = f"Did you mean `{near[0]}`?" if near else "`help` lists them."
     return UsageError(f"There is no verb `{name}`. {hint}")

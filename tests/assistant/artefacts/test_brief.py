@@ -150,3 +150,8 @@ async def test_catching_up_reaches_past_the_fourteen_days(ask, model, root):
         assert part in given
     assert "Before the leave" not in model.last.everything
     assert "Shipped the ledger" not in model.last.everything
+
+
+async def test_words_before_a_tool_call_are_no_part_of_a_brief(ask, model):
+    model.will(say("Let me look.") & read_file("tasks.md"), say("Three meetings."))
+    assert (await ask("!brief")).text == "Three meetings."
