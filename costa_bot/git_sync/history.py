@@ -74,13 +74,14 @@ def _take_back(repository: Repository, commit: Commit, history: list[Commit], ru
 
 def _candidates(history: list[Commit], name: str) -> Iterator[Commit]:
     gone = undone(history)
+    # An approved change is known by its proposal's id, unless the proposing run committed too.
+    is_a_run = any(commit.trailers[commits.RUN] == name for commit in history)
     for commit in history:
         run = commit.trailers[commits.RUN]
         if not name and run not in gone and commits.UNDOES not in commit.trailers:
             yield commit
-        # The id that the owner knows an approved change by is its proposal's.
-        ids = (run, commit.trailers.get(commits.PROPOSAL))
-        if name and (name in ids or (len(name) >= 7 and commit.sha.startswith(name))):
+        known_as = run if is_a_run else commit.trailers.get(commits.PROPOSAL)
+        if name and (name == known_as or (len(name) >= 7 and commit.sha.startswith(name))):
             if run in gone:
                 raise CostaError(f"That is already undone: {commit.subject}.")
             yield commit
