@@ -6,7 +6,7 @@ from datetime import datetime, time
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from costa_bot.assistant.new_root import starter_files
+from costa_bot.assistant.starting.new_root import starter_files
 from costa_bot.assistant.written import write
 from costa_bot.errors import CostaError
 from costa_bot.git_sync.repository import Repository

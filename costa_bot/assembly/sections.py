@@ -43,12 +43,12 @@ _HEADING = re.compile(r"#{1,6}(\s|$)")
 def tasks_section(scene: Scene) -> Part:
     view, today = scene.view, scene.today
     try:
-        text = view.read(layout.TASKS)
+        text = view.read(view.root.tasks)
     except CostaError as error:
         return Part(f"# Tasks\n{error}")
     if text is None:
         return Part("")
-    tasks = {task.line: task for task in parse_tasks(text, layout.TASKS)}
+    tasks = {task.line: task for task in parse_tasks(text, view.root.tasks)}
     lines = []
     for number, line in enumerate(map(str.rstrip, lines_of(text)), 1):
         task = tasks.get(number)
@@ -58,8 +58,8 @@ def tasks_section(scene: Scene) -> Part:
             lines.append(line)
     closed = sum(not task.is_open for task in tasks.values())
     heading = f"# Tasks ({len(tasks) - closed} open; {closed} closed, not shown)"
-    shown = capped(lines, TASKS_CHARS, f"read_file {layout.TASKS}")
-    return Part(f"{heading}\n{fence('file', shown, path=layout.TASKS)}", (layout.TASKS,))
+    shown = capped(lines, TASKS_CHARS, f"read_file {view.root.tasks}")
+    return Part(f"{heading}\n{fence('file', shown, path=view.root.tasks)}", (view.root.tasks,))
 
 
 def calendar_section(scene: Scene) -> Part:
@@ -131,18 +131,17 @@ def saved_message_part(message: saved.SavedMessage) -> Part:
 def newest_files_section(scene: Scene) -> Part:
     view = scene.view
     lines = []
-    for category in notes.categories(view.root):
-        paths = list(filter(view.reach, category.paths))
-        newest = list(islice(notes.newest_first(view, paths), NEWEST_FILES))
+    for title, folder in notes.categories(view.root).items():
+        found, total = notes.newest_in(view, folder)
+        newest = list(islice(found, NEWEST_FILES))
         if not newest:
             continue
-        total = len(paths) if len(newest) == NEWEST_FILES else len(newest)
-        folder = f"{category.folder}/"
-        lines.append(f"## {category.title}: {folder} ({len(newest)} of {total:,})")
+        total = total if len(newest) == NEWEST_FILES else len(newest)
+        lines.append(f"## {title}: {folder}/ ({len(newest)} of {total:,})")
         for note in newest:
-            name = note.path.removeprefix(folder)
+            name = note.path.removeprefix(f"{folder}/")
             # Context is reference material, whose day is mostly that of the last clone.
-            is_bare = category.folder == layout.CONTEXT or notes.date_of_name(note.path)
+            is_bare = folder == layout.CONTEXT or notes.date_of_name(note.path)
             lines.append(name if is_bare else f"{name} ({note.day})")
     heading = "# Newest files, by folder (list_files for the rest)"
     return Part(inert("\n".join([heading, *lines])) if lines else "")

@@ -7,11 +7,11 @@ from datetime import date
 from costa_bot.agents.entry import Entry
 from costa_bot.assistant.artefacts import priorities
 from costa_bot.assistant.artefacts.facts import say_event
+from costa_bot.assistant.cards.saved import saved_line
+from costa_bot.assistant.cards.tasks import task_card
 from costa_bot.assistant.outcome import Action, Card
 from costa_bot.assistant.owners_view import owners_view
 from costa_bot.assistant.run import Run
-from costa_bot.assistant.saved_cards import saved_line
-from costa_bot.assistant.task_cards import task_card
 from costa_bot.errors import CostaError
 from costa_bot.git_sync import proposals
 from costa_bot.root.text import count, literal, one_line

@@ -8,7 +8,6 @@ from typing import TypeVar
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run
 from costa_bot.errors import CostaError, UsageError
-from costa_bot.root import layout
 from costa_bot.root.view import View
 from costa_bot.sources.people import Person, load_people
 
@@ -27,9 +26,9 @@ def owners_view(run: Run) -> View:
     return _OwnersView(replace(run.root, config=config))
 
 
-def naming(person: Person) -> tuple[str, ...]:
+def naming(view: View, person: Person) -> tuple[str, ...]:
     """The files that a person's name comes from."""
-    return tuple(filter(None, (person.page, *person.files[-1:]))) or (layout.TASKS,)
+    return tuple(filter(None, (person.page, *person.files[-1:]))) or (view.root.tasks,)
 
 
 def discreet(handler: Callable[[Run, A], Outcome]) -> Callable[[Run, A], Outcome]:
@@ -43,7 +42,7 @@ def discreet(handler: Callable[[Run, A], Outcome]) -> Callable[[Run, A], Outcome
         except UsageError:
             raise
         except CostaError as error:
-            names = (path for person in load_people(view).all for path in naming(person))
-            return run.outcome(str(error), "failed", sources=(layout.TASKS, *names))
+            names = (path for person in load_people(view).all for path in naming(view, person))
+            return run.outcome(str(error), "failed", sources=(run.root.tasks, *names))
 
     return handle

@@ -1,30 +1,24 @@
-"""A `Plan` carried out: assemble, loop, and then apply and remember."""
+"""A `Plan` carried out: the loop, and then applying and remembering."""
 
 import asyncio
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from costa_bot.agents.catalog import Catalog
-from costa_bot.agents.invocation import as_reminder, invocation_key
 from costa_bot.agents.provenance import stamped
-from costa_bot.assembly.parts import Part, fence
-from costa_bot.assembly.prompt import Plan, Prompt, assemble
-from costa_bot.assembly.sections import Scene
-from costa_bot.assistant import compaction, records
+from costa_bot.assembly.parts import fence
+from costa_bot.assembly.prompt import Plan
+from costa_bot.assistant import compaction
 from costa_bot.assistant.audience import with_warnings
-from costa_bot.assistant.links import Links, links_given
+from costa_bot.assistant.briefing import Briefing, add_to_receipt, prepare
+from costa_bot.assistant.links import Links
 from costa_bot.assistant.outcome import Outcome
-from costa_bot.assistant.receipt import EntryLine, Receipt, transcript
 from costa_bot.assistant.run import Run
-from costa_bot.assistant.written import Revision, revision_of
 from costa_bot.events import OnEvent
 from costa_bot.loop.model import Call, Reply, TooLongError
 from costa_bot.loop.tool_loop import ToolLoop
 from costa_bot.root.changes import ChangeSet
-from costa_bot.root.view import View
-from costa_bot.state.conversations import History, Turn
-from costa_bot.tools.guidance import WRITING_STYLE, Guidance
+from costa_bot.state.conversations import Turn
 from costa_bot.tools.toolbox import Toolbox
 from costa_bot.tools.workspace import Draft, Workspace
 
@@ -36,66 +30,11 @@ _CLAIMED_AGENTS = re.compile(r"(?im)^[^a-z0-9\n]*+agents used[*_ ]*+:.*\n?")
 
 
 @dataclass(frozen=True)
-class Briefing:
-    """A plan made ready to send. Making one calls no model."""
-
-    plan: Plan
-    prompt: Prompt
-    workspace: Workspace
-    links: Links
-    revising: str | None = None
-
-
-@dataclass(frozen=True)
 class Thought:
     briefing: Briefing
     text: str
     limit: str
     window_full: bool = False
-
-
-def prepare(run: Run, plan: Plan) -> Briefing:
-    """Reads files, so call it from a thread."""
-    view = View(run.root, plan.reach)
-    catalog = run.catalog_for(plan.reach)
-    conversation = run.request.conversation
-    history = run.store.conversations.history(conversation) if plan.with_history else History()
-    scene = Scene(view, plan.day or run.today, run.services.calendars)
-    loaded = dict.fromkeys((key for turn in history.turns for key in turn.skills), "")
-    skill = plan.command if plan.command and plan.command.role == "skill" else None
-    if skill and invocation_key(skill, plan.words) in loaded:
-        plan, skill = replace(plan, command=as_reminder(skill)), None
-    revision = _revision(run, view) if plan.access == "all" else None
-    if revision:
-        told = (
-            f"Proposal {revision.id} is waiting. Your tools see {', '.join(revision.contents)} "
-            "with it applied, unlike any copy above. To revise it, read and edit those files."
-        )
-        plan = replace(plan, material=(Part(fence("record", told)), *plan.material))
-    prompt = assemble(plan, scene, catalog, run.now, history)
-    style = [e for e in catalog.matching(WRITING_STYLE) if not catalog.why_inactive(e, run.today)]
-    workspace = Workspace(
-        run.id,
-        run.now,
-        run.asked_at,
-        view,
-        catalog,
-        Guidance(prompt.selection, style, run.root.config.folders.documents),
-        state_folder=run.store.folder,
-        is_ignored=lambda path: run.repository.is_ignored(path),
-        skills=loaded,
-    )
-    if skill:
-        # Its text is in the owner's message, so the conversation needs only a note of it.
-        noted = fence("record", f"The owner ran the skill {skill.name}.")
-        workspace.skills[invocation_key(skill, plan.words)] = noted
-        workspace.guidance.nesting.enter(skill)
-        workspace.guidance.nesting.end_step()
-    for path, data in revision.contents.items() if revision else ():
-        workspace.overlay.write_bytes(path, data)
-    return Briefing(
-        plan, prompt, workspace, links_given(prompt, workspace), revision.id if revision else None
-    )
 
 
 async def think(run: Run, briefing: Briefing, emit: OnEvent | None = None) -> Thought:
@@ -116,7 +55,7 @@ async def think(run: Run, briefing: Briefing, emit: OnEvent | None = None) -> Th
             compaction.start(run, keep=0)
         raise
     finally:
-        _add_to_receipt(run, briefing, loop.call)
+        add_to_receipt(run, briefing, loop.call)
     # "Let me look" must not head a brief. In chat, words before a call may be the answer.
     said = (plan.access == "read" and loop.last_words) or ending.text
     text = await asyncio.to_thread(links.defuse, _CLAIMED_AGENTS.sub("", said).strip())
@@ -154,7 +93,9 @@ def remember(run: Run, asked: str, outcome: Outcome, workspace: Workspace | None
     record = "\n\n".join(
         filter(None, (facts and fence("record", facts), *drafts, *skills.values()))
     )
-    turn = Turn(run.id, asked, outcome.text, record, tuple(skills), outcome.sources)
+    # What the owner dictates into a 1-on-1 note is as much in view as what is read from one.
+    sources = (*outcome.sources, *(workspace.overlay.pending if workspace else ()))
+    turn = Turn(run.id, asked, outcome.text, record, tuple(skills), sources)
     run.store.conversations.add(run.request.conversation, turn)
     compaction.start_if_due(run)
 
@@ -176,7 +117,7 @@ def _checked_drafts(run: Run, briefing: Briefing) -> tuple[Draft, ...]:
     drafts = [
         replace(each, text=briefing.links.defuse(each.text)) for each in briefing.workspace.drafts
     ]
-    seen = list(run.receipt.sources if run.receipt else ())
+    seen = [*(run.receipt.sources if run.receipt else ()), *briefing.workspace.overlay.pending]
     if drafts and briefing.plan.with_history:
         # Folded turns count too, since their summary may keep what they saw.
         turns = run.store.conversations.transcript(run.request.conversation)
@@ -198,13 +139,6 @@ def _in_place_of_an_answer(thought: Thought) -> str:
     return "Done." if wrote else "The model gave an empty answer."
 
 
-def _revision(run: Run, view: View) -> Revision | None:
-    """The proposal in the message that this thread hangs from."""
-    stored = run.store.runs.get(run.request.follows) if run.request.follows else None
-    name = records.load(Outcome, stored.outcome).proposal if stored and stored.outcome else None
-    return revision_of(run.repository, view, name) if name and run.trusted else None
-
-
 def _write(run: Run, workspace: Workspace, replacing: str | None) -> None:
     changes = workspace.overlay.changes()
     review = (
@@ -216,26 +150,3 @@ def _write(run: Run, workspace: Workspace, replacing: str | None) -> None:
 def _is_sweeping(changes: ChangeSet) -> bool:
     rewrites = (not (each.after or b"").startswith(each.before or b"") for each in changes.changes)
     return sum(rewrites) > MAX_REWRITES
-
-
-def _add_to_receipt(run: Run, briefing: Briefing, call: Call) -> None:
-    prompt, workspace = briefing.prompt, briefing.workspace
-    receipt = run.receipt = run.receipt or Receipt()
-    lines = {line.id: line for line in receipt.entries}
-    lines |= {choice.entry.id: EntryLine.of(choice) for choice in prompt.selection.choices}
-    invoked = [briefing.plan.command] if briefing.plan.command else []
-    arrived = [(entry.id, "came with a tool result") for entry in workspace.guidance.delivered]
-    for id, reason in [*((entry.id, "invoked") for entry in invoked), *arrived]:
-        lines[id] = lines[id].given(reason)
-    owners = [entry.id for entry in invoked if entry.scope != "packaged"]
-    receipt.entries = list(lines.values())
-    receipt.given = list(dict.fromkeys([*receipt.given, *prompt.sources, *owners]))
-    receipt.read = list(dict.fromkeys([*receipt.read, *workspace.sources, *dict(arrived)]))
-    receipt.agents = _agents(workspace.catalog, receipt.sources)
-    run.shown += transcript(call)
-
-
-def _agents(catalog: Catalog, sources: tuple[str, ...]) -> list[str]:
-    # An agent's index.md is in every prompt, which is no sign that the agent was used.
-    files = [path for path in sources if not path.casefold().endswith("/index.md")]
-    return [agent.name for agent in catalog.agents if any(map(agent.holds, files))]

@@ -7,11 +7,11 @@ import sys
 from contextlib import suppress
 
 from costa_bot.assistant import records
+from costa_bot.assistant.briefing import prepare
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.receipt import Receipt
 from costa_bot.assistant.run import Run
 from costa_bot.assistant.services import NoModelError
-from costa_bot.assistant.turn import prepare
 from costa_bot.assistant.verbs.conversation import chat_plan
 from costa_bot.errors import CostaError
 from costa_bot.git_sync.apply import finish_interrupted

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from costa_bot.agents.provenance import stamped
+from costa_bot.assistant.cards.proposals import long_diffs, proposal_card
 from costa_bot.assistant.outcome import Action, Outcome
-from costa_bot.assistant.proposal_cards import long_diffs, proposal_card
 from costa_bot.errors import CostaError
 from costa_bot.git_sync import commits, proposals
 from costa_bot.git_sync.apply import Applied, UnfinishedError, apply, on_disk

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import SecretStr
 
-from costa_bot.assistant import new_root
+from costa_bot.assistant.starting import new_root
 from costa_bot.assistant.verbs.verb import Args
 from costa_bot.cli.arguments import Invocation
 from costa_bot.cli.hints import Hints

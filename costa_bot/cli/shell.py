@@ -5,11 +5,11 @@ import re
 import secrets
 from dataclasses import replace
 
-from costa_bot.assistant import new_root
 from costa_bot.assistant.costa import Costa
 from costa_bot.assistant.export import export
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.request import Request
+from costa_bot.assistant.starting import new_root
 from costa_bot.assistant.verbs.table import VERBS
 from costa_bot.assistant.verbs.verb import Args
 from costa_bot.cli import serving

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 
+from costa_bot.assistant.cards.reading_order import in_reading_order
 from costa_bot.assistant.outcome import Action, Card, Outcome
-from costa_bot.assistant.reading_order import in_reading_order
 from costa_bot.handlers.dm import Json, Message
 from costa_bot.handlers.markdown import cut, disarm, escape, mrkdwn, split
 from costa_bot.root.text import literal

@@ -6,14 +6,13 @@ from datetime import date, datetime
 from costa_bot.root import layout
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.view import View
-from costa_bot.sources.notes import Note, date_of_name, newest_first
+from costa_bot.sources.notes import Note, date_of_name, newest_in
 
 
 def entries(view: View, until: date) -> Iterator[Note]:
     """Newest first. Editors make daily notes ahead of time, so later ones are passed over."""
-    paths = view.root.walk(view.root.config.folders.journal)
-    notes = newest_first(view, (path for path in paths if path.endswith(layout.TEXT_SUFFIXES)))
-    return (note for note in notes if note.day <= until)
+    notes, _ = newest_in(view, view.root.config.folders.journal)
+    return (n for n in notes if n.day <= until and n.path.endswith(layout.TEXT_SUFFIXES))
 
 
 def add_entry(overlay: Overlay, at: datetime, text: str) -> str:

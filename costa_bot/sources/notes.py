@@ -1,5 +1,6 @@
 """The archive by name: when each note is from, and which are the newest."""
 
+import heapq
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -11,7 +12,7 @@ from costa_bot.errors import CostaError
 from costa_bot.root import front_matter, layout
 from costa_bot.root.folder import Root
 from costa_bot.root.stamps import ByStamp
-from costa_bot.root.view import View
+from costa_bot.root.view import View, everywhere
 from costa_bot.sources.dates import date_in
 
 _HEADING = re.compile(r"^#{1,6}[ \t].*", re.MULTILINE)
@@ -24,28 +25,29 @@ class Note:
     path: str
 
 
-@dataclass(frozen=True)
-class Category:
-    title: str
-    folder: str
-    paths: list[str]
-
-
-def categories(root: Root) -> list[Category]:
+def categories(root: Root) -> dict[str, str]:
+    """Each kind of note, and its folder."""
     folders = root.config.folders
-    named = {
+    return {
         "1-on-1s": folders.one_on_ones,
         "Meeting notes": folders.meetings,
         "Briefs": layout.BRIEFS,
         "Documents": folders.documents,
+        "Context": layout.CONTEXT,
     }
-    context = [
-        each for each in root.walk(layout.CONTEXT) if not layout.is_under(each, layout.AGENTS)
-    ]
-    return [
-        *(Category(title, folder, root.walk(folder)) for title, folder in named.items()),
-        Category("Context", layout.CONTEXT, context),
-    ]
+
+
+def newest_in(view: View, folder: str) -> tuple[Iterator[Note], int]:
+    """As `newest_first`, with the total. Dated names are sorted only when their folder changes."""
+    runs, undated = [], []
+    for named, others in view.root.digest_names(folder, _by_name):
+        runs.append(named)
+        undated += others
+    runs.append(sorted(((note_date(view.root, path), path) for path in undated), reverse=True))
+    if view.reach is not everywhere:
+        runs = [[pair for pair in run if view.reach(pair[1])] for run in runs]
+    merged = heapq.merge(*runs, reverse=True)
+    return (Note(day, path) for day, path in merged if view.shows(path)), sum(map(len, runs))
 
 
 def newest_first(view: View, paths: Iterable[str]) -> Iterator[Note]:
@@ -67,6 +69,13 @@ def note_date(root: Root, path: str) -> date:
 @lru_cache(maxsize=65_536)
 def date_of_name(path: str) -> date | None:
     return date_in(path.rpartition("/")[2]) or date_in(path)
+
+
+def _by_name(paths: list[str]) -> tuple[list[tuple[date, str]], list[str]]:
+    """The notes whose names date them, newest first, and the other notes."""
+    notes = [path for path in paths if not layout.is_under(path, layout.AGENTS)]
+    named = sorted(((day, path) for path in notes if (day := date_of_name(path))), reverse=True)
+    return named, [path for path in notes if not date_of_name(path)]
 
 
 def _date_inside(root: Root, path: str) -> date:

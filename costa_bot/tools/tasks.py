@@ -7,7 +7,6 @@ from pydantic import Field
 
 from costa_bot.assembly.parts import fence
 from costa_bot.errors import CostaError
-from costa_bot.root import layout
 from costa_bot.root.text import lines_of, one_line
 from costa_bot.sources.dates import say_day
 from costa_bot.sources.day_phrases import day_from, next_working_day, split_due
@@ -59,7 +58,7 @@ class ChangeTask(Tool):
         return f"The line is now:\n{line}{echo}"
 
     def _add(self, workspace: Workspace, today: date, due: date | None) -> Task:
-        path = workspace.writable(layout.TASKS)
+        path = workspace.writable(workspace.view.root.tasks)
         if self.promise and not self.person:
             raise CostaError("A promise needs `person`.")
         person = load_people(workspace.view).find_or_new(self.person) if self.person else None
@@ -77,7 +76,7 @@ class ChangeTask(Tool):
 
     def _meant(self, workspace: Workspace) -> Task:
         view, read = workspace.view, workspace.overlay.read
-        path = view.admit(layout.TASKS) if view.shows(layout.TASKS) else None
+        path = view.admit(view.root.tasks) if view.shows(view.root.tasks) else None
         listed, people = parse_tasks(read(path) or "", path) if path else [], load_people(view)
         found = candidates(view, people, listed, self.text)
         if self.person:

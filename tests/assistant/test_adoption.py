@@ -7,7 +7,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from costa_bot import Costa, Request
-from costa_bot.assistant.new_root import init, starter_files
+from costa_bot.assistant.starting.new_root import init, starter_files
 from costa_bot.root.config import load_config
 from costa_bot.settings import Settings
 from tests.harness.folder import Folder
@@ -134,7 +134,16 @@ def test_no_name_differs_from_the_owners_only_in_case(vault):
     outcome = adopt(vault, ["Tasks.md", "agent.md", "Context/plan.md"])
     assert vault.files("*") == [".git", "Context", "Tasks.md", "agent.md", "costa.toml"]
     assert "Context/agents/index.md" in vault.git("ls-files")
-    assert "Tasks.md" in outcome.text
+    assert "Your Tasks.md stands in for tasks.md" in outcome.text
+
+
+async def test_the_task_list_is_used_in_the_owners_capitals(ask, model, root):
+    root.git("mv", "tasks.md", "TASKS.md")
+    root.commit()
+    await ask("!todo Book the room")
+    assert "tasks.md" not in root.git("ls-files")
+    assert (await ask("!tasks")).data[0]["path"] == "TASKS.md"
+    assert "Book the room" in (await ask("!preview hello --full")).attachments[0].text
 
 
 def test_staged_work_and_deletions_stay_as_they_were(vault):

@@ -47,3 +47,10 @@ async def test_a_draft_that_was_sent_back_and_not_made_again_is_not_claimed(ask,
         (),
         "Not written: documents/2027-01-12-draft-priya.md",
     )
+
+
+async def test_what_was_dictated_into_a_note_counts_as_in_view(ask, model):
+    model.will(call("append_file", path=OMARS, content="He is ill."), say("Noted."))
+    await ask("note in Omar's 1:1 that he is ill")
+    model.will(STYLE, draft("Priya", "Hello."), say("Drafted."))
+    assert OMARS in (await ask("write to Priya")).drafts[0].warning

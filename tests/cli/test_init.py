@@ -1,6 +1,6 @@
 import pytest
 
-from costa_bot.assistant.new_root import starter_files
+from costa_bot.assistant.starting.new_root import starter_files
 from costa_bot.cli.main import main
 from tests.harness.folder import Folder
 

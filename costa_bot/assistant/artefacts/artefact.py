@@ -10,10 +10,11 @@ from costa_bot.assembly.prompt import Plan
 from costa_bot.assembly.sections import Section
 from costa_bot.assistant.artefacts.ledger import Ledger
 from costa_bot.assistant.artefacts.shelf import Shelf
+from costa_bot.assistant.briefing import Briefing, prepare
 from costa_bot.assistant.outcome import Action, Card, Outcome
 from costa_bot.assistant.run import Run, agents_line, why_action
 from costa_bot.assistant.spending import status_after
-from costa_bot.assistant.turn import Briefing, prepare, remember, think
+from costa_bot.assistant.turn import remember, think
 from costa_bot.assistant.verbs.commands import packaged_command
 from costa_bot.assistant.verbs.verb import Args, Option, Verb
 from costa_bot.loop.model import ModelError

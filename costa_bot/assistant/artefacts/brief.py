@@ -12,8 +12,8 @@ from costa_bot.assistant.artefacts.artefact import Artefact, Gathered
 from costa_bot.assistant.artefacts.facts import facts, say_event
 from costa_bot.assistant.artefacts.ledger import Ledger
 from costa_bot.assistant.artefacts.material import brief_part, invitation_part, one_on_one_part
+from costa_bot.assistant.cards.tasks import task_line
 from costa_bot.assistant.run import Run
-from costa_bot.assistant.task_cards import task_line
 from costa_bot.assistant.verbs.verb import Args
 from costa_bot.root import layout
 from costa_bot.root.text import count
@@ -66,7 +66,7 @@ def gather(run: Run, args: Args) -> Gathered:
     previous = next((note for note in saved_briefs(view) if note.day < day), None)
     return Gathered(
         day,
-        Part(facts(headline, groups), (layout.TASKS,) if tasks else ()),
+        Part(facts(headline, groups), (run.root.tasks,) if tasks else ()),
         material=(
             *(one_on_one_part(note, person, NOTE_CHARS) for person, note in last.items() if note),
             *(invitation_part(event, INVITATION_CHARS) for event in described[:INVITATIONS]),

@@ -7,11 +7,10 @@ from costa_bot.assistant.artefacts.artefact import Artefact, Gathered
 from costa_bot.assistant.artefacts.facts import facts, say_event
 from costa_bot.assistant.artefacts.ledger import Ledger
 from costa_bot.assistant.artefacts.material import notes_between, saved_parts
+from costa_bot.assistant.cards.saved import saved_line
+from costa_bot.assistant.cards.tasks import task_line
 from costa_bot.assistant.run import Run
-from costa_bot.assistant.saved_cards import saved_line
-from costa_bot.assistant.task_cards import task_line
 from costa_bot.assistant.verbs.verb import Args
-from costa_bot.root import layout
 from costa_bot.root.text import count
 from costa_bot.sources import saved
 from costa_bot.sources.dates import say_day
@@ -45,7 +44,7 @@ def gather(run: Run, args: Args) -> Gathered:
         today,
         Part(
             facts(f"Since {say_day(since, today)}: {totals}.", groups),
-            (layout.TASKS, *(message.path for message in messages)),
+            (run.root.tasks, *(message.path for message in messages)),
         ),
         f"since {since}",
         material=(written, saved_parts("Saved in that time", messages)),

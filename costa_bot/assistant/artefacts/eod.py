@@ -9,8 +9,8 @@ from costa_bot.assistant.artefacts.artefact import Artefact, Gathered
 from costa_bot.assistant.artefacts.brief import saved_briefs
 from costa_bot.assistant.artefacts.facts import facts, say_event
 from costa_bot.assistant.artefacts.material import brief_part, notes_between
+from costa_bot.assistant.cards.tasks import task_line
 from costa_bot.assistant.run import Run
-from costa_bot.assistant.task_cards import task_line
 from costa_bot.assistant.verbs.verb import Args
 from costa_bot.git_sync import status
 from costa_bot.root import layout
@@ -46,7 +46,7 @@ def gather(run: Run, args: Args) -> Gathered:
     morning = next((note for note in saved_briefs(view) if note.day == day), None)
     return Gathered(
         day,
-        Part(facts(headline, groups), (layout.TASKS,) if tasks else ()),
+        Part(facts(headline, groups), (run.root.tasks,) if tasks else ()),
         material=(
             brief_part(view, morning, "the morning's brief"),
             notes_between(view, day, day, NOTES_CHARS),
@@ -60,10 +60,10 @@ def _ticked_by_hand(run: Run, tasks: list[Task], day: date) -> tuple[str, list[T
     undated = [task for task in tasks if not task.is_open and task.closed_on is None]
     if not (undated and run.trusted and day == run.today):
         return "", []
-    if (found := status.content_at(run.repository, layout.TASKS, _start_of(run, day))) is None:
+    if (found := status.content_at(run.repository, run.root.tasks, _start_of(run, day))) is None:
         return "", []
     at, content = found
-    earlier = parse_tasks(content.decode("utf-8-sig", errors="replace"), layout.TASKS)
+    earlier = parse_tasks(content.decode("utf-8-sig", errors="replace"), run.root.tasks)
     were_open = {task.text for task in earlier if task.is_open}
     since = f"since {say_day(at.astimezone(run.now.tzinfo).date(), day)}"
     return since, [task for task in undated if task.text in were_open]

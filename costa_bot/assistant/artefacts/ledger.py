@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 
 from costa_bot.assistant.artefacts import priorities
 from costa_bot.assistant.artefacts.facts import facts
+from costa_bot.assistant.cards.reading_order import as_bullet
+from costa_bot.assistant.cards.tasks import done_action, snooze_action, task_line
 from costa_bot.assistant.outcome import Card
-from costa_bot.assistant.reading_order import as_bullet
-from costa_bot.assistant.task_cards import done_action, snooze_action, task_line
 from costa_bot.sources.tasks import Task
 
 MAX_CARDS = 8
@@ -40,8 +40,9 @@ class Ledger:
         return facts("", lines)
 
     def _card(self, task: Task, day: date) -> Card:
-        # Snoozing gives a date, which would only make a new or undated item come up sooner.
-        can_wait = task.due is not None or priorities.needs_chasing(task, day)
-        snooze = (snooze_action(task),) if can_wait else ()
+        # Snoozing gives a date, which must not make an undated item come up sooner.
+        is_pressing = task.due is not None or priorities.needs_chasing(task, day)
+        later = None if is_pressing else day + timedelta(days=priorities.OLD_PROMISE_DAYS)
+        snooze = (snooze_action(task, later),) if is_pressing or task.promise else ()
         line = task_line(task, day, with_person=self.with_person)
         return Card(line, (done_action(task), *snooze))

@@ -64,7 +64,7 @@ def saved_parts(title: str, messages: Iterable[SavedMessage]) -> Part:
 
 def mentions_part(run: Run, view: View, query: str, quoted: Iterable[str], since: date) -> Part:
     """Passages about something from files that are not already quoted."""
-    skipped = {layout.TASKS, *quoted}
+    skipped = {run.root.tasks, *quoted}
 
     def reach(path: str) -> bool:
         # A calendar names a person in each invitation, and would crowd out what was said of them.

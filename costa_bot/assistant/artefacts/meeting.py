@@ -8,10 +8,10 @@ from costa_bot.assembly.parts import Part, file_part, joined
 from costa_bot.assistant.artefacts.artefact import Artefact, Gathered
 from costa_bot.assistant.artefacts.facts import facts, say_event, say_past
 from costa_bot.assistant.artefacts.material import invitation_part, mentions_part, saved_parts
+from costa_bot.assistant.cards.saved import saved_card
+from costa_bot.assistant.cards.tasks import task_line
 from costa_bot.assistant.outcome import Action
 from costa_bot.assistant.run import Run
-from costa_bot.assistant.saved_cards import saved_card
-from costa_bot.assistant.task_cards import task_line
 from costa_bot.assistant.verbs.verb import Args
 from costa_bot.errors import CostaError
 from costa_bot.root.text import count, literal

@@ -14,10 +14,10 @@ from costa_bot.assistant.artefacts.material import (
     saved_parts,
     standing_part,
 )
+from costa_bot.assistant.cards.saved import saved_card
+from costa_bot.assistant.cards.tasks import task_line
 from costa_bot.assistant.outcome import Action
 from costa_bot.assistant.run import Run
-from costa_bot.assistant.saved_cards import saved_card
-from costa_bot.assistant.task_cards import task_line
 from costa_bot.assistant.verbs.verb import Args
 from costa_bot.root.text import count, literal
 from costa_bot.root.view import View

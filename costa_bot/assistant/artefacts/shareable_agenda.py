@@ -7,9 +7,9 @@ from costa_bot.assembly.parts import Part, fence
 from costa_bot.assembly.prompt import Plan
 from costa_bot.assistant.artefacts.facts import facts, say_event
 from costa_bot.assistant.artefacts.prep import next_one_on_one
+from costa_bot.assistant.cards.tasks import task_line
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run
-from costa_bot.assistant.task_cards import task_line
 from costa_bot.assistant.turn import converse
 from costa_bot.assistant.verbs.commands import packaged_command
 from costa_bot.assistant.verbs.verb import Args, Verb
@@ -31,7 +31,7 @@ def _plan(run: Run, args: Args) -> Plan:
     people = load_people(run.view)
     person = people.find(args.text)
     # Checkboxes in their notes are words of a 1-on-1, so only the ledger counts.
-    promises = [task for task in open_with(run.view, people, person) if task.path == layout.TASKS]
+    promises = [task for task in open_with(run.view, people, person) if task.path == run.root.tasks]
     event = next_one_on_one(run, people, person)
     when = f"{say_day(event.start.date(), run.today)}, {say_event(event)}" if event else "No date."
     groups = {
@@ -51,7 +51,7 @@ def _plan(run: Run, args: Args) -> Plan:
         is_new_draft = path.startswith(drafts) and not run.root.locate(path).exists()
         return path == command.id or is_new_draft or (is_voice and layout.steers(path))
 
-    given = Part(fence("data", facts(when, groups), about="computed facts"), (layout.TASKS,))
+    given = Part(fence("data", facts(when, groups), about="computed facts"), (run.root.tasks,))
     return Plan(
         _NAME,
         person.name,

@@ -7,10 +7,10 @@ from costa_bot.agents.entry import CALLABLE_NAME
 from costa_bot.agents.selection import BUDGET
 from costa_bot.assembly.prompt import Plan, choose
 from costa_bot.assistant.audit.entries import entry_lists
+from costa_bot.assistant.briefing import prepare
 from costa_bot.assistant.outcome import Attachment, Outcome
 from costa_bot.assistant.receipt import EntryLine
 from costa_bot.assistant.run import Run
-from costa_bot.assistant.turn import prepare
 from costa_bot.assistant.verbs import artefacts
 from costa_bot.assistant.verbs.commands import command_plan
 from costa_bot.assistant.verbs.conversation import chat_plan

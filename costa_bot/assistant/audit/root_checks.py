@@ -58,9 +58,9 @@ def check_git(run: Run) -> Iterator[Finding]:
 
 def check_working_files(run: Run) -> Iterator[Finding]:
     try:
-        run.root.read(layout.TASKS)
+        run.root.read(run.root.tasks)
     except CostaError as error:
-        yield Finding("warning", layout.TASKS, str(error))
+        yield Finding("warning", run.root.tasks, str(error))
     agenda = run.agenda(run.today, 7)
     for problem in (*agenda.problems, *agenda.notes):
         yield Finding("warning", layout.CALENDARS, problem)

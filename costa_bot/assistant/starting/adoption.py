@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 from costa_bot.agents.entry import Entry
 from costa_bot.agents.loader import load_catalog
 from costa_bot.agents.selection import BUDGET, select
-from costa_bot.assistant.folder_guesses import Guess, guess_folders
+from costa_bot.assistant.starting.folder_guesses import Guess, guess_folders
 from costa_bot.git_sync.repository import Repository
 from costa_bot.root import layout
 from costa_bot.root.config import CONFIG_FILE, private_warnings
@@ -48,7 +48,11 @@ class Adoption:
             )
         for ours, theirs in self.twins.items():
             remark = f"Your {theirs} stands in for {ours}."
-            if not layout.place_of(ours) and not root.locate(ours).exists():
+            if (
+                ours != layout.TASKS
+                and not layout.place_of(ours)
+                and not root.locate(ours).exists()
+            ):
                 remark = f"Left out {ours}, as you have {theirs}. Rename it for COSTA to add to it."
             yield remark
         yield from private_warnings(root.path)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
-from costa_bot.assistant.adoption import adopt
-from costa_bot.assistant.inventory import take_inventory
 from costa_bot.assistant.outcome import Outcome
+from costa_bot.assistant.starting.adoption import adopt
+from costa_bot.assistant.starting.inventory import take_inventory
 from costa_bot.assistant.written import write
 from costa_bot.errors import CostaError
 from costa_bot.git_sync.apply import Applied
@@ -18,7 +18,7 @@ from costa_bot.root.text import literal
 from costa_bot.root.trust import trust
 from costa_bot.settings import Settings
 
-_STARTER = Path(__file__).parent.parent / "starter"
+_STARTER = Path(__file__).parents[2] / "starter"
 
 
 def init(

@@ -9,6 +9,7 @@ from typing import Literal
 from pydantic import Field
 
 from costa_bot.assembly.parts import Part, fence
+from costa_bot.assistant.briefing import Briefing, prepare
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run
 from costa_bot.assistant.spending import status_after
@@ -18,7 +19,7 @@ from costa_bot.assistant.studies.findings import Finding, Findings
 from costa_bot.assistant.studies.profile import profile_file, propose, what_is_missing
 from costa_bot.assistant.studies.study import YES, Study, plan_for, think_quietly
 from costa_bot.assistant.studies.voice import learn_voice
-from costa_bot.assistant.turn import Briefing, prepare, remember
+from costa_bot.assistant.turn import remember
 from costa_bot.assistant.verbs.verb import Args, Option, Verb
 from costa_bot.events import Step
 from costa_bot.loop.model import ModelError

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 
 from costa_bot.agents.provenance import stamped
-from costa_bot.assistant.new_root import starter_files
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run
+from costa_bot.assistant.starting.new_root import starter_files
 from costa_bot.root import front_matter, layout
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.text import appended, literal, with_line_ends

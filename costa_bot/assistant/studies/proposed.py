@@ -6,9 +6,9 @@ from datetime import date
 from pydantic import TypeAdapter, ValidationError
 
 from costa_bot.assistant import records
+from costa_bot.assistant.cards.tasks import task_line
 from costa_bot.assistant.outcome import Action, Outcome
 from costa_bot.assistant.run import Run
-from costa_bot.assistant.task_cards import task_line
 from costa_bot.assistant.verbs.verb import Args, Option, Verb
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.root import layout
@@ -77,7 +77,7 @@ def accept_all(run: Run, args: Args) -> Outcome:
 def _accept(run: Run, promises: list[Proposed]) -> Outcome:
     """tasks.md itself says what was accepted before, even if it has been done since."""
     overlay, today, lines = Overlay(run.root), run.asked_at.date(), []
-    there = set(map(_identity, parse_tasks(overlay.read(layout.TASKS) or "", layout.TASKS)))
+    there = set(map(_identity, parse_tasks(overlay.read(overlay.root.tasks) or "", layout.TASKS)))
     for each in promises:
         # Only writing the line shows how it will read back.
         identity = _identity(each.add_to(Overlay(run.root), today))

@@ -6,13 +6,14 @@ from typing import Generic, Self
 
 from costa_bot.assembly.parts import Part, joined
 from costa_bot.assembly.prompt import Plan, Prompt
+from costa_bot.assistant.briefing import Briefing, prepare
 from costa_bot.assistant.outcome import Action, Outcome
 from costa_bot.assistant.run import Run
 from costa_bot.assistant.spending import Spend, SpendLimitError, total
 from costa_bot.assistant.studies.answers import Item, read_items, shape_part
 from costa_bot.assistant.studies.findings import C, Findings
 from costa_bot.assistant.studies.passages import Batch, Passage, batch_part, batches, say_batch
-from costa_bot.assistant.turn import Briefing, Thought, prepare, think
+from costa_bot.assistant.turn import Thought, think
 from costa_bot.assistant.verbs.commands import packaged_command
 from costa_bot.assistant.verbs.verb import Args, Option
 from costa_bot.events import Step
@@ -73,8 +74,7 @@ class Study(Generic[C]):
         sizes = [len("".join((*p.system, p.ranked.text, p.asked.text)).encode()) for p in prompts]
         model = self.run.services.settings.costa_model
         usages = (
-            # The newest turn is written to the cache, which costs more than plain input.
-            Usage(model, cache_write_5m=size // _BYTES_A_TOKEN, output=_ANSWER_TOKENS)
+            Usage(model, input=size // _BYTES_A_TOKEN, output=_ANSWER_TOKENS)
             for size in (*sizes, *[max(sizes)] * more_calls)
         )
         return total(usages, self.run.root.config.prices)

@@ -2,10 +2,10 @@
 
 from datetime import date
 
+from costa_bot.assistant.cards.saved import saved_line
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.owners_view import owners_view
 from costa_bot.assistant.run import Run
-from costa_bot.assistant.saved_cards import saved_line
 from costa_bot.assistant.verbs.people import NOTE, PEOPLE
 from costa_bot.assistant.verbs.tasks import DONE, SNOOZE, TASKS, TODO
 from costa_bot.assistant.verbs.verb import Args, Option, Verb

@@ -1,8 +1,8 @@
 """Reviewing proposals, and seeing and undoing what was committed."""
 
 from costa_bot.agents.loader import load_catalog
+from costa_bot.assistant.cards.proposals import long_diffs, proposal_card
 from costa_bot.assistant.outcome import Outcome
-from costa_bot.assistant.proposal_cards import long_diffs, proposal_card
 from costa_bot.assistant.run import Run
 from costa_bot.assistant.verbs.editing import check_budget
 from costa_bot.assistant.verbs.sync import sync

@@ -75,7 +75,7 @@ def list_people(run: Run, args: Args) -> Outcome:
         for title, group in groups.items()
         if group
     )
-    sources = [path for each in standings for path in _sources(each)]
+    sources = [path for each in standings for path in _sources(view, each)]
     data = [_data(each, today) for each in standings]
     return run.outcome("\n\n".join(lists), data=data, sources=tuple(dict.fromkeys(sources)))
 
@@ -105,9 +105,9 @@ def _line(standing: _Standing, today: date) -> str:
     return f"- {literal(standing.person.name)}{facts and ': '}{facts}"
 
 
-def _sources(standing: _Standing) -> list[str]:
+def _sources(view: View, standing: _Standing) -> list[str]:
     last = [standing.last.path] if standing.last else []
-    return [*naming(standing.person), *last, *(task.path for task in standing.tasks)]
+    return [*naming(view, standing.person), *last, *(task.path for task in standing.tasks)]
 
 
 def _data(standing: _Standing, today: date) -> dict[str, object]:

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterator
 
+from costa_bot.assistant.cards.proposals import long_diffs, proposal_card
 from costa_bot.assistant.outcome import Outcome
-from costa_bot.assistant.proposal_cards import long_diffs, proposal_card
 from costa_bot.assistant.run import Run
 from costa_bot.assistant.verbs.verb import Args
 from costa_bot.assistant.written import NAMED_FILES

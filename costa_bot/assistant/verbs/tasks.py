@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
+from costa_bot.assistant.cards.tasks import task_card, task_line
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.owners_view import discreet, naming, owners_view
 from costa_bot.assistant.run import Run
-from costa_bot.assistant.task_cards import task_card, task_line
 from costa_bot.assistant.verbs.verb import Args, Option, Verb
 from costa_bot.errors import CostaError, UsageError
-from costa_bot.root import layout
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.text import count, literal, one_line
 from costa_bot.root.view import View
@@ -41,7 +40,7 @@ def list_tasks(run: Run, args: Args) -> Outcome:
         title = "Overdue" if task.due and task.due < run.today else task.section or "Tasks"
         groups[title].append(task_line(task, run.today, with_person=bool(task.promise)))
     first = f"{count(len(tasks), 'open task')}." if tasks else "No open tasks. `todo` adds one."
-    return _listing(run, first, groups, tasks, (layout.TASKS,))
+    return _listing(run, first, groups, tasks, (run.root.tasks,))
 
 
 @discreet
@@ -99,10 +98,12 @@ def _tasks_with(run: Run, view: View, people: People, name: str) -> Outcome:
     groups: dict[str, list[str]] = {title: [] for title in _WITH_A_PERSON.values()}
     for task in tasks:
         line = task_line(task, run.today, with_person=task.person != person.name)
-        where = "" if task.path == layout.TASKS else f" · {literal(task.path)}"
+        where = "" if task.path == run.root.tasks else f" · {literal(task.path)}"
         groups[_WITH_A_PERSON[task.promise]].append(line + where)
     first = f"{len(tasks) or 'Nothing'} open with {literal(person.name)}."
-    return _listing(run, first, groups, tasks, (*naming(person), *(task.path for task in tasks)))
+    return _listing(
+        run, first, groups, tasks, (*naming(view, person), *(task.path for task in tasks))
+    )
 
 
 def _listing(

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 
-from costa_bot.assistant import new_root
-from costa_bot.assistant.brief_time import set_brief_time
 from costa_bot.assistant.costa import Costa
 from costa_bot.assistant.outcome import Outcome
+from costa_bot.assistant.starting import new_root
+from costa_bot.assistant.starting.brief_time import set_brief_time
 from costa_bot.cli.local_files import add_request
 from costa_bot.cli.online import check_model
 from costa_bot.cli.serving import is_serving

@@ -130,7 +130,7 @@ def _with_files(paged: list[Person], files: dict[str, list[str]]) -> list[Person
 def _only_promised(view: View, known: People) -> list[Person]:
     names: tuple[str, ...] = ()
     with suppress(CostaError):
-        names = _promised_names(view.read(layout.TASKS) or "")
+        names = _promised_names(view.read(view.root.tasks) or "")
     new = {slug(name): name for name in names if slug(name) and not known.matching(name)}
     return [Person(name, key) for key, name in new.items()]
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from datetime import date, timedelta
 
 from costa_bot.errors import CostaError, UsageError
-from costa_bot.root import layout
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.text import fold, lines_of
 from costa_bot.sources.checkboxes import (
@@ -41,9 +40,10 @@ def add_task(
     person: Person | str | None = None,
     promise: Promise | None = None,
     source: str = "",
-    path: str = layout.TASKS,
+    path: str | None = None,
 ) -> Task:
     """Puts a line in tasks.md, under the heading that fits its due date."""
+    path = path or overlay.root.tasks
     line = _line(text, today, due, person, promise, source or (TYPED if promise else ""))
     before = overlay.read(path) or _SKELETON
     index, spaced = _place(before, _section_for(due, today))

@@ -5,7 +5,6 @@ from dataclasses import replace
 from datetime import date
 
 from costa_bot.errors import CostaError
-from costa_bot.root import layout
 from costa_bot.root.folder import Root
 from costa_bot.root.stamps import ByStamp
 from costa_bot.root.text import fold
@@ -21,7 +20,7 @@ _parsed = ByStamp[list[Task]]()
 
 def all_tasks(view: View) -> list[Task]:
     """Those of tasks.md, closed ones included."""
-    return parse_tasks(view.read(layout.TASKS) or "", layout.TASKS)
+    return parse_tasks(view.read(view.root.tasks) or "", view.root.tasks)
 
 
 def open_with(

@@ -37,7 +37,7 @@ async def test_what_is_open_comes_by_kind_without_the_name_on_each_line(ask, mod
         ("**You owe**",),
         ("Send the plan (4 days overdue, 25 days old)", "Done", "Snooze"),
         ("**To raise**",),
-        ("Conference (1 day old)", "Done"),
+        ("Conference (1 day old)", "Done", "Snooze"),
         ("**Also open**",),
         ("Share the rubric (7 days old)", "Done"),
     ]

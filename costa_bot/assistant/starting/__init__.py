@@ -1,0 +1,1 @@
+"""Making a root, or adopting a folder of notes as one."""
