@@ -69,8 +69,8 @@ async def warm(costa: Rig, floor: Rig) -> tuple[float, float]:
 async def at_size(scratch: Path, notes: int, times_floor: int) -> list[Row]:
     folder = await asyncio.to_thread(archive, scratch, notes)
     async with running(scratch, "benchmarks.floor") as floor, running(folder, *SERVE) as costa:
-        # A search waits for the index, so the bot has built it and holds what that took.
-        await costa.dm("!search Beaconly Pagewell", "vendor-review")
+        # This waits for the index, so that building it is no part of the times.
+        await asyncio.to_thread(_await_index, folder)
         for _ in range(9):
             await costa.dm()
             await floor.dm()
@@ -78,6 +78,10 @@ async def at_size(scratch: Path, notes: int, times_floor: int) -> list[Row]:
         hello = costa.model.requests[0].size
         ours, theirs = await warm(costa, floor)
         await _check_freshness(costa, folder / "root")
+        for verb in (("!search Beaconly Pagewell", "vendor-review"), ("!usage", "In all")):
+            await costa.dm(*verb)
+        later = resident_mib(costa.process.pid)
+    print(f"{notes:,} notes: {later:.1f} MiB after 35 DMs, a search and `usage`", file=sys.stderr)
     rows = [Row(f"DM to model request, {notes:,} notes", ours, times_floor * theirs, "ms", theirs)]
     if notes == 2_000:
         return [*rows, Row('Request for "hello", 2,000 notes', hello / 1000, 14, "KB")]
@@ -85,6 +89,12 @@ async def at_size(scratch: Path, notes: int, times_floor: int) -> list[Row]:
         *rows,
         Row(f"Memory after nine DMs, {notes:,} notes", memory, 1.25 * floors, "MiB", floors),
     ]
+
+
+def _await_index(folder: Path) -> None:
+    while not any(folder.glob("home/state/*/search.db")):
+        time.sleep(0.1)
+    shell(folder, "search", "Beaconly")
 
 
 async def _check_freshness(costa: Rig, root: Path) -> None:

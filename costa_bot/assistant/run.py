@@ -13,7 +13,7 @@ from costa_bot.assistant.outcome import Action, Outcome, Status
 from costa_bot.assistant.receipt import Receipt
 from costa_bot.assistant.request import Request
 from costa_bot.assistant.services import Services
-from costa_bot.assistant.spending import Spend, SpendLimitError, total
+from costa_bot.assistant.spending import Spend, SpendLimitError, reaches, total
 from costa_bot.assistant.written import Written, write
 from costa_bot.errors import CostaError
 from costa_bot.events import OnEvent
@@ -24,6 +24,7 @@ from costa_bot.root.folder import Root
 from costa_bot.root.trust import is_trusted
 from costa_bot.root.view import Reach, View, everywhere
 from costa_bot.sources.calendar import Agenda
+from costa_bot.state.calls import Usage
 
 T = TypeVar("T")
 
@@ -130,12 +131,14 @@ class Run:
         return replace(call, system=redact(call.system), messages=messages)
 
     def spent_today(self) -> Spend:
-        calls = self.store.calls.since(self.today)
-        return total((usage for _, _, usage in calls), self.root.config.prices)
+        return total(self._todays_usage(), self.root.config.prices)
+
+    def _todays_usage(self) -> list[Usage]:
+        return [usage for _, _, usage in self.store.calls.since(self.today)]
 
     def check_spending(self) -> None:
         limit = self.root.config.limits.daily_usd
-        if self.spent_today().usd >= limit:
+        if reaches(limit, self._todays_usage(), self.root.config.prices):
             explained = not self.store.marks.claim(f"limit {self.today}", self.id)
             raise SpendLimitError(limit, explained)
 

@@ -1,7 +1,7 @@
 """What model calls cost, from the API's own counts."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -12,6 +12,8 @@ from costa_bot.state.calls import Usage
 
 # genai-prices lacks the default model. Its cache prices are taken to be Sonnet 5.5's.
 _PRICES = {"claude-sonnet-5-6": Price(input=2, output=10, cache_read=0.10)}
+# Fifty times Sonnet 4.6's price, as a ceiling for any model's.
+_DEAREST = Price(input=150, output=750)
 # Bedrock says us.anthropic.NAME-v1:0, and Vertex NAME@VERSION.
 _ON_A_CLOUD = re.compile(r"^(\w+\.)?anthropic\.|-v\d+(:\d+)?$|@\w+$")
 
@@ -64,12 +66,18 @@ def total(usages: Iterable[Usage], overrides: Mapping[str, Price]) -> Spend:
     )
 
 
+def reaches(limit: float, usages: Sequence[Usage], overrides: Mapping[str, Price]) -> bool:
+    """On most days an overestimate settles it, and the price tables need not be loaded."""
+    models = {usage.model for usage in usages}
+    at_most = {model: _own_price(model, overrides) or _DEAREST for model in models}
+    return total(usages, at_most).usd >= limit and total(usages, overrides).usd >= limit
+
+
 def cost(usage: Usage, overrides: Mapping[str, Price]) -> float | None:
     """In US dollars, or None for a model with no known price."""
-    model = _ON_A_CLOUD.sub("", usage.model)
-    price = overrides.get(usage.model) or overrides.get(model) or _PRICES.get(model)
+    price = _own_price(usage.model, overrides)
     if price is None:
-        return _listed_cost(replace(usage, model=model))
+        return _listed_cost(replace(usage, model=_ON_A_CLOUD.sub("", usage.model)))
     cached = (
         (usage.cache_read, price.cache_read, 0.1),
         (usage.cache_write_5m, price.cache_write_5m, 1.25),
@@ -80,9 +88,14 @@ def cost(usage: Usage, overrides: Mapping[str, Price]) -> float | None:
     return millionths / 1_000_000
 
 
+def _own_price(model: str, overrides: Mapping[str, Price]) -> Price | None:
+    plain = _ON_A_CLOUD.sub("", model)
+    return overrides.get(model) or overrides.get(plain) or _PRICES.get(plain)
+
+
 @lru_cache(maxsize=1024)
 def _listed_cost(usage: Usage) -> float | None:
-    import genai_prices  # Its tables take 12 MiB.
+    import genai_prices  # Its tables take several MiB.
 
     # It counts cached tokens inside input_tokens, which Anthropic does not.
     counts = genai_prices.Usage(

@@ -1,7 +1,7 @@
 import pytest
 
 from costa_bot import Costa, Request
-from costa_bot.assistant.spending import cost
+from costa_bot.assistant.spending import cost, reaches
 from costa_bot.root.config import Price
 from costa_bot.state.calls import Usage
 from tests.servers.script import say
@@ -72,3 +72,15 @@ async def test_a_background_summary_leaves_the_limit_for_the_owner_to_hear(root,
     async with Costa(clock=clock) as costa:
         assert "daily_usd" in (await costa.run(Request("again"))).text
     assert not model.small_requests
+
+
+@pytest.mark.parametrize(
+    ("model", "tokens", "is_reached"),
+    [
+        ("claude-sonnet-4-6", 300_000, False),
+        ("claude-sonnet-4-6", 400_000, True),
+        ("nobody-knows", 400_000, False),
+    ],
+)
+def test_the_limit_goes_by_the_real_price(model, tokens, is_reached):
+    assert reaches(5, [Usage(model, output=tokens)], {}) is is_reached
