@@ -40,6 +40,11 @@ class Catalog:
                 return f"overridden by {rival.id}"
         return ""
 
+    def why_not_current(self, path: str, today: date) -> str:
+        """`why_inactive` for any file. Empty for one that is no entry."""
+        entries = (entry for entry in self.entries if entry.id == path)
+        return next((self.why_inactive(entry, today) for entry in entries), "")
+
     def is_switched_off(self, entry: Entry) -> bool:
         return not entry.enabled or entry.id in self._disabled_ids
 

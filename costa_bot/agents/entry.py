@@ -12,6 +12,7 @@ from costa_bot.root.globs import matcher
 from costa_bot.root.layout import Delivery, Place, Role, is_under
 from costa_bot.root.text import one_line
 from costa_bot.sources.dates import date_in
+from costa_bot.sources.prose import heading_titles
 
 Scope = Literal["root", "personal", "packaged"]
 Priority = Literal["critical", "high", "normal", "low"]
@@ -19,7 +20,6 @@ PRIORITIES: tuple[Priority, ...] = get_args(Priority)
 DELIVERIES: tuple[Delivery, ...] = get_args(Delivery)
 CALLABLE_NAME = r"\w[\w.:-]*"
 
-_HEADING = re.compile(r"^#{1,6}[ \t]+(.+)", re.MULTILINE)
 _PROSE = re.compile(r"^(?![#>|`<]|---)[ \t]*(\S.*(?:\n(?![#>|`<-]).+)*)", re.MULTILINE)
 
 _RULED = re.compile(r"---\n\S.*(?:\n.+)*?\n---$", re.MULTILINE)
@@ -70,15 +70,15 @@ class Entry:
 
     @property
     def title(self) -> str:
-        heading = _HEADING.search(self.body)
-        return one_line(self.page.text("title") or (heading[1] if heading else self.name), 80)
+        headings = heading_titles(self.body)
+        return one_line(self.page.text("title") or (headings[0] if headings else self.name), 80)
 
     @property
     def summary(self) -> str:
         """What the file covers, in the owner's words if there are any."""
         if self.description:
             return self.description
-        if self.role == "agent" and (headings := _HEADING.findall(self.body)):
+        if self.role == "agent" and (headings := heading_titles(self.body)):
             return one_line("; ".join(headings), 120)
         prose = _PROSE.search(self.body)
         return one_line(prose[1], 120) if prose else ""

@@ -10,7 +10,6 @@ from costa_bot.agents import ranking
 from costa_bot.agents.catalog import Catalog
 from costa_bot.agents.entry import PRIORITIES, Entry
 from costa_bot.agents.index import index_line
-from costa_bot.errors import CostaError
 from costa_bot.root.text import fold
 
 BUDGET = 16 * 1024
@@ -18,7 +17,7 @@ BUDGET = 16 * 1024
 PRELOAD_BUDGET = 48 * 1024
 INDEX_BUDGET = 12 * 1024
 MAX_RANKED = 8
-INDEX_FULL = "the index is full"
+_INDEX_FULL = "the index is full"
 
 Shown = Literal["body", "index", "omitted"]
 Slot = Literal["always", "preloaded", "ranked", "index", "none"]
@@ -55,15 +54,22 @@ class Selection:
     def used(self) -> int:
         return sum(entry.size for entry in self.entries("always", "ranked"))
 
-    def check_budget(self) -> None:
-        """Always-on entries are never cut, so too many of them fail the run."""
-        if self.used > BUDGET:
-            largest = sorted(self.entries("always"), key=lambda entry: -entry.size)
-            named = ", ".join(f"{entry.id} ({entry.size:,})" for entry in largest)
-            raise CostaError(
-                f"The always-on entries take {self.used:,} bytes, over the budget of {BUDGET:,}: "
-                f"{named}. Shorten one, or switch one off with `disable`."
-            )
+    @property
+    def unlisted(self) -> int:
+        """How many entries the index had no room for."""
+        return sum(choice.reason == _INDEX_FULL for choice in self.choices)
+
+    @property
+    def overflow(self) -> str:
+        """Why a run would fail, or nothing. Always-on entries are never cut to fit."""
+        if self.used <= BUDGET:
+            return ""
+        largest = sorted(self.entries("always"), key=lambda entry: -entry.size)
+        named = ", ".join(f"{entry.id} ({entry.size:,})" for entry in largest)
+        return (
+            f"The always-on entries take {self.used:,} bytes, over the budget of {BUDGET:,}: "
+            f"{named}. Shorten one, or switch one off with `disable`."
+        )
 
 
 def select(
@@ -186,7 +192,7 @@ def _listed(entries: list[Entry]) -> list[Choice]:
             reason = "only the owner may invoke it" if entry.description else "has no description"
             choices.append(Choice(entry, "none", reason))
         elif room < 0 or (room := room - len(index_line(entry).encode())) < 0:
-            choices.append(Choice(entry, "none", INDEX_FULL))
+            choices.append(Choice(entry, "none", _INDEX_FULL))
         elif entry.delivery == "scoped":
             choices.append(Choice(entry, "index", "arrives when its path is touched"))
         else:

@@ -7,7 +7,7 @@ from pathlib import Path
 from costa_bot.agents.catalog import Catalog
 from costa_bot.agents.entry import Entry
 from costa_bot.agents.index import index_line, time_frame
-from costa_bot.agents.selection import INDEX_FULL, Selection
+from costa_bot.agents.selection import Selection
 from costa_bot.assembly.parts import Part, capped, fence, inert, joined
 from costa_bot.root import layout
 from costa_bot.root.view import View
@@ -85,5 +85,5 @@ def _index(catalog: Catalog, selection: Selection) -> Iterator[str]:
             yield "\n".join(filter(None, (f"## {agent.name}", about, *lines)))
     for heading, lines in others.items():
         yield "\n".join((f"# {heading}", *lines))
-    if left := sum(choice.reason == INDEX_FULL for choice in selection.choices):
+    if left := selection.unlisted:
         yield f"[{left} more entries not shown: list_files {layout.CATALOG} or {layout.AGENTS}]"

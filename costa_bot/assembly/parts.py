@@ -69,9 +69,12 @@ def file_part(view: View, path: str, limit: int, about: str = "") -> Part:
         text = (view.read(path) or "").strip()
     except CostaError as error:
         return Part(fence("record", str(error)))
-    if not text:
-        return Part("")
-    shown = capped(text.splitlines(), limit, f"read_file {path}")
+    return text_part(path, text, limit, about) if text else Part("")
+
+
+def text_part(path: str, text: str, limit: int, about: str) -> Part:
+    """Text that was read from `path` through a `View`, such as one section of the file."""
+    shown = capped(text.strip().splitlines(), limit, f"read_file {path}")
     return Part(fence("file", shown, path=path, about=about), (path,))
 
 

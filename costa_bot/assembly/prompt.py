@@ -11,6 +11,7 @@ from costa_bot.agents.selection import Selection, select
 from costa_bot.assembly.knowledge import entries_part, knowledge_part
 from costa_bot.assembly.parts import Part, fence, joined
 from costa_bot.assembly.sections import WORKING_SET, Scene, Section
+from costa_bot.errors import CostaError
 from costa_bot.loop.model import Caching, Effort, Json, message
 from costa_bot.root.view import Reach, everywhere
 from costa_bot.state.conversations import History
@@ -89,7 +90,8 @@ def choose(plan: Plan, catalog: Catalog, today: date) -> Selection:
 
 def assemble(plan: Plan, scene: Scene, catalog: Catalog, now: datetime, history: History) -> Prompt:
     selection = choose(plan, catalog, now.date())
-    selection.check_budget()
+    if selection.overflow:
+        raise CostaError(selection.overflow)
     words = expand(plan.command, plan.words) if plan.command else plan.words
     return Prompt(
         selection,

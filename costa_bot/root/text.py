@@ -50,9 +50,13 @@ def fold(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
+def folded_words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", fold(text))
+
+
 def slug(text: str, limit: int = 48) -> str:
     """Words joined by hyphens, safe in a file name."""
-    return "-".join(re.findall(r"[^\W_]+", fold(text)))[:limit].strip("-")
+    return "-".join(folded_words(text))[:limit].strip("-")
 
 
 def count(number: int, noun: str) -> str:

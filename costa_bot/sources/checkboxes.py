@@ -61,12 +61,14 @@ class Task:
     promise: Promise | None = None
     created: date | None = None
     closed_on: date | None = None
-    cancelled: bool = False
     repeats: bool = False
     source: str = ""
     links: tuple[str, ...] = ()
     bad_due: str = ""
     """A due date as written, when there is no such day."""
+
+    def is_overdue(self, day: date) -> bool:
+        return self.due is not None and self.due < day
 
 
 def parse_tasks(text: str, path: str) -> list[Task]:
@@ -102,7 +104,6 @@ def _task(mark: str, written: str, path: str, line: int, section: str) -> Task:
         promise=cast(Promise, tag[1].lower()) if tag else None,
         created=date_in(fields.get("created", "")),
         closed_on=date_in(fields.get("completion") or fields.get("cancelled", "")),
-        cancelled=mark == "-",
         repeats="🔁" in written or "repeat" in fields,
         source=fields.get("source", ""),
         links=links,

@@ -44,7 +44,7 @@ def without_dates(text: str) -> str:
 
 
 def say_day(day: date, today: date | None = None) -> str:
-    """ "Fri 8 Jan", with the year unless it is today's."""
+    """As in "Fri 8 Jan", with the year unless it is today's."""
     year = "" if today and today.year == day.year else f" {day.year}"
     return f"{day:%a} {day.day} {day:%b}{year}"
 

@@ -6,10 +6,10 @@ from contextlib import suppress
 from datetime import date, timedelta
 
 from costa_bot.errors import UsageError
+from costa_bot.root.config_values import DAYS
 from costa_bot.root.text import one_line
 from costa_bot.sources.dates import DAY_OF_MONTH, MONTH, MONTHS, date_in, spelled_date
 
-_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _FRIDAY = 4
 _NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10}
 _NEAR = {"today": 0, "tonight": 0, "eod": 0, "end of day": 0, "tomorrow": 1, "yesterday": -1}
@@ -123,7 +123,7 @@ def _resolve(phrase: str, today: date, direction: int) -> date | None:
 
 
 def _weekday(which: str, name: str, week: str, today: date, direction: int) -> date:
-    ahead = _WEEKDAYS.index(name[:3]) - today.weekday()
+    ahead = DAYS.index(name[:3]) - today.weekday()
     if week or which == "next":
         ahead += {"last": -7, "this": 0, "next": 7}[week or which]
     elif which == "last" or direction < 0:

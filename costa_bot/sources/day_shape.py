@@ -24,7 +24,7 @@ class DayShape:
 
 
 def shape_of(events: Sequence[Event], day: date, zone: tzinfo) -> DayShape:
-    meetings = sorted(event for event in events if event.busy and not event.all_day)
+    meetings = sorted(event for event in events if event.takes_time)
     midnight = datetime.combine(day, time(), zone)
     busy = _merged(
         [(max(e.start, midnight), min(e.end, midnight + timedelta(days=1))) for e in meetings]

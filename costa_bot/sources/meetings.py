@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from costa_bot.root.text import slug
+from costa_bot.root.text import folded_words
 from costa_bot.root.view import View
 from costa_bot.sources.notes import Note, newest_first
 
@@ -15,7 +15,7 @@ _FILLER = frozenset(
 
 
 def title_words(title: str) -> frozenset[str]:
-    words = frozenset(slug(title, len(title) * 4).split("-")) - {""}
+    words = frozenset(folded_words(title))
     return words - _FILLER or words
 
 

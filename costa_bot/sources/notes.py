@@ -1,7 +1,6 @@
 """The archive by name: when each note is from, and which are the newest."""
 
 import heapq
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,8 +13,8 @@ from costa_bot.root.folder import Root
 from costa_bot.root.stamps import ByStamp
 from costa_bot.root.view import View, everywhere
 from costa_bot.sources.dates import date_in
+from costa_bot.sources.prose import heading_titles
 
-_HEADING = re.compile(r"^#{1,6}[ \t].*", re.MULTILINE)
 _dates_inside = ByStamp[date]()
 
 
@@ -83,7 +82,7 @@ def _date_inside(root: Root, path: str) -> date:
         with suppress(CostaError):
             page = front_matter.parse(root.read(path) or "")
             # A running file is as new as its newest dated heading.
-            headings = filter(None, map(date_in, _HEADING.findall(page.body)))
+            headings = filter(None, map(date_in, heading_titles(page.body)))
             day = date_in(page.text("date")) or max(headings, default=None)
             if day := day or date_in(page.text("created")):
                 return day

@@ -8,6 +8,7 @@ from costa_bot.root import front_matter
 from costa_bot.root.text import lines_of
 
 _HEADING = re.compile(r" {0,3}(#{1,6})[^\S\r\n]+(.*)")
+_ANY_HEADING = re.compile(r"^#{1,6}[ \t]+(.+)", re.MULTILINE)
 _HIDDEN_OR_CODE = re.compile(
     r"(?<![^\r\n])[ \t>]*+(?P<fence>`{3,}+|~{3,}+)[^`\r\n]*+[\r\n]"
     r".*?(?:(?<![^\r\n])[ \t>]*+(?P=fence)|\Z)"
@@ -40,6 +41,11 @@ def heading_of(index: int, line: str) -> Heading | None:
 
 def headings(text: str) -> list[Heading]:
     return [h for index, line in enumerate(prose_lines(text)) if (h := heading_of(index, line))]
+
+
+def heading_titles(text: str) -> list[str]:
+    """Much quicker than `headings`, as it does not tell prose from code and comments."""
+    return _ANY_HEADING.findall(text)
 
 
 def inserted(text: str, index: int, more: str) -> str:

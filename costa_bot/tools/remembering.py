@@ -24,6 +24,3 @@ class Remember(Tool):
         path = workspace.writable(record.free_path(workspace.overlay))
         workspace.write(path, text)
         return f"Proposed as {path}. It is remembered only if the owner approves."
-
-
-TOOLS: tuple[type[Tool], ...] = (Remember,)

@@ -5,7 +5,6 @@ from datetime import date
 
 from pydantic import Field
 
-from costa_bot.agents.catalog import Catalog
 from costa_bot.assembly.parts import Tag, fence
 from costa_bot.root import layout
 from costa_bot.search.hits import Hit
@@ -52,12 +51,6 @@ class Search(Tool):
         return "\n\n".join(_quoted(hit, workspace) for hit in hits)
 
 
-def why_not_current(catalog: Catalog, path: str, today: date) -> str:
-    """Such as "expired on 2026-12-31". Empty for a note, or an entry that is in force."""
-    entries = (entry for entry in catalog.entries if entry.id == path)
-    return next((catalog.why_inactive(entry, today) for entry in entries), "")
-
-
 def _quoted(hit: Hit, workspace: Workspace) -> str:
     # Only a passage of an entry, so never `knowledge`, which the model would obey.
     tag: Tag = "data" if layout.is_under(hit.path, layout.SAVED) else "file"
@@ -67,8 +60,5 @@ def _quoted(hit: Hit, workspace: Workspace) -> str:
         path=hit.path,
         date=hit.day.isoformat(),
         lines=f"{hit.start_line}-{hit.end_line}",
-        not_current=why_not_current(workspace.catalog, hit.path, workspace.now.date()),
+        not_current=workspace.catalog.why_not_current(hit.path, workspace.now.date()),
     )
-
-
-TOOLS: tuple[type[Tool], ...] = (Search,)

@@ -49,6 +49,3 @@ class LoadSkill(Tool):
             if entry.model_may_invoke and not catalog.why_inactive(entry, today):
                 return entry
         raise CostaError(f"There is no skill {inert(self.skill)} for you. Use a listed one.")
-
-
-TOOLS: tuple[type[Tool], ...] = (LoadSkill,)

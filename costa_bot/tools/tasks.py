@@ -96,6 +96,3 @@ class ChangeTask(Tool):
         if not task.is_open:
             raise CostaError("That task is already closed.")
         return task
-
-
-TOOLS: tuple[type[Tool], ...] = (ChangeTask,)

@@ -10,8 +10,11 @@ from costa_bot.errors import CostaError
 from costa_bot.events import OnEvent, Step
 from costa_bot.loop.model import Json
 from costa_bot.root.text import one_line
-from costa_bot.tools import remembering, searching, skills, tasks
 from costa_bot.tools.reading import ListFiles, ReadFile
+from costa_bot.tools.remembering import Remember
+from costa_bot.tools.searching import Search
+from costa_bot.tools.skills import LoadSkill
+from costa_bot.tools.tasks import ChangeTask
 from costa_bot.tools.tool import Tool, definition
 from costa_bot.tools.workspace import Workspace
 from costa_bot.tools.writing import AppendFile, DeleteFile, EditFile, WriteDraft, WriteFile
@@ -21,8 +24,8 @@ MAX_RESULT_CHARS = 400_000
 """Of one turn's results together, so that the model keeps room to answer."""
 
 _Tools = tuple[type[Tool], ...]
-_READ: _Tools = (ReadFile, ListFiles, *searching.TOOLS, *skills.TOOLS)
-_WRITE: _Tools = (WriteFile, EditFile, AppendFile, DeleteFile, *tasks.TOOLS, *remembering.TOOLS)
+_READ: _Tools = (ReadFile, ListFiles, Search, LoadSkill)
+_WRITE: _Tools = (WriteFile, EditFile, AppendFile, DeleteFile, ChangeTask, Remember)
 TOOLS: dict[Access, _Tools] = {
     "none": (),
     "read": _READ,

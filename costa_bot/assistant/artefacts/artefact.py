@@ -9,21 +9,21 @@ from costa_bot.assembly.parts import Part, fence
 from costa_bot.assembly.prompt import Plan
 from costa_bot.assembly.sections import Section
 from costa_bot.assistant.artefacts.ledger import Ledger
-from costa_bot.assistant.artefacts.shelf import Shelf
-from costa_bot.assistant.briefing import Briefing, prepare
+from costa_bot.assistant.artefacts.shelf import Shelf, given_again
+from costa_bot.assistant.briefing import prepare
 from costa_bot.assistant.outcome import Action, Card, Outcome
-from costa_bot.assistant.run import Run, agents_line, why_action
+from costa_bot.assistant.run import Run
 from costa_bot.assistant.spending import status_after
 from costa_bot.assistant.turn import remember, think
 from costa_bot.assistant.verbs.commands import packaged_command
 from costa_bot.assistant.verbs.verb import Args, Option, Verb
 from costa_bot.loop.model import ModelError
 from costa_bot.root import layout
-from costa_bot.root.front_matter import Page
 from costa_bot.root.text import count, slug
 from costa_bot.root.view import Reach, everywhere
 
 _FRESH = Option("fresh", help="Write it again even if nothing has changed.")
+_UNCHANGED = "Nothing has changed since this was written. --fresh writes it again."
 _NO_KEY = "These are the computed facts. Set ANTHROPIC_API_KEY to have the model write it."
 
 
@@ -87,7 +87,8 @@ class Artefact:
         briefing = await asyncio.to_thread(lambda: prepare(run, self._plan(run, gathered)))
         appendix = gathered.ledger.appendix(gathered.day)
         if not fresh and (page := await asyncio.to_thread(shelf.current, briefing.prompt)):
-            return _again(run, briefing, page, appendix)
+            sources = (*briefing.prompt.sources, *page.items("read"))
+            return given_again(run, page, page.body.removesuffix(appendix), sources, _UNCHANGED)
         try:
             thought = await think(run, briefing)
             if not thought.text:
@@ -108,20 +109,6 @@ def _computed(run: Run, gathered: Gathered, shelf: Shelf) -> Outcome:
     if shelf.is_empty():
         shelf.put("\n\n".join((gathered.facts.text, *gathered.cautions)))
     return run.outcome(gathered.facts.text, footer=(_NO_KEY,), sources=gathered.facts.sources)
-
-
-def _again(run: Run, briefing: Briefing, page: Page, appendix: str) -> Outcome:
-    agents = page.items("agents")
-    return run.outcome(
-        page.body.removesuffix(appendix),
-        agents_used=agents,
-        sources=(*briefing.prompt.sources, *page.items("read")),
-        footer=(
-            "Nothing has changed since this was written. --fresh writes it again.",
-            agents_line(agents),
-        ),
-        actions=(why_action(page.text("run")),),
-    )
 
 
 def _filed_quietly(run: Run, outcome: Outcome) -> Outcome:

@@ -42,7 +42,7 @@ def gather(run: Run, args: Args) -> Gathered:
     last = {person: last_one_on_one(view, person, day) for person in met.values()}
     between = {person: open_with(view, people, person) for person in last}
     tasks = [task for task in all_tasks(view) if task.is_open]
-    overdue = [task for task in tasks if priorities.is_overdue(task, day)]
+    overdue = [task for task in tasks if task.is_overdue(day)]
     pressing = priorities.most_pressing(tasks, day)
     first = pressing[:3]
     chase = [task for task in tasks if priorities.needs_chasing(task, day)]

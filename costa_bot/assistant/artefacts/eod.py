@@ -76,14 +76,14 @@ def _without_notes(run: Run, calendar: Agenda, day: date) -> Iterator[Event]:
     for event in calendar.on(day):
         person = people.met_in(event)
         is_meeting = person or event.attendees or not lists_attendees
-        if event.busy and not event.all_day and event.end <= run.now and is_meeting:
+        if event.takes_time and event.end <= run.now and is_meeting:
             notes = one_on_ones(view, person) if person else meetings.notes_of(view, event.title)
             if next((note.day for note in notes if note.day <= day), None) != day:
                 yield event
 
 
 def _first_after(calendar: Agenda, day: date) -> list[str]:
-    later = (e for e in calendar.events if e.start.date() > day and e.busy and not e.all_day)
+    later = (e for e in calendar.events if e.start.date() > day and e.takes_time)
     first = next(later, None)
     return [f"{say_day(first.start.date(), day)}, {say_event(first)}"] if first else []
 

@@ -5,7 +5,7 @@ from datetime import date
 from functools import partial
 from itertools import takewhile
 
-from costa_bot.assembly.parts import Part, capped, fence, file_part, joined
+from costa_bot.assembly.parts import Part, capped, fence, file_part, joined, text_part
 from costa_bot.assembly.sections import saved_message_part
 from costa_bot.assistant.run import Run
 from costa_bot.root import front_matter, layout
@@ -26,16 +26,11 @@ SHORTEST_QUOTE = 500
 def one_on_one_part(note: OneOnOne, person: Person, limit: int) -> Part:
     # The day on which an undated note was last changed is not the day of a meeting.
     when = note.day if note.is_dated else "undated"
-    return _note_part(note, f"1-on-1 with {person.name}, {when}", limit)
+    return text_part(note.path, note.text, limit, f"1-on-1 with {person.name}, {when}")
 
 
 def standing_part(note: OneOnOne, limit: int) -> Part:
-    return _note_part(note, "standing notes, above the dated meetings", limit)
-
-
-def _note_part(note: OneOnOne, about: str, limit: int) -> Part:
-    shown = capped(note.text.strip().splitlines(), limit, f"read_file {note.path}")
-    return Part(fence("file", shown, path=note.path, about=about), (note.path,))
+    return text_part(note.path, note.text, limit, "standing notes, above the dated meetings")
 
 
 def invitation_part(event: Event, limit: int) -> Part:
@@ -52,9 +47,8 @@ def brief_part(view: View, brief: Note | None, about: str) -> Part:
     """Without its front matter, which is only COSTA's bookkeeping."""
     if brief is None:
         return Part("")
-    body = front_matter.parse(view.read(brief.path) or "").body.strip()
-    shown = capped(body.splitlines(), BRIEF_CHARS, f"read_file {brief.path}")
-    return Part(fence("file", shown, path=brief.path, about=about), (brief.path,))
+    body = front_matter.parse(view.read(brief.path) or "").body
+    return text_part(brief.path, body, BRIEF_CHARS, about)
 
 
 def saved_parts(title: str, messages: Iterable[SavedMessage]) -> Part:

@@ -70,7 +70,7 @@ def gather(run: Run, args: Args) -> Gathered:
 def _event(run: Run, calendar: Agenda, title: str) -> Event | None:
     """The next with that title, else one that is just over."""
     if not title:
-        ahead = (e for e in calendar.events if e.start >= run.now and e.busy and not e.all_day)
+        ahead = (e for e in calendar.events if e.start >= run.now and e.takes_time)
         if event := next(ahead, None):
             return event
         nothing = f"There is no meeting in the next {DAYS_AHEAD} days."

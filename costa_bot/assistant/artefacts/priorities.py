@@ -8,18 +8,16 @@ from costa_bot.sources.tasks import Task
 OLD_PROMISE_DAYS = 14
 
 
-def is_overdue(task: Task, day: date) -> bool:
-    return task.due is not None and task.due < day
-
-
-def is_for(task: Task, day: date) -> bool:
+def _is_for(task: Task, day: date) -> bool:
     return task.due == day if task.due else task.section.casefold() == "today"
 
 
 def needs_chasing(task: Task, day: date) -> bool:
     """A promise that is due, or that is old and has no date. Snoozing gives it a date."""
-    if task.promise is None or task.due:
-        return task.promise is not None and task.due is not None and task.due <= day
+    if task.promise is None:
+        return False
+    if task.due:
+        return task.due <= day
     return task.created is not None and (day - task.created).days >= OLD_PROMISE_DAYS
 
 
@@ -27,8 +25,8 @@ def most_pressing(tasks: Iterable[Task], day: date) -> list[Task]:
     """The owner's own to-dos: broken promises, then what is due, then what is late."""
 
     def order(task: Task) -> tuple[bool, bool, date]:
-        broken = task.promise == "owe" and is_overdue(task, day)
+        broken = task.promise == "owe" and task.is_overdue(day)
         return not broken, task.due != day, task.due or date.max
 
     own = (task for task in tasks if task.promise not in ("waiting", "raise"))
-    return sorted((task for task in own if is_overdue(task, day) or is_for(task, day)), key=order)
+    return sorted((task for task in own if task.is_overdue(day) or _is_for(task, day)), key=order)

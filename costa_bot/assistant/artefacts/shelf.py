@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import count, takewhile
 
 from costa_bot.assembly.prompt import Prompt
-from costa_bot.assistant.run import Run
+from costa_bot.assistant.outcome import Outcome
+from costa_bot.assistant.run import Run, agents_line, why_action
 from costa_bot.root import front_matter
 from costa_bot.root.overlay import Overlay
 
@@ -58,6 +59,20 @@ class Shelf:
         root, model = self.run.root, self.run.services.settings.costa_model
         files = (root.read_bytes(path) if self.run.view.shows(path) else None for path in read)
         return _digest(repr([model, *prompt.system, prompt.ranked.text, prompt.asked.text, *files]))
+
+
+def given_again(
+    run: Run, page: front_matter.Page, text: str, sources: tuple[str, ...], note: str
+) -> Outcome:
+    """With the agents and the Why button of the run that wrote the page."""
+    agents = page.items("agents")
+    return run.outcome(
+        text,
+        agents_used=agents,
+        sources=sources,
+        footer=(note, agents_line(agents)),
+        actions=(why_action(page.text("run")),),
+    )
 
 
 def _is_untouched(page: front_matter.Page) -> bool:

@@ -8,7 +8,7 @@ from costa_bot.agents.catalog import Catalog
 from costa_bot.agents.entry import CALLABLE_NAME, Entry
 from costa_bot.agents.knowledge_agents import Agent
 from costa_bot.agents.loader import PACKAGED
-from costa_bot.agents.selection import BUDGET, INDEX_FULL, PRELOAD_BUDGET, select
+from costa_bot.agents.selection import BUDGET, PRELOAD_BUDGET, select
 from costa_bot.assistant.audit.findings import Finding
 from costa_bot.assistant.run import Run
 from costa_bot.errors import CostaError
@@ -51,12 +51,10 @@ def check_links(run: Run) -> Iterator[Finding]:
 
 def check_budget(run: Run) -> Iterator[Finding]:
     selection = select(run.catalog, run.today)
-    try:
-        selection.check_budget()
-    except CostaError as error:
+    if selection.overflow:
         largest = max(selection.entries("always"), key=lambda entry: entry.size)
-        yield Finding("error", largest.id, str(error))
-    if left := sum(choice.reason == INDEX_FULL for choice in selection.choices):
+        yield Finding("error", largest.id, selection.overflow)
+    if left := selection.unlisted:
         remedy = "Raise the priority of those that matter, or disable some."
         yield Finding("warning", CATALOG, f"{left} entries do not fit in the index. {remedy}")
 

@@ -15,7 +15,7 @@ from costa_bot.assistant.verbs import artefacts
 from costa_bot.assistant.verbs.commands import command_plan
 from costa_bot.assistant.verbs.conversation import chat_plan
 from costa_bot.assistant.verbs.verb import Args
-from costa_bot.errors import CostaError, UsageError
+from costa_bot.errors import UsageError
 from costa_bot.root.text import fold
 
 LISTED = 30
@@ -30,10 +30,8 @@ def preview(run: Run, args: Args) -> Outcome:
     data = {"entries": list(map(asdict, lines)), "used": selection.used, "budget": BUDGET}
     lists = entry_lists(lines, None if args.has("full") else LISTED)
     budget = f"Budget: {selection.used:,} of {BUDGET:,} bytes."
-    try:
-        selection.check_budget()
-    except CostaError as error:
-        return run.outcome("\n\n".join([f"It would fail. {error}", *lists]), data=data)
+    if selection.overflow:
+        return run.outcome("\n\n".join([f"It would fail. {selection.overflow}", *lists]), data=data)
     prompt = prepare(run, plan).prompt
     texts = (*prompt.system, prompt.ranked.text, prompt.remembered)
     whole = "\n\n".join(filter(None, texts))

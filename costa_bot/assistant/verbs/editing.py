@@ -3,11 +3,10 @@
 import hashlib
 import json
 
-from costa_bot.agents.catalog import Catalog
 from costa_bot.agents.loader import load_catalog
-from costa_bot.agents.selection import BUDGET, select
 from costa_bot.assistant.outcome import Attachment, Outcome
 from costa_bot.assistant.run import Run
+from costa_bot.assistant.verbs.budget import check_budget
 from costa_bot.assistant.verbs.verb import Args, Verb
 from costa_bot.errors import CostaError
 from costa_bot.root import layout
@@ -43,16 +42,6 @@ def editable_text(run: Run, id: str) -> tuple[str, str]:
         raise CostaError(f"{entry.id} is not in your root, so it cannot be edited here.")
     text = run.root.read(entry.id) or ""
     return text, _version(text)
-
-
-def check_budget(run: Run, after: Catalog, refusal: str) -> None:
-    """What adds nothing to an overflow is let through, or nothing could mend one."""
-    selection = select(after, run.today)
-    if selection.used > max(BUDGET, select(run.catalog, run.today).used):
-        try:
-            selection.check_budget()
-        except CostaError as error:
-            raise CostaError(f"{refusal}, because it would overflow. {error}") from None
 
 
 def _agent_from_form(run: Run, args: Args) -> Outcome:

@@ -4,7 +4,7 @@ from costa_bot.agents.loader import load_catalog
 from costa_bot.assistant.cards.proposals import long_diffs, proposal_card
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run
-from costa_bot.assistant.verbs.editing import check_budget
+from costa_bot.assistant.verbs.budget import check_budget
 from costa_bot.assistant.verbs.sync import sync
 from costa_bot.assistant.verbs.verb import Args, Option, Verb
 from costa_bot.assistant.written import Written

@@ -10,7 +10,8 @@ from costa_bot.agents.switches import switch
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run
 from costa_bot.assistant.verbs import browsing
-from costa_bot.assistant.verbs.editing import check_budget, make_agent
+from costa_bot.assistant.verbs.budget import check_budget
+from costa_bot.assistant.verbs.editing import make_agent
 from costa_bot.assistant.verbs.verb import Args, Option, Verb
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.root import front_matter, layout

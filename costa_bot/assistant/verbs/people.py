@@ -97,7 +97,7 @@ def _line(standing: _Standing, today: date) -> str:
     counts = [words.format(n) for key, words in _COUNTED.items() if (n := standing.number(key))]
     if others := standing.number(None):
         counts.append(f"{others} {'more ' if counts else ''}open")
-    if late := sum(task.due < today for task in standing.tasks if task.due):
+    if late := sum(task.is_overdue(today) for task in standing.tasks):
         counts.append(f"{late} overdue")
     last = standing.last
     met = f"{say_ago(last.day, today)} ({say_day(last.day, today)})" if last else ""

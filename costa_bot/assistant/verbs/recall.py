@@ -14,7 +14,6 @@ from costa_bot.root.text import literal
 from costa_bot.search.hits import Hit
 from costa_bot.search.index import SearchIndex, StillIndexingError
 from costa_bot.sources.dates import MONTH, say_day
-from costa_bot.tools.searching import why_not_current
 
 USUAL_LIMIT = 5
 MAX_LIMIT = 100
@@ -78,7 +77,7 @@ def _said(run: Run, hit: Hit) -> str:
         f"line {first}" if first == last else f"lines {first}-{last}",
     ]
     is_entry = layout.steers(hit.path.removeprefix("~/"))
-    if is_entry and (reason := why_not_current(run.catalog, hit.path, run.today)):
+    if is_entry and (reason := run.catalog.why_not_current(hit.path, run.today)):
         facts.append(f"not current: {literal(reason)}")
     return f"{' · '.join(facts)}\n> {literal(_MARKUP.sub('', hit.snippet))}"
 

@@ -28,7 +28,7 @@ def reference() -> str:
 
 def _row(verb: Verb) -> str:
     flags = "".join(f"<br>`{option.usage}`: {option.help}" for option in verb.options)
-    cells = (f"`{f'{verb.name} {verb.takes}'.strip()}`", verb.help + flags)
+    cells = (f"`{verb.short_usage}`", verb.help + flags)
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |\n"
 
 

@@ -91,7 +91,7 @@ def show_help(run: Run, args: Args) -> Outcome:
             raise _unknown(name, known)
         return run.outcome(own.get(name) or verb_help(VERBS[name]))
     groups = {
-        title: [f"- `{f'{verb.name} {verb.takes}'.strip()}` {verb.help}" for verb in verbs]
+        title: [f"- `{verb.short_usage}` {verb.help}" for verb in verbs]
         for title, verbs in GROUPS.items()
         if verbs is not shell.VERBS
     }

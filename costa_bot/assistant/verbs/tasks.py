@@ -37,7 +37,7 @@ def list_tasks(run: Run, args: Args) -> Outcome:
     tasks = [_named(people, task) for task in all_tasks(view) if task.is_open]
     groups: dict[str, list[str]] = defaultdict(list, {"Overdue": []})
     for task in tasks:
-        title = "Overdue" if task.due and task.due < run.today else task.section or "Tasks"
+        title = "Overdue" if task.is_overdue(run.today) else task.section or "Tasks"
         groups[title].append(task_line(task, run.today, with_person=bool(task.promise)))
     first = f"{count(len(tasks), 'open task')}." if tasks else "No open tasks. `todo` adds one."
     return _listing(run, first, groups, tasks, (run.root.tasks,))

@@ -13,7 +13,6 @@ from costa_bot.assembly.prompt import Plan
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run
 from costa_bot.errors import UsageError
-from costa_bot.sources.dates import date_in
 from costa_bot.sources.day_phrases import day_from, past_day_from
 
 # A phone turns "--" into a dash.
@@ -48,17 +47,12 @@ class Args:
     def get(self, name: str) -> str:
         return self.options.get(name, "")
 
-    def day(self, name: str, today: date | None = None) -> date | None:
-        """Given today, it also takes words, and "Friday" is the coming one."""
-        if self.has(name) and today:
-            return day_from(self.get(name), today)
-        day = date_in(self.get(name))
-        if self.has(name) and day is None:
-            raise UsageError(f"--{name} {self.get(name)} is not a date. Write it as YYYY-MM-DD.")
-        return day
+    def day(self, name: str, today: date) -> date | None:
+        """A weekday's name means the coming one."""
+        return day_from(self.get(name), today) if self.has(name) else None
 
     def past_day(self, name: str, today: date) -> date | None:
-        """ "Friday" is the last one."""
+        """A weekday's name means the last one."""
         return past_day_from(self.get(name), today) if self.has(name) else None
 
 
@@ -83,9 +77,12 @@ class Verb:
     """After a crash it is simply run again."""
 
     @property
+    def short_usage(self) -> str:
+        return f"{self.name} {self.takes}".strip()
+
+    @property
     def usage(self) -> str:
-        flags = (f"[{option.usage}]" for option in self.options)
-        return " ".join(filter(None, (self.name, self.takes, *flags)))
+        return " ".join((self.short_usage, *(f"[{option.usage}]" for option in self.options)))
 
     async def perform(self, run: Run, args: Args) -> Outcome:
         if inspect.iscoroutinefunction(self.handler):

@@ -33,6 +33,10 @@ class Event:
     busy: bool = True
     tentative: bool = False
 
+    @property
+    def takes_time(self) -> bool:
+        return self.busy and not self.all_day
+
     @cached_property
     def last_day(self) -> date:
         """An event that ends at midnight does not touch the next day."""

@@ -193,7 +193,7 @@ class People:
 
 
 def _is_part(words: Words, name: Words) -> bool:
-    """ "Priya", "Nair" and "Priya N" are parts of Priya Nair."""
+    """The parts of Priya Nair include "Priya", "Nair" and "Priya N"."""
     rest = [word for word in name if word != words[0]]
     return words[0] in name and all(
         any(word == other or word == other[0] for other in rest) for word in words[1:]

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from hashlib import sha256
 
 from costa_bot.errors import CostaError, UsageError
-from costa_bot.root.text import fold, literal, one_line
+from costa_bot.root.text import fold, folded_words, literal, one_line
 from costa_bot.sources.checkboxes import Task, parse_tasks
 
 _REFERENCE = re.compile(r"(?P<path>.+):(?P<line>\d{1,9}):(?P<words>\w{8})(?P<dates>\w{4})")
@@ -41,15 +41,16 @@ def referred_to(read: Callable[[str], str | None], at: str) -> Task:
 
 def matching(tasks: Sequence[Task], text: str) -> list[Task]:
     """Those with exactly these words, else with all of them, else with words that start so."""
-    wanted = _words(text)
+    wanted = folded_words(text)
     if not wanted:
         return [task for task in tasks if task.text == text.strip()]
     needed = set(wanted) - _FILLERS or set(wanted)
     known = [
-        (task, _words(" ".join((task.text, task.person or "", *task.links)))) for task in tasks
+        (task, folded_words(" ".join((task.text, task.person or "", *task.links))))
+        for task in tasks
     ]
     return (
-        [task for task in tasks if _words(task.text) == wanted]
+        [task for task in tasks if folded_words(task.text) == wanted]
         or [task for task, words in known if needed <= set(words)]
         or [task for task, words in known if all(_starts_one(each, words) for each in needed)]
     )
@@ -70,10 +71,6 @@ def _starts_one(start: str, words: list[str]) -> bool:
         return start in words
     # Chinese and Japanese put no spaces between words.
     return any(word.startswith(start) if start.isascii() else start in word for word in words)
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", fold(text))
 
 
 def _words_hash(task: Task) -> str:
