@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError, model_validator
 from costa_bot.agents.entry import Problem
 from costa_bot.errors import CostaError
 from costa_bot.root import layout
-from costa_bot.root.config import plain_key
+from costa_bot.root.config import bare_key
 from costa_bot.root.text import one_line
 from costa_bot.root.view import View
 
@@ -34,11 +34,10 @@ class _AgentFile(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _however_spelled(cls, given: object) -> object:
-        """`Name`, `when-to-use` and `whenToUse` are the same keys."""
         if not isinstance(given, dict):
             return given
-        names = {plain_key(name): name for name in cls.model_fields}
-        return {names.get(plain_key(key), key): value for key, value in given.items()}
+        names = {bare_key(name): name for name in cls.model_fields}
+        return {names.get(bare_key(key), key): value for key, value in given.items()}
 
 
 def load_agents(view: View, paths: Iterable[str]) -> tuple[list[Agent], list[Problem]]:

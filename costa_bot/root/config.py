@@ -44,6 +44,11 @@ def plain_key(key: str) -> str:
     return key.strip().lower().replace("-", "_").replace(" ", "_")
 
 
+def bare_key(key: str) -> str:
+    """`when-to-use`, `when_to_use` and `whenToUse` are one key."""
+    return plain_key(key).replace("_", "")
+
+
 class Table(BaseModel):
     # Unknown keys are kept so that they can be named.
     model_config = ConfigDict(frozen=True, extra="allow")
@@ -53,10 +58,10 @@ class Table(BaseModel):
     def _with_plain_keys(cls, typed: object) -> object:
         if not isinstance(typed, dict):
             return typed
-        known = {name.replace("_", ""): name for name in cls.model_fields}
+        known = {bare_key(name): name for name in cls.model_fields}
         table: dict[str, object] = {}
         for key, value in typed.items():
-            name = known.get(plain_key(key).replace("_", ""), str(key))
+            name = known.get(bare_key(key), str(key))
             if name in table:
                 raise ValueError(f"{name} is there twice, in two spellings. Keep one")
             table[name] = value

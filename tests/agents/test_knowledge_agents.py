@@ -42,3 +42,10 @@ async def test_the_model_cannot_claim_an_agent(ask, model, claim):
     model.will(read_file("context/agents/profile/absent.md"), say(f"```\nls\n```\n\n{claim}"))
     outcome = await ask("hello")
     assert (outcome.text, outcome.footer) == ("```\nls\n```", ("Agents used: none",))
+
+
+@pytest.mark.parametrize("key", ["when_to_use", "When-To-Use", "whenToUse"])
+async def test_an_agents_keys_are_read_however_they_are_spelt(told, root, key):
+    root.write(BUDGET, "Twelve pounds.")
+    root.write("context/agents/finance/agent.json", f'{{"{key}": "Money comes up."}}')
+    assert "Use when: Money comes up." in await told()
