@@ -1,10 +1,10 @@
-"""One connection, shared by threads, at the newest schema."""
+"""One connection, shared by threads, at the newest schema. It outlives damage and deletion."""
 
 import logging
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,25 +16,19 @@ from costa_bot.state.migrations import MIGRATIONS
 log = logging.getLogger(__name__)
 
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_WORK_IN_HAND = ("inbox", "marks")
+"""Whoever deletes the state means to lose its history, and not a message that awaits an answer."""
 
 
 class Database:
     def __init__(self, file: Path) -> None:
         self._file = file
         self._lock = threading.RLock()
-        # Two first starts at once would race to switch the journal mode, which does not wait.
-        with FileLock(f"{file}.lock", mode=0o600):
-            try:
-                self._connect()
-            except sqlite3.DatabaseError as error:
-                if error.sqlite_errorcode not in _DAMAGED:
-                    raise
-                self._set_aside()
-                self._connect()
+        with self._alone():
+            self._open()
 
     def rows(self, sql: str, *values: object) -> list[Any]:
-        with self._lock:
-            return self._connection.execute(sql, values).fetchall()
+        return self._execute(sql, values)[0]
 
     def value(self, sql: str, *values: object) -> Any:
         """The first column of the first row, or None."""
@@ -43,38 +37,107 @@ class Database:
 
     def change(self, sql: str, *values: object) -> int:
         """Returns the number of rows changed."""
-        with self._lock:
-            return self._connection.execute(sql, values).rowcount
+        return self._execute(sql, values)[1]
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        with self._lock, self._connection:
-            self._connection.execute("BEGIN IMMEDIATE")
-            yield
+        # Not `with connection`, as the connection may be replaced on the way.
+        with self._lock:
+            self.change("BEGIN IMMEDIATE")
+            try:
+                yield
+                self._connection.commit()
+            finally:
+                self._connection.rollback()
 
     def close(self) -> None:
         with self._lock:
             self._connection.close()
 
+    def _execute(self, sql: str, values: Sequence[object]) -> tuple[list[Any], int]:
+        """Damage shows only when its page is read, and a full check would slow each start."""
+        with self._lock:
+            if self._has_moved():
+                self._renew()
+            try:
+                cursor = self._connection.execute(sql, values)
+                return cursor.fetchall(), cursor.rowcount
+            except sqlite3.DatabaseError as error:
+                if not _is_damage(error):
+                    raise
+            self._renew()
+            cursor = self._connection.execute(sql, values)
+            return cursor.fetchall(), cursor.rowcount
+
+    def _has_moved(self) -> bool:
+        try:
+            return self._file.stat().st_ino != self._inode
+        except FileNotFoundError:
+            return True
+
+    def _alone(self) -> FileLock:
+        """Two first starts at once would race to switch the journal mode, which does not wait."""
+        for folder in reversed(self._file.parents):
+            if not folder.exists():
+                folder.mkdir(mode=0o700, exist_ok=True)
+        return FileLock(f"{self._file}.lock", mode=0o600)
+
+    def _renew(self) -> None:
+        """Goes on in a new file, with what can still be read of the old one."""
+        with self._alone():
+            old, has_moved = self._connection, self._has_moved()
+            if not has_moved:
+                self._set_aside()
+            self._open()
+            new = self._connection
+            listed = new.execute("SELECT tbl_name FROM sqlite_master WHERE type = 'table'")
+            with closing(old):
+                for table in _WORK_IN_HAND if has_moved else [name for (name,) in listed]:
+                    _copy(table, old, new)
+
+    def _open(self) -> None:
+        try:
+            self._connect()
+        except sqlite3.DatabaseError as error:
+            if not _is_damage(error):
+                raise
+            self.close()
+            self._set_aside()
+            self._connect()
+
     def _connect(self) -> None:
+        if not self._file.exists():
+            for suffix in ("-wal", "-shm"):
+                Path(f"{self._file}{suffix}").unlink(missing_ok=True)
         self._file.touch(mode=0o600)
-        self._connection = sqlite3.connect(
+        self._inode = self._file.stat().st_ino
+        self._connection = connection = sqlite3.connect(
             self._file, timeout=10, isolation_level=None, check_same_thread=False
         )
-        self.rows("PRAGMA journal_mode = WAL")
-        self.rows("PRAGMA synchronous = NORMAL")
-        self.rows("PRAGMA secure_delete = FAST")
-        version = self.value("PRAGMA user_version")
+        for setting in ("journal_mode = WAL", "synchronous = NORMAL", "secure_delete = FAST"):
+            connection.execute(f"PRAGMA {setting}").fetchall()
+        [(version,)] = connection.execute("PRAGMA user_version")
         if version > len(MIGRATIONS):
             raise CostaError(f"{self._file} was written by a newer COSTA. Upgrade COSTA.")
         for number, statements in enumerate(MIGRATIONS[version:], version + 1):
-            with self.transaction():
-                for statement in (*statements, f"PRAGMA user_version = {number}"):
-                    self.change(statement)
+            with connection:
+                for sql in ("BEGIN IMMEDIATE", *statements, f"PRAGMA user_version = {number}"):
+                    connection.execute(sql)
 
     def _set_aside(self) -> None:
-        self.close()
         kept = self._file.replace(self._file.with_suffix(".damaged"))
-        for suffix in ("-wal", "-shm"):
-            Path(f"{self._file}{suffix}").unlink(missing_ok=True)
-        log.warning("The state was damaged and is set aside as %s. Chat history starts anew.", kept)
+        log.warning("The state was damaged and is set aside as %s. Chat history may be lost.", kept)
+
+
+def _is_damage(error: sqlite3.DatabaseError) -> bool:
+    """The low byte of an extended code is its kind. Python's own errors have no code."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED
+
+
+def _copy(table: str, old: sqlite3.Connection, new: sqlite3.Connection) -> None:
+    """As far as the first row that cannot be read."""
+    with new, suppress(sqlite3.DatabaseError):
+        rows = old.execute(f"SELECT * FROM {table}")
+        places = ", ".join("?" * len(rows.description))
+        new.execute("BEGIN IMMEDIATE")
+        new.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({places})", rows)
