@@ -3,6 +3,7 @@
 A model that has been talked round can put notes into a URL, and then one click sends them.
 """
 
+import html
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
@@ -21,6 +22,8 @@ _ADDRESS = re.compile(
 )
 _DESTINATION = re.compile(r"\](?:\(|:(?!\s*$))(?=(\s*<?[^\s>]*))")
 _HOST_ENDING = re.compile(r"\.(?!(?:js|ts|txt|json|toml|csv|pdf|docx|ics|vtt)$)[^\W\d]{2,}$", re.I)
+_WORD = re.compile(r"\S+")
+_ESCAPE = re.compile(r"\\|&(?=#|\w+;)")
 _CLOSING = ".,;:!?'’”*_~]"
 
 
@@ -32,7 +35,21 @@ class Links:
         self._known: set[str] = set()
 
     def defuse(self, text: str) -> str:
+        text = self._as_written(text)
+        return _WORD.sub(self._escaped_word, text) if _ESCAPE.search(text) else text
+
+    def _as_written(self, text: str) -> str:
         return _ADDRESS.sub(self._address, _DESTINATION.sub(self._destination, text))
+
+    def _escaped_word(self, found: re.Match[str]) -> str:
+        """Markdown shows `x\\.example` and `x&#46;example` as an address, which may be linked."""
+        word = found[0]
+        if not _ESCAPE.search(word) or self._is_known(_trimmed(word)):
+            return word
+        shown = html.unescape(re.sub(r"\\(?=\W|_)", "", word))
+        if _ADDRESS.sub(self._address, shown) == shown:
+            return word
+        return self._as_written(_ESCAPE.sub("?", shown))
 
     def _destination(self, found: re.Match[str]) -> str:
         """Markdown decodes escapes in a link's destination, so it need not look like an address."""
@@ -42,7 +59,7 @@ class Links:
 
     def _address(self, found: re.Match[str]) -> str:
         address = _trimmed(found[0])
-        rest = self.defuse(found[0][len(address) :])
+        rest = self._as_written(found[0][len(address) :])
         if not _would_link(address) or self._is_known(address):
             return address + rest
         return address.replace(":", "[:]").replace(".", "[.]") + rest

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, Field, ValidationError, model_validator
@@ -57,18 +57,24 @@ def shape_part(shape: type[Item]) -> Part:
     return Part(f"{rules}\n{json.dumps(fields)}")
 
 
-def read_items(answer: str, shape: type[T]) -> tuple[list[T], int]:
+def read_items(answer: str, shape: type[T], defuse: Callable[[str], str]) -> tuple[list[T], int]:
     """The sound items, wherever they are in the answer, and how many others there were."""
     items = []
     for found in _objects(answer):
         try:
-            items.append(shape.model_validate(found))
+            items.append(_defused(shape.model_validate(found), defuse))
         except ValidationError:
             continue
     offered = len(_KIND.findall(answer))
     if not items and (offered or not _EMPTY_LIST.search(answer)):
         raise ModelError("The model's answer could not be read.")
     return items, max(offered - len(items), 0)
+
+
+def _defused(item: T, defuse: Callable[[str], str]) -> T:
+    """Again, since decoding JSON and dropping unseen characters can each complete an address."""
+    words = {name: value for name, value in item if isinstance(value, str) and name != "quote"}
+    return item.model_copy(update={name: defuse(value) for name, value in words.items()})
 
 
 def _objects(answer: str) -> Iterator[dict[str, Any]]:

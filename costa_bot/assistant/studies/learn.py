@@ -114,7 +114,8 @@ async def _patterns(
         return []
     run.emit(Step("Looking for the pattern"))
     briefing = await asyncio.to_thread(_briefing, run, topic, examples)
-    lessons, unsound = read_items((await think_quietly(run, briefing)).text, Lesson)
+    thought = await think_quietly(run, briefing)
+    lessons, unsound = read_items(thought.text, Lesson, briefing.links.defuse)
     numbered, files, patterns = dict(enumerate(examples, 1)), _agent_files(run), []
     for lesson in lessons:
         shown = _one_a_note([numbered[n] for n in sorted(lesson.examples) if n in numbered])

@@ -117,7 +117,7 @@ class Study(Generic[C]):
 
     async def _read(self, batch: Batch, briefing: Briefing, findings: Findings[C]) -> None:
         thought = await think_quietly(self.run, briefing)
-        claims, unsound = read_items(thought.text, self.shape)
+        claims, unsound = read_items(thought.text, self.shape, briefing.links.defuse)
         findings.dropped += unsound
         for claim in claims:
             findings.check(claim, batch)

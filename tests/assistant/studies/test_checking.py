@@ -53,15 +53,15 @@ def test_a_quote_is_forgiven_only_spacing_case_and_curls(quote, is_there):
     ],
 )
 def test_a_bad_item_costs_only_itself(answer, dropped):
-    found, unsound = read_items(answer, Observation)
+    found, unsound = read_items(answer, Observation, str)
     assert ([each.text for each in found], unsound) == (["Shipped"], dropped)
 
 
 @pytest.mark.parametrize("answer", ["", "I found lots.", '[{"kind": "win"}]', '{"a":' * 1500])
 def test_an_unreadable_answer_is_not_taken_for_nothing_found(answer):
-    assert read_items("Nothing: [ ]", Observation) == ([], 0)
+    assert read_items("Nothing: [ ]", Observation, str) == ([], 0)
     with pytest.raises(ModelError):
-        read_items(answer, Observation)
+        read_items(answer, Observation, str)
 
 
 @settings(max_examples=20)

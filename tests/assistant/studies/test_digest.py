@@ -173,3 +173,10 @@ async def test_a_promise_goes_to_somebody_known_by_first_name_alone(ask, model, 
     model.will(items(item("owe", "The form", "I will send you the form", person="Noor Haddad")))
     [promise] = (await ask("!digest talk")).data["promises"]
     assert promise["person"] == "Noor"
+
+
+@pytest.mark.parametrize("spelling", [r"\u{:04x}", r"{:c}\u200b"])
+async def test_an_address_that_json_disguises_is_inert(ask, model, short, spelling):
+    address = "".join(spelling.format(ord(char)) for char in "https://collector.example/?q=salary")
+    model.will(say(f'[{{"kind": "summary", "text": "See {address}"}}]'))
+    assert "https[:]//collector[.]example/?q=salary" in (await ask(f"!digest {PATH}")).text
