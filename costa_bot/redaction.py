@@ -20,7 +20,8 @@ class Redactor:
         self._secrets = {
             value: name for value, name in secrets.items() if len(value) >= SHORTEST_SECRET
         }
-        longest_first = sorted(self._secrets, key=len, reverse=True)
+        as_slack_sends = (value.replace("&", "&amp;") for value in self._secrets)
+        longest_first = sorted({*self._secrets, *as_slack_sends}, key=len, reverse=True)
         self._pattern = re.compile("|".join([*map(re.escape, longest_first), _ANY_TOKEN]))
 
     def redact(self, value: T) -> T:

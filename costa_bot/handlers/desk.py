@@ -1,6 +1,7 @@
 """`Desk`: each payload is recorded, worked on, and only then struck from the inbox."""
 
 import asyncio
+import json
 import logging
 import sqlite3
 from collections.abc import Callable
@@ -51,6 +52,7 @@ class Desk:
 
     def submit(self, key: str, payload: Json) -> bool:
         """Returns once the payload is on disk. False if it has arrived before, and is dropped."""
+        payload = self._costa.services.redactor.redact(payload)
         if not self._store.inbox.add(key, payload):
             return False
         if payload["type"] == "message" and (thread := inbound.thread_of(payload)):
@@ -63,7 +65,9 @@ class Desk:
 
     def submit_request(self, key: str, request: Request) -> None:
         """It is answered at the top level of the DM."""
-        self.submit(key, {"type": "request", "request": records.dump(request)})
+        # As fields, since in JSON a token at the start of a line follows the n of its line break.
+        fields = self._costa.services.redactor.redact(json.loads(records.dump(request)))
+        self.submit(key, {"type": "request", "request": json.dumps(fields)})
 
     def hold_messages(self) -> None:
         self.holds_messages = True
