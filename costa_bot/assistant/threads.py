@@ -1,5 +1,6 @@
 """Requests that lean on an earlier run: a retry of it, or a reply in its thread."""
 
+import re
 from dataclasses import replace
 
 from costa_bot.assembly.parts import fence
@@ -11,6 +12,10 @@ from costa_bot.assistant.verbs.table import named_verb
 from costa_bot.errors import CostaError
 from costa_bot.state.conversations import Turn
 from costa_bot.state.store import Store
+
+_ID_OR_FLAG = re.compile(
+    r"\A\W*(?:\S*/)?(?:[0-9a-f]+\W*\Z|(?=[a-f]*\d)[0-9a-f]{3,}\b|[a-f]{8}\b)|(?:--|[—–])note", re.I
+)
 
 
 def resolve(store: Store, request: Request) -> Request:
@@ -25,7 +30,14 @@ def resolve(store: Store, request: Request) -> Request:
     if parent and (action := parent.on_reply) and name is None:
         text = f"{action.text} {request.text}".strip()
         return replace(request, verb=action.verb, text=text, options=action.options)
+    if parent and parent.proposal and name == "reject" and _is_a_reason(request, text):
+        return replace(request, verb=name, text=parent.proposal, options={"note": text.strip()})
     return request
+
+
+def _is_a_reason(request: Request, text: str) -> bool:
+    """In a proposal's thread `!reject` needs no id. Words that may hold one are left alone."""
+    return request.verb is None and not _ID_OR_FLAG.search(text)
 
 
 def start_from_parent(run: Run) -> None:

@@ -12,3 +12,21 @@ async def test_a_reply_in_its_thread_revises_a_proposal(bot, model, root):
     assert "was revised, and is now proposal" in (await first.click("Approve")).text
     await second.click("Approve")
     assert root.read("Agent.md") == before + "Be very brief.\n"
+
+
+async def test_a_proposal_is_rejected_with_a_reason_in_its_thread(bot, model, root):
+    model.will(append_file("Agent.md", "Be brief."), say("Proposed."))
+    proposed = await bot.dm("be brief from now on")
+    assert "Rejected" not in (await proposed.reply("!reject 0123abcd")).text
+    assert "Rejected proposal" in (await proposed.reply("!reject bad idea, it's curt")).text
+    assert "bad idea, it's curt" in root.git(
+        "for-each-ref", "--format=%(contents)", "refs/costa/rejected"
+    )
+
+
+async def test_a_proposal_is_rejected_with_a_reason_by_the_slash_command(bot, model, root):
+    model.will(append_file("Agent.md", "Be brief."), say("Proposed."))
+    await bot.dm("be brief from now on")
+    name = root.git("branch", "--list", "costa/proposal/*").rpartition("/")[2]
+    assert "Rejected proposal" in (await bot.command(f"reject {name} —note it's curt")).text
+    assert "it's curt" in root.git("for-each-ref", "--format=%(contents)", "refs/costa/rejected")
