@@ -45,6 +45,7 @@ def commit(
     repository: Repository, paths: Sequence[str], message: str, identity: Mapping[str, str]
 ) -> str | None:
     """None when git sees no change in the paths."""
+    _refuse_secrets(repository, paths)
     digests = _digests(repository, paths)
     try:
         return _commit_once(repository, paths, message, identity)
@@ -60,6 +61,16 @@ def forget_announced(repository: Repository, paths: Sequence[str]) -> None:
     with suppress(GitError):
         if stray := [p for p, how in _status(repository, paths).items() if how == _ANNOUNCED]:
             repository.run("update-index", "--force-remove", "--", *stray)
+
+
+def _refuse_secrets(repository: Repository, paths: Sequence[str]) -> None:
+    """Undo and Approve commit hand edits too, which no run has looked at."""
+    for path in paths:
+        file = repository.root / path
+        if file.is_file() and (name := repository.secret_in(file.read_bytes())):
+            raise CostaError(
+                f"{path} holds your {name}, so COSTA will not commit it. Take that out."
+            )
 
 
 def _commit_once(

@@ -6,7 +6,7 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -75,8 +75,12 @@ class BusyError(GitError):
 class Repository:
     """Holds no state that git changes, so threads can share it. Paths are relative to the root."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(
+        self, root: Path, secret_in: Callable[[bytes], str | None] = lambda data: None
+    ) -> None:
         self.root = root
+        self.secret_in = secret_in
+        """Names the setting whose value is in a file, which is then not committed."""
 
     def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
         deadline = time.monotonic() + INDEX_LOCK_SECONDS

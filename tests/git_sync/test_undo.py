@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from costa_bot.errors import CostaError
 from costa_bot.git_sync.apply import on_disk
+from costa_bot.git_sync.repository import Repository
+from costa_bot.redaction import Redactor
 from costa_bot.root.changes import Change, ChangeSet
 
 contents = st.none() | st.binary(max_size=8) | st.text("a\r\n\ufeff", max_size=8).map(str.encode)
@@ -58,3 +60,14 @@ def test_undo_covers_a_runs_proposal_that_was_merged_by_hand(root, writer):
     root.git("merge", writer.add("a.md", "b.md", review=["b.md"]).proposal.branch)
     writer.undo("r1")
     assert (root.read("a.md"), root.read("b.md")) == ("one\ntwo\n", "other\n")
+
+
+@pytest.mark.parametrize("review", [(), ("a.md",)])
+def test_undo_and_approve_do_not_commit_a_secret_typed_since(root, writer, review):
+    key = "a-fictional-key"
+    writer.repository = Repository(root.path, Redactor({key: "THE_KEY"}).setting_in)
+    writer.add("a.md", review=review)
+    root.edit("a.md", "one", key)
+    with pytest.raises(CostaError, match="holds your THE_KEY"):
+        writer.approve() if review else writer.undo()
+    assert key in root.read("a.md") and key not in root.git("log", "--all", "--patch")
