@@ -12,7 +12,8 @@ from costa_bot.assistant.outcome import Action, Outcome
 from costa_bot.assistant.queues import MAX_WAITING
 from costa_bot.assistant.request import Request
 from costa_bot.assistant.schedule import Job
-from costa_bot.handlers import inbound
+from costa_bot.assistant.verbs.table import named_verb
+from costa_bot.handlers import inbound, slash_command
 from costa_bot.handlers.blocks import pressed_action
 from costa_bot.handlers.delivery import PLACEHOLDER, Delivery, link_to_run
 from costa_bot.handlers.directory import Directory
@@ -60,6 +61,8 @@ class Answerer:
                 outcome = await self._run_once(request, live, _press(payload, action))
             else:
                 outcome = await self._costa.run(request, live.show)
+        if named_verb(request)[0] == "help":
+            outcome = slash_command.named_in(outcome, self._store.marks)
         if payload["type"] == "message":
             link_to_run(self._store.marks, payload["ts"], outcome.run)
         popup = (payload["trigger_id"], action.label) if action and action.popup else None

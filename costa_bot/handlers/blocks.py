@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from costa_bot.assistant.cards.reading_order import in_reading_order
-from costa_bot.assistant.outcome import Action, Card, Outcome
+from costa_bot.assistant.outcome import Action, Attachment, Card, Outcome
 from costa_bot.handlers.dm import Json, Message
 from costa_bot.handlers.markdown import cut, disarm, escape, mrkdwn, split
 from costa_bot.root.text import literal
@@ -16,6 +16,9 @@ BLOCKS = 45
 # Escaping can make a text five times as long, and a section or context takes 3,000.
 _TEXT_CHARS = 2_900
 _ROW_CHARS = 500
+
+DOCUMENT_CHARS = 3 * MARKDOWN_CHARS
+_OPENING_CHARS = 2_000
 
 ACTION_PREFIX = "costa_verb_"
 
@@ -29,6 +32,16 @@ class _Group:
     blocks: tuple[Json, ...]
     text: str = ""
     weight: int = 1
+
+
+def long_text_as_file(outcome: Outcome) -> Outcome:
+    """More than a few messages would bury the DM, so only the opening is posted."""
+    if len(outcome.text) <= DOCUMENT_CHARS:
+        return outcome
+    file = Attachment(f"costa-{outcome.run}.md", outcome.text)
+    opening = split(outcome.text.strip()[:MARKDOWN_CHARS], _OPENING_CHARS, BLOCKS)[0].text
+    text = f"{opening}\n\nShortened. The whole of it is in {file.name}."
+    return replace(outcome, text=text, attachments=(file, *outcome.attachments))
 
 
 def reply_messages(outcome: Outcome) -> list[Message]:

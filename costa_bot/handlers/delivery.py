@@ -1,7 +1,7 @@
 """`Delivery`: posting one outcome, in steps that a second attempt does not repeat."""
 
 from costa_bot.assistant.outcome import Attachment, Outcome
-from costa_bot.handlers.blocks import markdown_messages, modal, reply_messages
+from costa_bot.handlers.blocks import long_text_as_file, markdown_messages, modal, reply_messages
 from costa_bot.handlers.dm import SLACK_FAILURES, Message
 from costa_bot.handlers.failures import unless_refused
 from costa_bot.handlers.markdown import cut, escape
@@ -34,6 +34,7 @@ class Delivery:
         streams = await end_streams(self.sent, self.thread)
         posted: list[str] = []
         if not (popup and await self._pop_up(*popup, outcome)):
+            outcome = long_text_as_file(outcome)
             for number, message in enumerate(reply_messages(outcome)):
                 host = streams[0] if streams and not holds_link(str(message)) else placeholder
                 if host and not number:

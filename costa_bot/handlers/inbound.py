@@ -110,7 +110,7 @@ class Translator:
         return bot or (await self.directory.name_of(member) if member else "")
 
     async def _in_thread(self, request: Request, thread: str) -> Request:
-        if run := run_shown_in(self.store.marks, thread):
+        if (run := run_shown_in(self.store.marks, thread)) and self.store.runs.get(run):
             return replace(request, follows=run)
         if request.verb or self.store.conversations.exists(request.conversation):
             return request

@@ -11,7 +11,7 @@ from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
 
 from costa_bot.assistant.costa import Costa
-from costa_bot.handlers import inbound, shares
+from costa_bot.handlers import inbound, shares, slash_command
 from costa_bot.handlers.blocks import ACTION_PREFIX
 from costa_bot.handlers.desk import Desk, message_key
 from costa_bot.handlers.dm import Json
@@ -39,6 +39,7 @@ def build_app(
             desk.submit(message_key(message), message)
 
     async def on_command(ack: AsyncAck, command: Json) -> None:
+        slash_command.remember(costa.services.store.marks, command["command"])
         desk.submit(
             f"command {command['trigger_id']}", {"type": "command", "text": command["text"]}
         )

@@ -3,6 +3,7 @@ import io
 import re
 import sys
 import webbrowser
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
@@ -17,6 +18,7 @@ from costa_bot.handlers import welcome
 from costa_bot.handlers.manifest import Manifest
 from costa_bot.root.folder import Root
 from costa_bot.settings import Settings
+from costa_bot.state.store import Store
 from tests.harness.bots import Bot
 from tests.harness.folder import Folder
 from tests.harness.owner import Reply
@@ -129,6 +131,8 @@ async def test_at_a_terminal_secrets_are_hidden_and_a_wrong_one_is_asked_again(
         sys, "stdin", SimpleNamespace(isatty=lambda: True, buffer=io.BytesIO(b"\n\n"))
     )
     assert await asyncio.to_thread(main, ["setup", "--command", "robin"]) == 0
+    with closing(Store(Settings.load().state_folder())) as store:
+        assert store.marks.get("slack command") == "/robin"
     assert "it is an app-level token" in capsys.readouterr().out
     assert Settings.load().value_of("SLACK_BOT_TOKEN") == BOT_TOKEN
     assert opened == [Manifest("robin").link()]

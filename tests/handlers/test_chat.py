@@ -166,3 +166,32 @@ async def test_a_verb_works_as_slack_styles_and_links_it(bot, model):
     assert "Artefacts" in (await bot.command("--help")).text
     model.will(say("It takes back a commit."))
     assert "takes back" in (await bot.dm("`!undo` does what?")).text
+
+
+async def test_a_long_document_arrives_whole_as_a_file(bot, slack, model):
+    document = "\n\n".join(f"Paragraph {number} " + "word " * 150 + "end." for number in range(60))
+    model.will(say(document))
+    reply = await bot.dm("write the handbook")
+    assert [each["content"] for each in slack.uploads] == [document]
+    assert "Paragraph 0" in reply.text and "Paragraph 59" not in reply.text
+    assert "Why" in reply.buttons
+
+
+async def test_help_names_the_apps_own_slash_command(bot, slack):
+    command = {
+        "command": "/costa-sam",
+        "text": "help",
+        "user_id": bot.costa.services.settings.costa_owner,
+    }
+    await slack.send("slash_commands", {**command, "trigger_id": slack.new_trigger()})
+    assert "`/costa-sam VERB`" in (await bot.settled()).text
+    assert "`/costa-sam VERB`" in (await bot.dm("!help")).text
+
+
+async def test_a_thread_under_an_answer_older_than_its_receipt_still_knows_it(bot, model, clock):
+    model.will(say("The offsite is in Lisbon."), say("In May."))
+    old = await bot.dm("where is the offsite?")
+    clock.advance(days=91)
+    await bot.dm("!log")
+    await old.reply("and when?")
+    assert "Lisbon" in model.last.everything

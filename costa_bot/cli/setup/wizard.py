@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Callable
+from contextlib import closing
 from datetime import timedelta
 from functools import partial
 
@@ -17,6 +18,7 @@ from costa_bot.cli.setup.interview import Interview
 from costa_bot.cli.setup.slack import connect_slack
 from costa_bot.cli.terminal import Terminal
 from costa_bot.errors import CostaError
+from costa_bot.handlers import slash_command
 from costa_bot.handlers.manifest import Manifest
 from costa_bot.handlers.welcome import send_welcome
 from costa_bot.root.config import CONFIG_FILE
@@ -25,6 +27,7 @@ from costa_bot.root.text import count
 from costa_bot.root.trust import is_trusted
 from costa_bot.settings import SETTINGS_FILE, Settings, full_path
 from costa_bot.sources.calendar import Calendars
+from costa_bot.state.store import Store
 
 
 def set_up(settings: Settings, manifest: Manifest, terminal: Terminal) -> Outcome:
@@ -43,6 +46,9 @@ def set_up(settings: Settings, manifest: Manifest, terminal: Terminal) -> Outcom
     for number, (title, step) in enumerate(steps.items(), 1):
         terminal.say(f"\n{number}/{len(steps)} {title}", "bold")
         step(interview)
+    if manifest.command != Manifest().command:
+        with closing(Store(interview.settings.state_folder())) as store:
+            slash_command.remember(store.marks, f"/{manifest.command}")
     return Outcome("", "done", f"\n{_finish(interview.settings)}")
 
 
