@@ -124,9 +124,8 @@ def _carry_out(repository: Repository, intent: _Intent) -> str | None:
     written: list[Change] = []
     try:
         for change in intent.changes:
-            if on_disk(repository, change.path) != change.before:
+            if not _put(repository, change):
                 raise ConflictError(change.path, "edited")
-            _put(repository, change.path, change.after)
             written.append(change)
         commit = index.commit(repository, intent.paths, intent.message, AS_COSTA)
     except (OSError, CostaError):
@@ -143,9 +142,7 @@ def _resume(repository: Repository, intent: _Intent) -> None:
     for change in intent.changes:
         atomic.clear_beside(repository.root / change.path)
         current = on_disk(repository, change.path)
-        if current == change.before:
-            _put(repository, change.path, change.after)
-        if current in (change.before, change.after):
+        if current == change.after or (current == change.before and _put(repository, change)):
             written.append(change.path)
     index.commit(repository, written, intent.message, AS_COSTA)
     index.forget_announced(repository, [c.path for c in intent.changes if c.before is None])
@@ -165,18 +162,19 @@ def _roll_back(repository: Repository, written: Sequence[Change]) -> None:
             with suppress(CostaError):
                 back = rebase(change.inverted(), on_disk(repository, change.path))
                 if back.before != back.after:
-                    _put(repository, change.path, back.after)
+                    _put(repository, back)
     except OSError as error:
         raise UnfinishedError(
             f"{unwritable(error)} The change is half made, and the next write or start ends it."
         ) from None
 
 
-def _put(repository: Repository, path: str, data: bytes | None) -> None:
+def _put(repository: Repository, change: Change) -> bool:
+    """False if the file is no longer as the change expects, and is left alone."""
     try:
-        atomic.replace(repository.root / path, data)
+        return atomic.swap(repository.root / change.path, change.before, change.after)
     finally:
         # As git does. An empty folder in context/agents would still be an agent.
         with suppress(OSError):
-            for folder in Path(path).parents[:-1]:
+            for folder in Path(change.path).parents[:-1]:
                 (repository.root / folder).rmdir()

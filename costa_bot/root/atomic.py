@@ -2,7 +2,8 @@
 
 import os
 import shutil
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 # The name is fixed so that the next write clears away what a crash left.
@@ -11,9 +12,44 @@ _TEMPORARY = ".costa-writing"
 
 def replace(file: Path, data: bytes | None, mode: int = 0o666) -> None:
     """Deletes the file for None. Writers to one folder must hold a lock."""
+    with _staged(file, data, mode) as finish:
+        finish()
+
+
+def swap(file: Path, old: bytes | None, new: bytes | None) -> bool:
+    """As `replace`, if the file still holds `old`. If not, it is left as its editor saved it.
+
+    Editors take no lock, and syncing takes milliseconds, so the check comes after that.
+    """
+    with _staged(file, new) as finish:
+        if not file.is_file():
+            if old is None:
+                finish()
+            return old is None
+        with file.open("rb", buffering=0) as replaced:
+            if replaced.read() != old:
+                return False
+            finish()
+            # Still the old file, which an editor that had it open may just have written to.
+            replaced.seek(0)
+            late = replaced.read()
+    if late != old:
+        replace(file, late)
+    return late == old
+
+
+def clear_beside(file: Path) -> None:
+    """Removes what a crash left of a write to this file."""
+    with suppress(FileNotFoundError, NotADirectoryError):
+        file.with_name(_TEMPORARY).unlink()
+
+
+@contextmanager
+def _staged(file: Path, data: bytes | None, mode: int = 0o666) -> Iterator[Callable[[], object]]:
+    """Does all that is slow, and yields the one step that makes the change."""
     clear_beside(file)
     if data is None:
-        file.unlink(missing_ok=True)
+        yield lambda: file.unlink(missing_ok=True)
         return
     file.parent.mkdir(parents=True, exist_ok=True)
     temporary = file.with_name(_TEMPORARY)
@@ -24,12 +60,6 @@ def replace(file: Path, data: bytes | None, mode: int = 0o666) -> None:
             stream.write(data)
             stream.flush()
             os.fsync(stream.fileno())
-        temporary.replace(file)
+        yield lambda: temporary.replace(file)
     finally:
         clear_beside(file)
-
-
-def clear_beside(file: Path) -> None:
-    """Removes what a crash left of a write to this file."""
-    with suppress(FileNotFoundError, NotADirectoryError):
-        file.with_name(_TEMPORARY).unlink()

@@ -213,3 +213,19 @@ def test_a_hook_that_leaves_a_job_running_does_not_hold_up_the_write(root, write
         os.kill(int(root.read(".git/job")), 0)
     finally:
         root.write(".git/go", "")
+
+
+@pytest.mark.parametrize("step", ["fsync", "replace"])
+def test_an_edit_saved_in_the_middle_of_the_write_is_kept(root, writer, monkeypatch, step):
+    real, edits = getattr(os, step), ["- by hand\n"]
+
+    def editing(*args):
+        if edits and root.exists(".costa-writing"):
+            with (root.path / "a.md").open("a") as file:
+                file.write(edits.pop())
+        return real(*args)
+
+    monkeypatch.setattr(os, step, editing)
+    assert writer.add("a.md").proposal
+    writer.approve()
+    assert root.read("a.md") == BEFORE + "- by hand\n- ours\n"
