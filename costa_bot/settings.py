@@ -94,6 +94,10 @@ class Settings(BaseSettings):
         """The same settings for another root."""
         return self.model_copy(update={"costa_root": full_path(root)})
 
+    @property
+    def feeds(self) -> list[str]:
+        return self.costa_calendar_urls.get_secret_value().split()
+
     def value_of(self, name: str) -> str:
         """By its variable's name, and in the clear."""
         value = getattr(self, name.lower()) or ""

@@ -13,13 +13,12 @@ from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.request import Request
 from costa_bot.assistant.run import Run, StoppedError
 from costa_bot.assistant.services import Clock, Services
-from costa_bot.assistant.spending import status_after
 from costa_bot.assistant.verbs.table import route
 from costa_bot.assistant.verbs.verb import Args, Verb
 from costa_bot.assistant.warm_up import warm_up
-from costa_bot.errors import CostaError, UsageError
+from costa_bot.errors import CostaError
 from costa_bot.events import Event, OnEvent, Step
-from costa_bot.loop.model import Model, ModelError
+from costa_bot.loop.model import Model
 from costa_bot.settings import Settings
 from costa_bot.state.runs import StoredRun
 
@@ -121,10 +120,8 @@ class Costa:
             return await self._in_turn(run, verb, args)
         except StoppedError:
             return run.outcome("Stopped. Nothing was written.", "stopped", actions=(run.retry,))
-        except ModelError as error:
-            return run.outcome(str(error), status_after(error), actions=(run.retry,))
         except CostaError as error:
-            return run.outcome(str(error), "failed", wrong_usage=isinstance(error, UsageError))
+            return run.failure(error)
         except Exception as error:
             log.exception("Run %s met a bug", run.id)
             text = f"COSTA met a bug ({type(error).__name__}). Its log has the details."

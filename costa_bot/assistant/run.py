@@ -13,12 +13,12 @@ from costa_bot.assistant.outcome import Action, Outcome, Status
 from costa_bot.assistant.receipt import Receipt
 from costa_bot.assistant.request import Request
 from costa_bot.assistant.services import Services
-from costa_bot.assistant.spending import Spend, SpendLimitError, reaches, total
+from costa_bot.assistant.spending import Spend, SpendLimitError, reaches, status_after, total
 from costa_bot.assistant.written import Written, write
-from costa_bot.errors import CostaError
+from costa_bot.errors import CostaError, UsageError
 from costa_bot.events import OnEvent
 from costa_bot.git_sync.repository import Repository
-from costa_bot.loop.model import Call, Reply
+from costa_bot.loop.model import Call, ModelError, Reply
 from costa_bot.root.changes import ChangeSet
 from costa_bot.root.folder import Root
 from costa_bot.root.trust import is_trusted
@@ -154,6 +154,11 @@ class Run:
         if self.stop.is_set():
             raise StoppedError
         return task.result()
+
+    def failure(self, error: CostaError) -> Outcome:
+        if isinstance(error, ModelError):
+            return self.outcome(str(error), status_after(error), actions=(self.retry,))
+        return self.outcome(str(error), "failed", wrong_usage=isinstance(error, UsageError))
 
     def outcome(self, text: str, status: Status = "done", **more: Any) -> Outcome:
         """With what the run wrote, and what its model was shown, added under the text."""

@@ -45,7 +45,7 @@ def due_jobs(run: Run) -> list[Job]:
         if _is_working_day(schedule, calendar, day):
             jobs += _briefs(run, schedule, day)
             for event in calendar.on(day) if schedule.prep_minutes else ():
-                if event.busy and not event.all_day and event.start.date() == day:
+                if event.takes_time and event.start.date() == day:
                     jobs += _around(run, event, timedelta(minutes=schedule.prep_minutes))
     return jobs
 

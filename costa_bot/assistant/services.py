@@ -32,8 +32,7 @@ class Services:
         self.redactor = settings.redactor()
         self.store = Store(settings.state_folder())
         self.repository = Repository(settings.costa_root)
-        feeds = settings.costa_calendar_urls.get_secret_value().split()
-        self.calendars = Calendars(self.store.folder / "calendars", feeds)
+        self.calendars = Calendars(self.store.folder / "calendars", settings.feeds)
         self.queues = Queues()
         self.closing = asyncio.Event()
         self._model = model

@@ -72,9 +72,11 @@ def date_of_name(path: str) -> date | None:
 
 def _by_name(paths: list[str]) -> tuple[list[tuple[date, str]], list[str]]:
     """The notes whose names date them, newest first, and the other notes."""
-    notes = [path for path in paths if not layout.is_under(path, layout.AGENTS)]
-    named = sorted(((day, path) for path in notes if (day := date_of_name(path))), reverse=True)
-    return named, [path for path in notes if not date_of_name(path)]
+    notes = (path for path in paths if not layout.is_under(path, layout.AGENTS))
+    # Past the cache, since the result is kept anyway and the whole archive comes through here.
+    dated = [(date_of_name.__wrapped__(path), path) for path in notes]
+    named = sorted(((day, path) for day, path in dated if day), reverse=True)
+    return named, [path for day, path in dated if not day]
 
 
 def _date_inside(root: Root, path: str) -> date:

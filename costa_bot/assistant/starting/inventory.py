@@ -56,8 +56,7 @@ class Inventory:
 
 def take_inventory(root: Root, settings: Settings, today: date) -> Inventory:
     view = View(root)
-    feeds = settings.costa_calendar_urls.get_secret_value().split()
-    calendars = Calendars(settings.state_folder() / "calendars", feeds)
+    calendars = Calendars(settings.state_folder() / "calendars", settings.feeds)
     # The feeds arrive while the notes are counted.
     with ThreadPoolExecutor(1) as pool:
         fetching = pool.submit(asyncio.run, calendars.refresh(timedelta(0)))

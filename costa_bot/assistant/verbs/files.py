@@ -8,12 +8,10 @@ from costa_bot.assembly.parts import Part, fence
 from costa_bot.assistant.outcome import Card, Outcome
 from costa_bot.assistant.request import Upload
 from costa_bot.assistant.run import Run, StoppedError
-from costa_bot.assistant.spending import status_after
 from costa_bot.assistant.studies import digest
 from costa_bot.assistant.verbs.verb import Args, Verb
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.events import Step
-from costa_bot.loop.model import ModelError
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.text import count, literal, one_line
 from costa_bot.sources.formats.pictures import Picture, is_picture, picture
@@ -145,10 +143,8 @@ async def _answer(run: Run, kept: bool) -> Outcome:
     except StoppedError:
         written = "Only the upload was written." if kept else "Nothing was written."
         return run.outcome(f"Stopped. {written}", "stopped", actions=(run.retry,))
-    except ModelError as error:
-        return run.outcome(str(error), status_after(error), actions=(run.retry,))
     except CostaError as error:
-        return run.outcome(str(error), "failed", wrong_usage=isinstance(error, UsageError))
+        return run.failure(error)
 
 
 VERBS = (Verb("upload", "File what was put in the DM.", upload, "[TEXT]", thinks=True),)
