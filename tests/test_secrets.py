@@ -54,3 +54,10 @@ async def test_receipts_go_after_ninety_days(ask, model, clock, costa):
         await ask("!log")
         assert bool(costa.services.store.runs.shown(old.run)) is is_kept
     assert "no run" in (await ask(f"!why {old.run}")).text
+
+
+async def test_undo_does_not_commit_a_secret_typed_by_hand(ask, root):
+    await ask("!todo Book the room")
+    root.edit("tasks.md", "# Tasks", f"# Tasks {KEY}")
+    assert "ANTHROPIC_API_KEY" in (await ask("!undo")).text
+    assert KEY not in root.git("log", "--all", "--patch")

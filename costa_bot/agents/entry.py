@@ -116,7 +116,10 @@ def parse_entry(id: str, scope: Scope, place: Place, text: str) -> tuple[Entry, 
     page = front_matter.parse(text)
     faults = []
     if not page.fields and front_matter.is_unclosed(text):
-        faults.append("Its front matter never ends, so it is read as text. Close it with ---.")
+        faults.append(
+            f"Its front matter never ends, or is over {front_matter.MAX_CHARS >> 10} KiB, so it is "
+            "read as text. Close it with ---, or shorten it."
+        )
     elif not page.fields and _RULED.match(page.body):
         faults.append("Its front matter is read as text. Write each line as `key: value`.")
     for key in ("description", "globs", "needs", "arguments"):

@@ -158,7 +158,10 @@ class Run:
     def failure(self, error: CostaError) -> Outcome:
         if isinstance(error, ModelError):
             return self.outcome(str(error), status_after(error), actions=(self.retry,))
-        return self.outcome(str(error), "failed", wrong_usage=isinstance(error, UsageError))
+        # Somebody else's message cannot be typed again, so it is kept for another try.
+        actions = (self.retry,) if self.request.quotes else ()
+        misuse = isinstance(error, UsageError)
+        return self.outcome(str(error), "failed", actions=actions, wrong_usage=misuse)
 
     def outcome(self, text: str, status: Status = "done", **more: Any) -> Outcome:
         """With what the run wrote, and what its model was shown, added under the text."""

@@ -31,7 +31,7 @@ class Services:
         self.clock = clock or (lambda: datetime.now(UTC))
         self.redactor = settings.redactor()
         self.store = Store(settings.state_folder())
-        self.repository = Repository(settings.costa_root)
+        self.repository = Repository(settings.costa_root, self.redactor.setting_in)
         self.calendars = Calendars(self.store.folder / "calendars", settings.feeds)
         self.queues = Queues()
         self.closing = asyncio.Event()

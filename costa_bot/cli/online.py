@@ -78,7 +78,7 @@ async def _model(settings: Settings) -> list[Finding]:
 
 async def _feeds(costa: Costa) -> list[Finding]:
     name = "COSTA_CALENDAR_URLS"
-    feeds = set(costa.services.settings.costa_calendar_urls.get_secret_value().split())
+    feeds = set(costa.services.settings.feeds)
     problems = await costa.services.calendars.refresh(timedelta(0))
     if feeds and not problems:
         return [Finding("info", name, f"{count(len(feeds), 'feed')} fetched.")]

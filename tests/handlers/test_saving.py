@@ -168,3 +168,12 @@ async def test_the_owner_is_told_when_no_draft_comes(bot, model):
 
 async def test_no_reply_is_drafted_to_a_message_with_no_words(bot, model):
     assert "no text" in (await bot.shortcut("costa_draft")).text and not model.requests
+
+
+async def test_a_save_that_fails_can_be_tried_again(bot, root):
+    good = root.read("costa.toml")
+    root.write("costa.toml", "private = [")
+    failed = await bot.shortcut("costa_save", text="Ship it")
+    root.write("costa.toml", good)
+    await failed.click("Retry")
+    assert "> Ship it" in root.read(FILE)

@@ -7,9 +7,9 @@ from datetime import timedelta
 from typing import Literal
 
 from costa_bot.assembly.parts import Part, fence
-from costa_bot.assistant.artefacts.shelf import Shelf
+from costa_bot.assistant.artefacts.shelf import Shelf, given_again
 from costa_bot.assistant.outcome import Outcome
-from costa_bot.assistant.run import Run, agents_line, why_action
+from costa_bot.assistant.run import Run
 from costa_bot.assistant.spending import status_after
 from costa_bot.assistant.studies.answers import Claim
 from costa_bot.assistant.studies.archive import PERIOD, Archive, Period
@@ -20,7 +20,6 @@ from costa_bot.assistant.studies.study import YES, Study, plan_for
 from costa_bot.assistant.turn import remember
 from costa_bot.assistant.verbs.verb import Args, Option, Verb
 from costa_bot.loop.model import ModelError
-from costa_bot.root.front_matter import Page
 from costa_bot.root.text import count, literal
 from costa_bot.root.view import View
 from costa_bot.sources.confidential import Confidences, without_one_on_ones
@@ -82,7 +81,8 @@ async def _studied(run: Run, args: Args, file: _File) -> Outcome:
         run, f"{run.root.config.folders.documents}/{run.today}-evidence-{file.person.slug}"
     )
     if not args.has("fresh") and (page := await asyncio.to_thread(shelf.current, study.prompt)):
-        return _as_before(run, page, study.prompt.sources)
+        note = "No note has changed since this was written. --fresh reads them again."
+        return given_again(run, page, page.body, study.prompt.sources, note)
     if question := await asyncio.to_thread(study.question, _NAME, args):
         return question
     try:
@@ -95,18 +95,6 @@ async def _studied(run: Run, args: Args, file: _File) -> Outcome:
     text = _document(file, findings)
     await asyncio.to_thread(shelf.put, text, study.prompt if is_whole else None)
     return run.outcome(text, findings.status, actions=() if is_whole else (run.retry,))
-
-
-def _as_before(run: Run, page: Page, sources: tuple[str, ...]) -> Outcome:
-    agents = page.items("agents")
-    footer = (
-        "No note has changed since this was written. --fresh reads them again.",
-        agents_line(agents),
-    )
-    why = why_action(page.text("run"))
-    return run.outcome(
-        page.body, agents_used=agents, sources=sources, footer=footer, actions=(why,)
-    )
 
 
 def _gather(run: Run, args: Args) -> _File:
