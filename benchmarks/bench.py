@@ -143,7 +143,20 @@ async def under_load(scratch: Path) -> list[Row]:
         costa.slack.delay = 1
         slow = await costa.dm()
         holds = [line.split() for line in (folder / "out.txt").read_text().splitlines()]
-    held = max([10, *(1000 * float(held) for at, held in holds if float(at) > connected)])
+    held, late = (
+        max(
+            [
+                10,
+                *(
+                    1000 * float(s)
+                    for at, kind, s in holds
+                    if kind == wanted and float(at) > connected
+                ),
+            ]
+        )
+        for wanted in ("held", "late")
+    )
+    print(f"Under load the event loop was at most {late:.0f} ms late", file=sys.stderr)
     return [
         Row("DM to model request when Slack takes 1 s a call", 1000 * slow, 1000, "ms"),
         Row(

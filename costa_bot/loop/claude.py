@@ -9,7 +9,14 @@ from typing import Any
 
 import anthropic
 import httpx2
-from anthropic.types import ContentBlock, Message
+from anthropic.types import (
+    ContentBlock,
+    Message,
+    ParsedMessage,
+    ParsedTextBlock,
+    ThinkingBlock,
+    ToolUseBlock,
+)
 
 from costa_bot.loop.clouds import CLOUDS, Cloud, check_bedrock_models
 from costa_bot.loop.model import Call, Json, ModelError, Reply, TooLongError
@@ -44,6 +51,9 @@ class Claude:
             self._cloud.check(settings)
         self._client = _client(settings)
         self._messages = self._client.messages  # Imports the rest of the SDK, now and not mid-turn.
+        # The SDK would build these on the event loop during the first answer, in some 50 ms.
+        for streamed in (Message, ParsedMessage, ParsedTextBlock, ThinkingBlock, ToolUseBlock):
+            streamed.model_rebuild()
 
     async def reply(self, call: Call, on_text: Callable[[str], None]) -> Reply:
         pauses = iter(RETRY_PAUSES)
