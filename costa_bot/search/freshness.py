@@ -11,7 +11,7 @@ from itertools import takewhile
 from zlib import crc32
 
 from costa_bot.errors import CostaError
-from costa_bot.root import layout
+from costa_bot.root import front_matter, layout
 from costa_bot.root.folder import Root
 from costa_bot.root.stamps import SETTLE_NS
 from costa_bot.search import tables
@@ -125,7 +125,7 @@ def _contents(root: Root, path: str, status: os.stat_result) -> bytes:
     if not _is_searchable(path):
         raise CostaError(f"{path} is not a kind of file that COSTA reads.")
     data = root.read_bytes(path) or b""
-    if root.marks_private(path):
+    if front_matter.marks_private(data.decode("utf-8-sig", errors="replace")):
         raise CostaError(f"{path} is marked private.")
     return data
 
