@@ -35,6 +35,8 @@ class Services:
         self.calendars = Calendars(self.store.folder / "calendars", settings.feeds)
         self.queues = Queues()
         self.closing = asyncio.Event()
+        self.assembling = asyncio.Lock()
+        """Prompts share the GIL, so building several at once only starves the event loop."""
         self._model = model
         self._loading_model = asyncio.Lock()
         self._closers: list[Callable[[], Awaitable[None]]] = []

@@ -64,17 +64,19 @@ async def think(run: Run, briefing: Briefing, emit: OnEvent | None = None) -> Th
 
 async def converse(run: Run, plan: Plan) -> Outcome:
     """A whole turn of a conversation."""
-    thought = await think(run, await asyncio.to_thread(prepare, run, plan))
-    workspace = thought.briefing.workspace
-    drafts = await asyncio.to_thread(_checked_drafts, run, thought.briefing)
-    await asyncio.to_thread(_write, run, workspace, thought.briefing.revising)
+    async with run.services.assembling:
+        briefing = await asyncio.to_thread(prepare, run, plan)
+    thought = await think(run, briefing)
+    workspace = briefing.workspace
+    drafts = await asyncio.to_thread(_checked_drafts, run, briefing)
+    await asyncio.to_thread(_write, run, workspace, briefing.revising)
     outcome = run.outcome(
         thought.text or _in_place_of_an_answer(thought),
         "limit" if thought.limit else "done",
         drafts=drafts,
         footer=tuple(filter(None, (thought.limit, _left_unwritten(workspace)))),
     )
-    remember(run, thought.briefing.prompt.remembered, outcome, workspace)
+    remember(run, briefing.prompt.remembered, outcome, workspace)
     if thought.window_full:
         compaction.start(run, keep=0)
     return outcome

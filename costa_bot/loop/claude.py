@@ -5,7 +5,8 @@ import logging
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from itertools import chain
+from typing import Any, get_args
 
 import anthropic
 import httpx2
@@ -14,8 +15,7 @@ from anthropic.types import (
     Message,
     ParsedMessage,
     ParsedTextBlock,
-    ThinkingBlock,
-    ToolUseBlock,
+    RawMessageStreamEvent,
 )
 
 from costa_bot.loop.clouds import CLOUDS, Cloud, check_bedrock_models
@@ -52,7 +52,8 @@ class Claude:
         self._client = _client(settings)
         self._messages = self._client.messages  # Imports the rest of the SDK, now and not mid-turn.
         # The SDK would build these on the event loop during the first answer, in some 50 ms.
-        for streamed in (Message, ParsedMessage, ParsedTextBlock, ThinkingBlock, ToolUseBlock):
+        kinds = (get_args(get_args(union)[0]) for union in (RawMessageStreamEvent, ContentBlock))
+        for streamed in chain[Any]((Message, ParsedMessage, ParsedTextBlock), *kinds):
             streamed.model_rebuild()
 
     async def reply(self, call: Call, on_text: Callable[[str], None]) -> Reply:
