@@ -19,7 +19,7 @@ from tests.servers.local import until
 PROJECT = Path(__file__).parent.parent
 NOWHERE = "http://127.0.0.1:9"
 WARM_DMS = 25
-STARTS = 5
+STARTS = 7
 CONVERSATIONS = 20
 SERVE = ("costa_bot", "serve")
 
