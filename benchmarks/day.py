@@ -97,9 +97,9 @@ async def play(folder: Path, notes: int = 0) -> list[Sent]:
     root, home = make_root(folder / "root", notes).path, folder / "home"
     trust(home, root)
     async with MessagesAPI() as api:
-        own = {"anthropic_api_key": KEY, "anthropic_base_url": api.url}
-        defaults = Settings.model_construct().model_dump()
-        settings = Settings(**defaults | own | {"costa_root": root, "costa_home": home})
+        settings = Settings(
+            costa_root=root, costa_home=home, anthropic_api_key=KEY, anthropic_base_url=api.url
+        )
         model = Recorder(Claude(settings))
         api.cache.now = lambda: model.now
         async with Costa(settings=settings, model=model, clock=lambda: model.now) as costa:

@@ -1,10 +1,13 @@
 """Where the `costa` command starts."""
 
 import gc
+import os
 import sys
 
 
 def start() -> int:
+    # Pydantic would search every installed package for plug-ins, which get to see all it reads.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     # Importing makes no garbage, and looking for some takes a seventh of the start-up.
     gc.disable()
     try:

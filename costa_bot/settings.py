@@ -4,12 +4,11 @@ import hashlib
 import os
 from io import StringIO
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator
 
 from costa_bot.errors import CostaError
 from costa_bot.redaction import Redactor
@@ -38,14 +37,10 @@ def stored_text(home: Path) -> str:
         raise CostaError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
 
 
-class Settings(BaseSettings):
-    """Read from the environment, else from `settings.env` in `COSTA_HOME`."""
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, str_strip_whitespace=True, defer_build=True)
 
-    model_config = SettingsConfigDict(
-        env_ignore_empty=True, extra="ignore", frozen=True, str_strip_whitespace=True
-    )
-
-    costa_root: Path = Path("~/costa")
+    costa_root: Path = Field(Path("~/costa"), validate_default=True)
     costa_home: Path = Field(default_factory=_home)
     costa_owner: str = ""
     costa_model: str = "claude-sonnet-5-6"
@@ -75,16 +70,13 @@ class Settings(BaseSettings):
 
     @classmethod
     def load(cls, root: Path | str | None = None) -> Self:
-        # Not pydantic's reader, which would expand a ${NAME} inside a value.
-        stored = dotenv_values(stream=StringIO(stored_text(_home())), interpolate=False)
-        overridden = {"costa_home", *(name.lower() for name, value in os.environ.items() if value)}
-        values: dict[str, Any] = {
-            name.lower(): value
-            for name, value in stored.items()
-            if value and name.lower() in cls.model_fields.keys() - overridden
-        }
+        """From the environment, else from `settings.env` in `COSTA_HOME`."""
+        home = _home()
+        stored = dotenv_values(stream=StringIO(stored_text(home)), interpolate=False)
+        given = (*stored.items(), *os.environ.items())
+        values = {name.lower(): value for name, value in given if value}
         try:
-            settings = cls(**values)
+            settings = cls.model_validate({**values, "costa_home": home})
         except ValidationError as error:
             fault = error.errors()[0]
             raise CostaError(f"Correct {str(fault['loc'][0]).upper()}. {fault['msg']}.") from None

@@ -26,7 +26,7 @@ class Agent:
         return layout.is_under(path, self.folder)
 
 
-class _AgentFile(BaseModel):
+class _AgentFile(BaseModel, defer_build=True):
     name: str | None = None
     description: str | None = None
     when_to_use: str | list[str] | None = None

@@ -51,7 +51,7 @@ def bare_key(key: str) -> str:
 
 class Table(BaseModel):
     # Unknown keys are kept so that they can be named.
-    model_config = ConfigDict(frozen=True, extra="allow")
+    model_config = ConfigDict(frozen=True, extra="allow", defer_build=True)
 
     @model_validator(mode="before")
     @classmethod
@@ -118,9 +118,9 @@ class Config(Table):
     private: Names = ()
     personal_agents: bool = False
     disabled: Names = ()
-    folders: Folders = Folders()
+    folders: Folders = Field(default_factory=Folders)
     schedule: Schedule | None = None
-    limits: Limits = Limits()
+    limits: Limits = Field(default_factory=Limits)
     prices: dict[str, Price] = {}
     sync: Sync | None = None
 

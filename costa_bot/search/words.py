@@ -15,14 +15,15 @@ STOP_WORDS = frozenset(
 
 # Thai, Japanese and Chinese put no spaces between words.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
-_WORD = re.compile(rf"(?P<unspaced>[{UNSPACED}]+)|[^\W_{UNSPACED}]+")
-_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+# Compiled when first used: such wide ranges would slow every start.
+_WORD = rf"(?P<unspaced>[{UNSPACED}]+)|[^\W_{UNSPACED}]+"
+_UNSPACED_RUN = f"[{UNSPACED}]+"
 
 
 def keywords(text: str) -> list[str]:
     """Folded words less the stop list. A run of unspaced script gives overlapping pairs."""
     found = []
-    for match in _WORD.finditer(fold(text)):
+    for match in re.finditer(_WORD, fold(text)):
         word = match[0]
         if match["unspaced"]:
             found += [word[at : at + 2] for at in range(max(len(word) - 1, 1))]
@@ -35,4 +36,4 @@ def spaced(text: str) -> str:
     """Folded text in which each character of an unspaced script is a word, as SQLite needs."""
     if text.isascii():
         return text
-    return _UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", fold(text))
+    return re.sub(_UNSPACED_RUN, lambda run: f" {' '.join(run[0])} ", fold(text))

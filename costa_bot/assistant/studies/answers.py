@@ -23,7 +23,7 @@ def _on_one_line(text: str) -> str:
 Line = Annotated[str, AfterValidator(_on_one_line)]
 
 
-class Item(BaseModel):
+class Item(BaseModel, defer_build=True):
     """One element of an answer. A subclass narrows `kind`, and its schema is shown to the model."""
 
     kind: str

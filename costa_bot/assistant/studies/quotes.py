@@ -11,13 +11,13 @@ _EITHER = {"'": "['‘’]", '"': '["“”]'}
 # Chinese and Japanese put no spaces between words.
 _UNSPACED = "\u3040-\u9fff"
 _LETTER = rf"[^\W_{_UNSPACED}]"
-_WORD = re.compile(rf"[{_UNSPACED}]|{_LETTER}+(?:'{_LETTER}+)*")
+_WORD = rf"[{_UNSPACED}]|{_LETTER}+(?:'{_LETTER}+)*"
 
 
 def quote_pattern(quote: str) -> re.Pattern[str] | None:
     """Forgives only spacing, case and curled quotation marks. None if it would prove nothing."""
     quote = quote.translate(_STRAIGHT).strip()
-    words = _WORD.findall(quote)
+    words = re.findall(_WORD, quote)
     if len(words) < MIN_WORDS or sum(map(len, words)) < MIN_LETTERS or len(quote) > MAX_CHARS:
         return None
     spelled = ("".join(_EITHER.get(c) or re.escape(c) for c in word) for word in quote.split())
