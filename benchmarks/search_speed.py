@@ -70,6 +70,7 @@ def search(root: Path, state: Path, question: str, **filters: Any) -> None:
 
 
 def against_a_walk(root: Path, work: Callable[[], object]) -> tuple[float, float]:
+    Root.open(root)  # Pydantic finishes loading here, which is part of any command's start.
     return seconds(work), seconds(partial(stat_walk, root))
 
 

@@ -76,14 +76,17 @@ def _differences(db: sqlite3.Connection, root: Root) -> tuple[list[str], list[st
 
 def _stamps(root: Root) -> Iterator[tuple[str, int]]:
     paths = root.walk() + (root.walk(layout.PERSONAL) if root.config.personal_agents else [])
-    top = f"{root.path}/"
-    for path in paths:
-        try:
-            # Making a `Path` costs more than the call itself.
-            status = os.lstat(root.locate(path) if path[0] == "~" else top + path)
-        except OSError:
-            continue
-        yield path, _stamp(path, status)
+    # With the root held open, the system does not look up its parents again for every file.
+    top = os.open(root.path, os.O_RDONLY)
+    try:
+        for path in paths:
+            try:
+                status = os.lstat(root.locate(path) if path[0] == "~" else path, dir_fd=top)
+            except OSError:
+                continue
+            yield path, _stamp(path, status)
+    finally:
+        os.close(top)
 
 
 def _stamp(path: str, status: os.stat_result) -> int:
