@@ -63,6 +63,7 @@ def measure(folder: Path) -> dict[str, float]:
         for file in folder.rglob("*.md*"):
             file.read_bytes()
 
+    Root.open(folder)  # Pydantic finishes loading here, which is part of any command's start.
     return {
         "cold": milliseconds(request),
         "warm": statistics.median(milliseconds(request) for _ in range(9)),
