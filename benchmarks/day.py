@@ -10,7 +10,7 @@ import asyncio
 import itertools
 import random
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import astuple, dataclass, replace
 from datetime import datetime, time, timedelta
 from pathlib import Path
@@ -20,7 +20,7 @@ from costa_bot import Costa, Request
 from costa_bot.assembly.prompt import CONVERSATION, ONE_SHOT
 from costa_bot.assistant.compaction import AFTER_MESSAGES
 from costa_bot.loop.claude import Claude
-from costa_bot.loop.model import Caching, Call, Reply
+from costa_bot.loop.model import Caching, Call, OnText, OnUsage, Reply
 from costa_bot.loop.wire import request_body
 from costa_bot.root.trust import trust
 from costa_bot.settings import Settings
@@ -86,9 +86,9 @@ class Recorder:
         self.claude, self.now = claude, NOW
         self.calls: list[tuple[datetime, Call]] = []
 
-    async def reply(self, call: Call, on_text: Callable[[str], None]) -> Reply:
+    async def reply(self, call: Call, on_text: OnText, on_usage: OnUsage) -> Reply:
         self.calls.append((self.now, call))
-        reply = await self.claude.reply(call, on_text)
+        reply = await self.claude.reply(call, on_text, on_usage)
         self.now += CALL_TAKES
         return reply
 

@@ -52,8 +52,7 @@ async def compact(run: Run, keep: int) -> int:
 async def _quietly(run: Run, keep: int) -> None:
     try:
         # The limit is explained once a day, and that must be to the owner and not to the log.
-        spent = await asyncio.to_thread(run.spent_today)
-        if spent.usd < run.root.config.limits.daily_usd:
+        if not await asyncio.to_thread(run.has_reached_limit):
             await compact(run, keep)
     except CostaError as error:
         log.warning("Compaction is put off to the next turn. %s", error)

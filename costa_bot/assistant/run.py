@@ -1,10 +1,10 @@
 """`Run`: one request's view of the world, and the only way that it writes."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Sequence
 from dataclasses import replace
 from datetime import date, datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from costa_bot.agents.catalog import Catalog
@@ -18,7 +18,7 @@ from costa_bot.assistant.written import Written, write
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.events import OnEvent
 from costa_bot.git_sync.repository import Repository
-from costa_bot.loop.model import Call, ModelError, Reply
+from costa_bot.loop.model import Call, ModelError, OnText, Reply
 from costa_bot.root.changes import ChangeSet
 from costa_bot.root.folder import Root
 from costa_bot.root.trust import is_trusted
@@ -116,13 +116,12 @@ class Run:
         if changes.changes or replacing:
             self.written = write(self.repository, changes, self.id, for_review, replacing)
 
-    async def ask(self, task: str, call: Call, on_text: Callable[[str], None]) -> Reply:
+    async def ask(self, task: str, call: Call, on_text: OnText) -> Reply:
         """Every model call goes through here, and is counted."""
         model = await self.services.model()
         await asyncio.to_thread(self.check_spending)
-        reply = await model.reply(self._redacted(call), on_text)
-        self.store.calls.add(self.id, self.today, task, reply.usage)
-        return reply
+        count = partial(self.store.calls.add, self.id, self.today, task)
+        return await model.reply(self._redacted(call), on_text, count)
 
     def _redacted(self, call: Call) -> Call:
         """The model's own messages stay as they are, or their thinking would not be accepted."""
@@ -136,11 +135,14 @@ class Run:
     def _todays_usage(self) -> list[Usage]:
         return [usage for _, _, usage in self.store.calls.since(self.today)]
 
+    def has_reached_limit(self) -> bool:
+        config = self.root.config
+        return reaches(config.limits.daily_usd, self._todays_usage(), config.prices)
+
     def check_spending(self) -> None:
-        limit = self.root.config.limits.daily_usd
-        if reaches(limit, self._todays_usage(), self.root.config.prices):
+        if self.has_reached_limit():
             explained = not self.store.marks.claim(f"limit {self.today}", self.id)
-            raise SpendLimitError(limit, explained)
+            raise SpendLimitError(self.root.config.limits.daily_usd, explained)
 
     async def unless_stopped(self, work: Awaitable[T]) -> T:
         """Only waiting is ever cancelled, so a stop cannot cut a write in half."""
@@ -172,10 +174,7 @@ class Run:
         return replace(
             outcome,
             agents_used=agents,
-            actions=(
-                *outcome.actions,
-                why_action(self.id),
-            ),
+            actions=(*outcome.actions, why_action(self.id)),
             sources=self.receipt.sources,
             footer=(*outcome.footer, agents_line(agents)),
         )

@@ -2,8 +2,8 @@
 
 import asyncio
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from costa_bot.agents.provenance import stamped
 from costa_bot.assembly.parts import fence
@@ -15,7 +15,7 @@ from costa_bot.assistant.links import Links
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run
 from costa_bot.events import OnEvent
-from costa_bot.loop.model import Call, Reply, TooLongError
+from costa_bot.loop.model import Call, TooLongError
 from costa_bot.loop.tool_loop import ToolLoop
 from costa_bot.root.changes import ChangeSet
 from costa_bot.state.conversations import Turn
@@ -24,6 +24,9 @@ from costa_bot.tools.workspace import Draft, Workspace
 
 MAX_REWRITES = 5
 """A turn that deletes or rewrites more files than this waits for review."""
+TURN_SECONDS = 600.0
+TURN_TIMEOUTS = 5
+"""A slow model, whose timeout has been raised, gets as much longer for a turn."""
 
 # The model may copy this line from earlier replies. Only the computed one is shown.
 _CLAIMED_AGENTS = re.compile(r"(?im)^[^a-z0-9\n]*+agents used[*_ ]*+:.*\n?")
@@ -47,9 +50,10 @@ async def think(run: Run, briefing: Briefing, emit: OnEvent | None = None) -> Th
     call = Call(
         prompt.system, messages, toolbox.definitions, len(messages) - 1, plan.effort, plan.caching
     )
-    loop = ToolLoop(_Counted(run, plan.task), call, toolbox.run, emit)
+    loop = ToolLoop(partial(run.ask, plan.task), call, toolbox.run, emit)
+    seconds = max(TURN_SECONDS, TURN_TIMEOUTS * run.services.settings.costa_model_timeout)
     try:
-        ending = await run.unless_stopped(loop.run())
+        ending = await run.unless_stopped(loop.run(seconds))
     except TooLongError:
         if plan.with_history:
             compaction.start(run, keep=0)
@@ -100,15 +104,6 @@ def remember(run: Run, asked: str, outcome: Outcome, workspace: Workspace | None
     turn = Turn(run.id, asked, outcome.text, record, tuple(skills), sources)
     run.store.conversations.add(run.request.conversation, turn)
     compaction.start_if_due(run)
-
-
-@dataclass(frozen=True)
-class _Counted:
-    run: Run
-    task: str
-
-    async def reply(self, call: Call, on_text: Callable[[str], None]) -> Reply:
-        return await self.run.ask(self.task, call, on_text)
 
 
 def _defusing(links: Links, emit: OnEvent) -> OnEvent:

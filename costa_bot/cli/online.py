@@ -47,7 +47,7 @@ async def check_model(settings: Settings) -> str:
     try:
         for small in (False, True):
             hello = Call((), (message("user", "Hi"),), effort="low", small=small, max_tokens=16)
-            await claude.reply(hello, lambda text: None)
+            await claude.reply(hello, lambda text: None, lambda usage: None)
     finally:
         await claude.close()
     return f"{settings.costa_model} and {settings.costa_small_model} answer."

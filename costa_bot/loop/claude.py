@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import re
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any, get_args
@@ -19,7 +19,7 @@ from anthropic.types import (
 )
 
 from costa_bot.loop.clouds import CLOUDS, Cloud, check_bedrock_models
-from costa_bot.loop.model import Call, Json, ModelError, Reply, TooLongError
+from costa_bot.loop.model import Call, Json, ModelError, OnText, OnUsage, Reply, TooLongError
 from costa_bot.loop.wire import request_body
 from costa_bot.settings import Settings
 from costa_bot.state.calls import Usage
@@ -56,9 +56,9 @@ class Claude:
         for streamed in chain[Any]((Message, ParsedMessage, ParsedTextBlock), *kinds):
             streamed.model_rebuild()
 
-    async def reply(self, call: Call, on_text: Callable[[str], None]) -> Reply:
+    async def reply(self, call: Call, on_text: OnText, on_usage: OnUsage) -> Reply:
         pauses = iter(RETRY_PAUSES)
-        while isinstance(result := await self._attempt(call, on_text), _Failure):
+        while isinstance(result := await self._attempt(call, on_text, on_usage), _Failure):
             pause = next(pauses, None)
             if pause is None or not result.transient or result.retry_after > LONGEST_PAUSE:
                 raise ModelError(result.cause)
@@ -70,7 +70,7 @@ class Claude:
     async def close(self) -> None:
         await self._client.close()
 
-    async def _attempt(self, call: Call, on_text: Callable[[str], None]) -> Reply | _Failure:
+    async def _attempt(self, call: Call, on_text: OnText, on_usage: OnUsage) -> Reply | _Failure:
         settings = self._settings
         model = settings.costa_small_model if call.small else settings.costa_model
         text, stream, cloud = "", None, self._cloud
@@ -94,10 +94,14 @@ class Claude:
                 cause = f"{cloud.title} has no usable credentials. {cloud.sign_in}"
                 return _Failure(cause, transient=False)
             return _Failure("The model's answer broke off.")
+        finally:
+            if stream is not None:
+                with suppress(AssertionError):  # It ended before the first counts came.
+                    on_usage(_usage(stream.current_message_snapshot, model))
         if message.stop_reason is None:
             return _Failure("The model's answer broke off.")
         blocks = [_block(each) for each in message.content if not _is_blank(each)]
-        return Reply(blocks, message.stop_reason, _usage(message, model))
+        return Reply(blocks, message.stop_reason)
 
     def _unreachable(self, error: Exception) -> _Failure:
         if any(isinstance(each, httpx2.ReadTimeout) for each in (error, error.__cause__)):

@@ -10,6 +10,10 @@ from costa_bot.state.calls import Usage
 Json = dict[str, Any]
 Effort = Literal["low", "medium", "high"]
 Life = Literal["5m", "1h"] | None
+OnText = Callable[[str], None]
+"""Given a reply's text so far."""
+OnUsage = Callable[[Usage], None]
+"""Given the counts of each attempt. One that breaks off or is stopped is billed too."""
 
 
 class ModelError(CostaError):
@@ -56,7 +60,6 @@ class Call:
 class Reply:
     blocks: Sequence[Json]
     stop_reason: str
-    usage: Usage
 
     @property
     def text(self) -> str:
@@ -68,8 +71,8 @@ class Reply:
 
 
 class Model(Protocol):
-    async def reply(self, call: Call, on_text: Callable[[str], None]) -> Reply:
-        """`on_text` gets this reply's text so far. Raises `ModelError`."""
+    async def reply(self, call: Call, on_text: OnText, on_usage: OnUsage) -> Reply:
+        """Raises `ModelError`."""
 
 
 def message(role: Literal["user", "assistant"], *parts: str | Json) -> Json:

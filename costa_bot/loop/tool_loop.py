@@ -5,13 +5,13 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
 from costa_bot.events import Answer, OnEvent
-from costa_bot.loop.model import Call, Json, Model, ModelError, Reply, TooLongError, message
+from costa_bot.loop.model import Call, Json, ModelError, OnText, Reply, TooLongError, message
 
 MAX_ITERATIONS = 15
-TURN_SECONDS = 600.0
 LONG_LOOP = 3
 ROOMY_MAX_TOKENS = 64_000
 
+Ask = Callable[[Call, OnText], Awaitable[Reply]]
 RunTools = Callable[[Sequence[Json]], Awaitable[list[Json]]]
 
 _WINDOW_FULL = "model_context_window_exceeded"
@@ -30,27 +30,27 @@ class Ending:
 class ToolLoop:
     """Thinking blocks are bound to all that precedes them, so a turn only ever appends."""
 
-    def __init__(self, model: Model, call: Call, run_tools: RunTools, emit: OnEvent) -> None:
+    def __init__(self, ask: Ask, call: Call, run_tools: RunTools, emit: OnEvent) -> None:
         self.call = call
         """As last sent, which is what a receipt needs, after a failure too."""
-        self._model = model
+        self._ask = ask
         self._run_tools = run_tools
         self._emit = emit
         self._said: list[str] = []
 
-    async def run(self) -> Ending:
+    async def run(self, seconds: float) -> Ending:
         try:
-            async with asyncio.timeout(TURN_SECONDS):
+            async with asyncio.timeout(seconds):
                 return await self._iterate()
         except TimeoutError:
-            raise ModelError(f"The model took over {TURN_SECONDS / 60:.0f} minutes.") from None
+            raise ModelError(f"The model took over {seconds / 60:.0f} minutes.") from None
 
     async def _iterate(self) -> Ending:
         for iteration in range(1, MAX_ITERATIONS + 1):
             self.call = replace(self.call, must_answer=iteration == MAX_ITERATIONS)
             if iteration == LONG_LOOP:
                 self._cache_results()
-            reply = await self._model.reply(self.call, self._show)
+            reply = await self._ask(self.call, self._show)
             if reply.stop_reason in _CUT and (reply.tool_calls or not reply.text):
                 self._make_room(reply)
                 continue

@@ -1,10 +1,14 @@
+import asyncio
+
 import pytest
 
 from costa_bot import Costa, Request
 from costa_bot.assistant.spending import cost, reaches
+from costa_bot.loop import claude
 from costa_bot.root.config import Price
 from costa_bot.state.calls import Usage
-from tests.servers.script import say
+from tests.servers.local import until
+from tests.servers.script import refuse, say
 
 COUNTS = {
     "input": 1000,
@@ -47,6 +51,26 @@ async def test_usage_is_by_day_and_task_and_an_unknown_price_is_unknown(ask, cos
     assert report.data[0]["prompt"] == model.last.input_tokens
     assert "unknown cost (nobody-knows)" in report.text
     assert "estimate" in report.text
+
+
+async def test_a_call_that_breaks_off_is_counted_and_a_refused_one_is_not(ask, model, monkeypatch):
+    monkeypatch.setattr(claude, "RETRY_PAUSES", (0, 0, 0))
+    unbilled = (refuse(529, "overloaded_error"), say("No.").breaking("empty"))
+    model.will(*unbilled, say("Half").breaking("overloaded"), say("Yes."))
+    await ask("hello")
+    [row] = (await ask("!usage")).data
+    assert (row["calls"], row["prompt"]) == (2, 2 * model.last.input_tokens)
+
+
+async def test_a_stopped_call_is_counted(ask, costa, model):
+    model.will(say("Well").held(asyncio.Event()))
+    events = []
+    turn = asyncio.create_task(costa.run(Request("hello"), events.append))
+    await until(lambda: any(event.text == "Well" for event in events))
+    costa.stop_all()
+    assert (await turn).status == "stopped"
+    [row] = (await ask("!usage")).data
+    assert row["prompt"] == model.last.input_tokens
 
 
 async def test_the_daily_limit_pauses_the_model_and_nothing_else(ask, model, root, clock):

@@ -3,7 +3,8 @@ import asyncio
 import pytest
 
 from costa_bot import Costa, Request
-from costa_bot.loop import claude, tool_loop
+from costa_bot.assistant import turn
+from costa_bot.loop import claude
 from tests.servers.local import until
 from tests.servers.script import Step, read_file, refuse, say, write_file
 
@@ -100,16 +101,19 @@ async def test_a_failed_turn_says_why_and_leaves_no_trace(ask, model, root, step
 
 async def test_a_stopped_turn_writes_nothing(ask, model, root):
     model.will(WRITE, say("Written.").held(asyncio.Event()), say("Fine."))
-    turn = asyncio.create_task(ask("write"))
+    writing = asyncio.create_task(ask("write"))
     await until(lambda: len(model.requests) == 2)
     await ask("!stop")
-    assert (await turn).status == "stopped"
+    assert (await writing).status == "stopped"
     assert not root.exists("plan.md")
     assert (await ask("hello")).text == "Fine."
 
 
 async def test_a_turn_has_a_deadline(ask, model, monkeypatch):
-    monkeypatch.setattr(tool_loop, "TURN_SECONDS", 0)
+    monkeypatch.setattr(turn, "TURN_SECONDS", 0)
+    model.will(say("In time."))
+    assert (await ask("hello")).text == "In time.", "the model's timeout allows for more"
+    monkeypatch.setattr(turn, "TURN_TIMEOUTS", 0)
     model.otherwise = say("Slow.").held(asyncio.Event())
     assert "took over" in (await ask("hello")).text
 
