@@ -11,6 +11,7 @@ from costa_bot.root.config import Schedule
 from costa_bot.root.config_values import DAYS
 from costa_bot.sources import meetings
 from costa_bot.sources.calendar import Agenda, Event
+from costa_bot.sources.confidential import people_with_all_notes
 from costa_bot.sources.day_shape import WORKING_HOURS
 from costa_bot.sources.people import load_people, one_on_ones
 from costa_bot.sources.tasks import open_with
@@ -56,7 +57,6 @@ def _is_working_day(schedule: Schedule, calendar: Agenda, day: date) -> bool:
 
 
 def _fills(event: Event, day: date) -> bool:
-    """Google's out-of-office events are not all-day ones, but run from midnight to midnight."""
     opens, closes = (datetime.combine(day, hour, event.start.tzinfo) for hour in WORKING_HOURS)
     return event.all_day or (event.start <= opens and closes <= event.end)
 
@@ -77,14 +77,19 @@ def _around(run: Run, event: Event, lead: timedelta) -> Iterator[Job]:
     is_just_over = end <= run.now < end + FOLLOW_UP_STAYS_USEFUL
     if not (is_near or is_just_over):
         return
-    people, day = load_people(run.view), event.start.date()
-    person = people.met_in(event)
+    person, day = load_people(run.view).met_in(event), event.start.date()
     # A meeting moved within its day is the same job. Moved to another day, it is prepared afresh.
     meeting = f"{event.uid} {event.occurrence} {day}"
     if person and is_just_over:
         request = Request(person.name, verb="ask-for-note", options={"date": str(day)})
         yield Job(f"follow-up {meeting}", request, end + FOLLOW_UP_STAYS_USEFUL)
-    elif person and (any(one_on_ones(run.view, person)) or open_with(run.view, people, person)):
+    elif person and _has_history(run, event):
         yield Job(f"prep {meeting}", Request(person.name, verb="prep", options={}), start)
     elif is_near and not person and any(meetings.notes_of(run.view, event.title)):
         yield Job(f"prep {meeting}", Request(event.title, verb="meeting", options={}), start)
+
+
+def _has_history(run: Run, one_on_one: Event) -> bool:
+    view, people = run.view, people_with_all_notes(run.view)
+    person = people.met_in(one_on_one)
+    return bool(person and (any(one_on_ones(view, person)) or open_with(view, people, person)))

@@ -1,8 +1,10 @@
 """Where words said in a 1-on-1 can be, and keeping a run away from them."""
 
 import re
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 from costa_bot.errors import CostaError
 from costa_bot.root import front_matter, layout
@@ -10,13 +12,16 @@ from costa_bot.root.stamps import ByStamp
 from costa_bot.root.text import slug
 from costa_bot.root.view import Reach, View
 from costa_bot.sources.dates import without_dates
-from costa_bot.sources.formats import vtt
+from costa_bot.sources.formats import is_readable, vtt
+from costa_bot.sources.notes import date_of_name, newest_in
 from costa_bot.sources.people import People, Person, load_people
 from costa_bot.sources.people.meetings import dated_sections
 from costa_bot.sources.people.roster import ONE_ON_ONE
 
 HEAD_CHARS = 32_000
 """Of a file, to tell what it is. A meeting that has only two voices so far is kept apart too."""
+MEETING_NOTES_OPENED = 500
+"""The newest, in search of 1-on-1s: five months of a full calendar."""
 
 _KIND_KEYS = ("type", "tags", "tag", "category", "categories", "title")
 _DRAFT = re.compile(r"\d-draft\b[^/]*$")
@@ -81,6 +86,29 @@ class Confidences:
             return _signs.get(str(file), read, path) if file.is_file() else _Signs()
         except (OSError, CostaError):
             return _Signs()
+
+
+def people_with_all_notes(view: View) -> People:
+    """`load_people`, with transcripts and with the 1-on-1s that are among the meeting notes.
+
+    Only for reading: a new note must not be filed beside one of those.
+    """
+    held, folders = Confidences(view), view.root.config.folders
+    recent = (
+        note.path
+        for note in islice(newest_in(view, folders.meetings)[0], MEETING_NOTES_OPENED)
+        if is_readable(note.path) and not layout.is_under(note.path, folders.one_on_ones)
+    )
+    transcripts = (
+        path
+        for path in view.root.walk(folders.one_on_ones)
+        if path.casefold().endswith((".vtt", ".docx")) and date_of_name(path)
+    )
+    more = defaultdict(list)
+    for path in filter(held.is_one_on_one, (*recent, *transcripts)):
+        more[held.party_to(path)].append(path)
+    people = (replace(person, files=(*more[person], *person.files)) for person in held.people.all)
+    return People(people, folders.one_on_ones)
 
 
 def is_made_from_one_on_ones(view: View, path: str) -> bool:

@@ -51,6 +51,14 @@ def say_span(start: datetime, end: datetime) -> str:
     return f"{start:%H:%M}–{end:%H:%M}"
 
 
+def say_when(event: Event) -> str:
+    if event.fills_days:
+        return "All day"
+    if event.last_day > event.start.date():
+        return f"{event.start:%a %H:%M}–{event.end:%a %H:%M}"
+    return say_span(event.start, event.end)
+
+
 def say_length(length: timedelta) -> str:
     hours, minutes = divmod(round(length.total_seconds() / 60), 60)
     if not hours:

@@ -1,22 +1,24 @@
 """Matching a meeting's title to the notes of it."""
 
 from collections.abc import Iterator
-from pathlib import PurePosixPath
+from functools import lru_cache
 
 from costa_bot.root.text import folded_words
 from costa_bot.root.view import View
+from costa_bot.sources.formats import is_readable
 from costa_bot.sources.notes import Note, newest_first
 
 # Words that a title has and a file's name often lacks, or the other way round.
 _FILLER = frozenset(
-    {"a", "and", "call", "fw", "fwd", "meeting", "minutes", "notes", "of", "on", "the", "with"}
-    | {"daily", "weekly", "biweekly", "fortnightly", "monthly", "transcript"}
+    {"a", "and", "fw", "fwd", "minutes", "notes", "of", "on", "the", "transcript", "with"}
 )
+_KINDS = frozenset({"call", "meeting", "daily", "weekly", "biweekly", "fortnightly", "monthly"})
 
 
+@lru_cache(maxsize=64)
 def title_words(title: str) -> frozenset[str]:
     words = frozenset(folded_words(title))
-    return words - _FILLER or words
+    return words - _FILLER - _KINDS or words
 
 
 def names_meeting(text: str, title: str) -> bool:
@@ -25,15 +27,28 @@ def names_meeting(text: str, title: str) -> bool:
     return bool(wanted) and wanted <= title_words(text)
 
 
+def is_about(text: str, title: str) -> bool:
+    """Stricter, for a title with one telling word: "Team retro" is not about the "Team meeting"."""
+    return names_meeting(text, title) and (
+        len(title_words(title)) > 1 or _words(title) <= _words(text)
+    )
+
+
 def notes_of(view: View, title: str) -> Iterator[Note]:
     """Newest first, by file and folder name, so that none is opened to find out."""
     folder = view.root.config.folders.meetings
-    wanted = title_words(title)
+    telling, every = title_words(title), _words(title) | {"meeting"}
 
     def matches(path: str) -> bool:
-        name = title_words(str(PurePosixPath(path[len(folder) + 1 :]).with_suffix("")))
-        said = {word for word in name if not word.isdigit()}
-        # The name may also be a shortening of the title, if it is more than one word of it.
-        return bool(wanted) and (wanted <= name or (len(said) > 1 and said <= wanted))
+        name = path[len(folder) + 1 :].rpartition(".")[0]
+        said = {word for word in _words(name) if not word.isdigit()}
+        kept = said - _KINDS
+        # The name may also be a shortening of the title, but one word must be all that tells.
+        is_short_form = kept <= telling if len(kept) > 1 else kept == telling and said <= every
+        return bool(telling) and (is_short_form or is_about(name, title))
 
-    return newest_first(view, filter(matches, view.root.walk(folder)))
+    return newest_first(view, filter(matches, filter(is_readable, view.root.walk(folder))))
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(folded_words(text)) - _FILLER

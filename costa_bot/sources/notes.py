@@ -13,6 +13,7 @@ from costa_bot.root.folder import Root
 from costa_bot.root.stamps import ByStamp
 from costa_bot.root.view import View, everywhere
 from costa_bot.sources.dates import date_in
+from costa_bot.sources.formats import text_of
 from costa_bot.sources.prose import heading_titles
 
 _dates_inside = ByStamp[date]()
@@ -53,6 +54,12 @@ def newest_first(view: View, paths: Iterable[str]) -> Iterator[Note]:
     """Lazy, because telling whether a note is private means opening it."""
     dated = sorted(((note_date(view.root, path), path) for path in paths), reverse=True)
     return (Note(day, path) for day, path in dated if view.shows(path))
+
+
+def note_text(view: View, path: str) -> str | None:
+    """As `View.read`, for Word, PDF and transcript files too."""
+    data = view.root.read_bytes(path) if view.shows(path) else None
+    return None if data is None else text_of(data, path)
 
 
 def note_date(root: Root, path: str) -> date:

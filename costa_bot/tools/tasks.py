@@ -77,9 +77,10 @@ class ChangeTask(Tool):
     def _meant(self, workspace: Workspace) -> Task:
         view, read = workspace.view, workspace.overlay.read
         path = view.admit(view.root.tasks) if view.shows(view.root.tasks) else None
-        listed, people = parse_tasks(read(path) or "", path) if path else [], load_people(view)
-        found = candidates(view, people, listed, self.text)
+        listed = parse_tasks(read(path) or "", path) if path else []
+        found = candidates(view, listed, self.text)
         if self.person:
+            people = load_people(view)
             whom = people.find(self.person)
             found = [task for task in found if whom in people_of(people, task)]
         if not found:

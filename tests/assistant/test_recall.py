@@ -21,6 +21,12 @@ async def test_until_a_month_is_until_its_end(ask, root):
     assert outcome.sources == ("2026-11-30.md",)
 
 
+async def test_until_a_week_is_until_its_sunday(ask, root):
+    for day in ("2027-01-10", "2027-01-11"):
+        root.write(f"{day}.md", "Acme\n")
+    assert (await ask('!search acme --until "last week"')).sources == ("2027-01-10.md",)
+
+
 @pytest.mark.parametrize(
     "flags",
     ["--limit 0", "--limit many", "--since soon", "--since 2026-02-01 --until 2026-01-01"],

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from costa_bot.assembly.parts import Part, fence
+from costa_bot.assembly.parts import Part, fence, joined
 from costa_bot.assembly.prompt import Plan
 from costa_bot.assembly.sections import Section
 from costa_bot.assistant.artefacts.ledger import Ledger
@@ -43,6 +43,12 @@ class Gathered:
     actions: tuple[Action, ...] = ()
     cautions: tuple[str, ...] = ()
     """Said under the text whatever the model wrote, such as that a calendar is unreadable."""
+    extracts: tuple[Part, ...] = ()
+    """Lines of the material, which follow the facts when no model reads it for the owner."""
+
+    @property
+    def unphrased(self) -> Part:
+        return joined((self.facts, *self.extracts), gap="")
 
 
 @dataclass(frozen=True)
@@ -66,7 +72,9 @@ class Artefact:
             outcome = await asyncio.to_thread(_computed, run, gathered, shelf)
         outcome = _finished(_filed_quietly(run, outcome), gathered)
         asked = f"The owner asked for: {self.name} {gathered.subject} ({gathered.day})"
-        remember(run, fence("record", asked), outcome)
+        # Extracts may be other people's words, which must not come back as the model's own.
+        said = outcome.text.removesuffix(joined(gathered.extracts, gap="").text)
+        remember(run, fence("record", asked), replace(outcome, text=said))
         return outcome
 
     def _plan(self, run: Run, gathered: Gathered) -> Plan:
@@ -96,7 +104,7 @@ class Artefact:
         except ModelError as error:
             note = f"These are the computed facts only. {error}"
             return run.outcome(
-                gathered.facts.text, status_after(error), footer=(note,), actions=(run.retry,)
+                gathered.unphrased.text, status_after(error), footer=(note,), actions=(run.retry,)
             )
         made_from = None if thought.limit else briefing.prompt
         await asyncio.to_thread(shelf.put, thought.text + appendix, made_from)
@@ -106,9 +114,10 @@ class Artefact:
 
 
 def _computed(run: Run, gathered: Gathered, shelf: Shelf) -> Outcome:
+    computed = gathered.unphrased
     if shelf.is_empty():
-        shelf.put("\n\n".join((gathered.facts.text, *gathered.cautions)))
-    return run.outcome(gathered.facts.text, footer=(_NO_KEY,), sources=gathered.facts.sources)
+        shelf.put("\n\n".join((computed.text, *gathered.cautions)))
+    return run.outcome(computed.text, footer=(_NO_KEY,), sources=computed.sources)
 
 
 def _filed_quietly(run: Run, outcome: Outcome) -> Outcome:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import date
+from datetime import date, timedelta
 
 from costa_bot.assembly import sections
 from costa_bot.assembly.parts import Part
@@ -19,10 +19,11 @@ from costa_bot.root import layout
 from costa_bot.root.text import count
 from costa_bot.root.view import View
 from costa_bot.sources.calendar import Event
+from costa_bot.sources.confidential import people_with_all_notes
 from costa_bot.sources.dates import say_ago, say_day
 from costa_bot.sources.day_shape import DayShape, say_length, say_span, shape_of
 from costa_bot.sources.notes import Note, newest_first
-from costa_bot.sources.people import OneOnOne, Person, load_people, one_on_ones
+from costa_bot.sources.people import OneOnOne, Person, last_one_on_one, one_on_ones
 from costa_bot.sources.tasks import Task, all_tasks, open_with
 
 NOTE_CHARS = 1_500
@@ -35,11 +36,11 @@ _PROMISES = {"owe": "you owe", "waiting": "they owe", "raise": "to raise"}
 
 def gather(run: Run, args: Args) -> Gathered:
     view, day = run.view, args.day("date", run.today) or run.today
-    calendar, people = run.agenda(day), load_people(view)
+    calendar, people = run.agenda(day), people_with_all_notes(view)
     events = calendar.on(day)
     shape = shape_of(events, day, run.root.config.zone)
     met = {event: person for event in shape.meetings if (person := people.met_in(event))}
-    last = {person: last_one_on_one(view, person, day) for person in met.values()}
+    last = {person: _last_note(view, person, day) for person in met.values()}
     between = {person: open_with(view, people, person) for person in last}
     tasks = [task for task in all_tasks(view) if task.is_open]
     overdue = [task for task in tasks if task.is_overdue(day)]
@@ -78,13 +79,15 @@ def gather(run: Run, args: Args) -> Gathered:
     )
 
 
-def last_one_on_one(view: View, person: Person, before: date) -> OneOnOne | None:
-    return next((note for note in one_on_ones(view, person) if note.day < before), None)
-
-
 def saved_briefs(view: View) -> Iterator[Note]:
     paths = view.root.walk(layout.BRIEFS)
     return newest_first(view, (path for path in paths if re.search(r"\d-brief(-\d+)?\.md$", path)))
+
+
+def _last_note(view: View, person: Person, day: date) -> OneOnOne | None:
+    """Notes whose dates cannot be read are better than none."""
+    undated = (note for note in one_on_ones(view, person) if not note.is_dated)
+    return last_one_on_one(view, person, day - timedelta(days=1)) or next(undated, None)
 
 
 def _knows_free(shape: DayShape) -> bool:
@@ -105,7 +108,9 @@ def _headline(day: date, shape: DayShape, overdue: int, *, sure: bool) -> str:
 
 def _standing(last: OneOnOne | None, between: Sequence[Task], day: date) -> str:
     kinds = Counter(str(task.promise) for task in between)
-    said = [f"last note {say_ago(last.day, day)}" if last else "no earlier notes"]
+    said = ["no earlier notes"]
+    if last:
+        said = [f"last note {say_ago(last.day, day)}" if last.is_dated else "undated notes"]
     said += [f"{words} {kinds[kind]}" for kind, words in _PROMISES.items() if kinds[kind]]
     return f" ({', '.join(said)})"
 

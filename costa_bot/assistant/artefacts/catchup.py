@@ -11,6 +11,7 @@ from costa_bot.assistant.cards.saved import saved_line
 from costa_bot.assistant.cards.tasks import task_line
 from costa_bot.assistant.run import Run
 from costa_bot.assistant.verbs.verb import Args
+from costa_bot.errors import UsageError
 from costa_bot.root.text import count
 from costa_bot.sources import saved
 from costa_bot.sources.dates import say_day
@@ -24,6 +25,8 @@ MAX_SAVED = 80
 def gather(run: Run, args: Args) -> Gathered:
     view, today = run.view, run.today
     since = past_day_from(args.text, today)
+    if since > today:
+        raise UsageError(f"{say_day(since, today)} is still to come. Give the day that you left.")
     tasks = [task for task in all_tasks(view) if task.is_open]
     fell_due = [task for task in tasks if task.due and since <= task.due <= today]
     pressing = priorities.most_pressing(tasks, today)[:3]
@@ -40,6 +43,7 @@ def gather(run: Run, args: Args) -> Gathered:
     }
     totals = f"{len(fell_due)} fell due, {count(len(arrived), 'message')} saved"
     left = len(arrived) - len(messages)
+    uncovered = [f"The {left} oldest saved messages are not covered."] if left else []
     return Gathered(
         today,
         Part(
@@ -50,7 +54,7 @@ def gather(run: Run, args: Args) -> Gathered:
         material=(written, saved_parts("Saved in that time", messages)),
         sections=(sections.tasks_section,),
         ledger=Ledger({"Promises that fell due": [task for task in fell_due if task.promise]}),
-        cautions=(f"The {left} oldest saved messages are not covered.",) if left else (),
+        cautions=(*uncovered, *calendar.problems),
     )
 
 

@@ -17,8 +17,9 @@ from costa_bot.root import layout
 from costa_bot.root.text import count, literal
 from costa_bot.sources import meetings
 from costa_bot.sources.calendar import Agenda, Event
+from costa_bot.sources.confidential import people_with_all_notes
 from costa_bot.sources.dates import say_day
-from costa_bot.sources.people import load_people, one_on_ones
+from costa_bot.sources.people import one_on_ones
 from costa_bot.sources.tasks import Task, all_tasks, parse_tasks
 
 DAYS_AHEAD = 4
@@ -70,12 +71,10 @@ def _ticked_by_hand(run: Run, tasks: list[Task], day: date) -> tuple[str, list[T
 
 
 def _without_notes(run: Run, calendar: Agenda, day: date) -> Iterator[Event]:
-    view, people = run.view, load_people(run.view)
-    # Where the calendar lists attendees at all, an event with none is the owner's own time.
-    lists_attendees = any(event.attendees for event in calendar.events)
+    view, people = run.view, people_with_all_notes(run.view)
     for event in calendar.on(day):
         person = people.met_in(event)
-        is_meeting = person or event.attendees or not lists_attendees
+        is_meeting = person or not calendar.is_own_time(event)
         if event.takes_time and event.end <= run.now and is_meeting:
             notes = one_on_ones(view, person) if person else meetings.notes_of(view, event.title)
             if next((note.day for note in notes if note.day <= day), None) != day:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 from datetime import date
 
-from costa_bot.root.text import count, literal
+from costa_bot.root.text import literal
 from costa_bot.sources.calendar import Event
-from costa_bot.sources.dates import say_day
-from costa_bot.sources.day_shape import say_span
+from costa_bot.sources.dates import say_ago, say_day
+from costa_bot.sources.day_shape import say_when
 
 MAX_ITEMS = 20
 
@@ -24,10 +24,9 @@ def facts(headline: str, groups: Mapping[str, Iterable[str]]) -> str:
 
 
 def say_event(event: Event) -> str:
-    when = "All day:" if event.all_day else say_span(event.start, event.end)
+    when = say_when(event) + (":" if event.fills_days else "")
     return f"{when} {literal(event.title)}{' (tentative)' if event.tentative else ''}"
 
 
 def say_past(day: date, today: date) -> str:
-    ago = (today - day).days
-    return f"{say_day(day, today)} ({count(ago, 'day')} ago)" if ago else "today"
+    return f"{say_day(day, today)} ({say_ago(day, today)})" if day < today else "today"

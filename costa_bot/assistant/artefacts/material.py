@@ -5,15 +5,17 @@ from datetime import date
 from functools import partial
 from itertools import takewhile
 
-from costa_bot.assembly.parts import Part, capped, fence, file_part, joined, text_part
+from costa_bot.assembly.parts import Part, capped, fence, joined, text_part
 from costa_bot.assembly.sections import saved_message_part
 from costa_bot.assistant.run import Run
+from costa_bot.errors import CostaError
 from costa_bot.root import front_matter, layout
 from costa_bot.root.view import View
+from costa_bot.search.hits import Hit
 from costa_bot.search.index import SearchIndex
 from costa_bot.sources.calendar import Event
 from costa_bot.sources.formats import is_readable
-from costa_bot.sources.notes import Note, newest_first
+from costa_bot.sources.notes import Note, newest_first, note_text
 from costa_bot.sources.people import OneOnOne, Person, load_people, one_on_ones
 from costa_bot.sources.saved import SavedMessage
 
@@ -21,6 +23,15 @@ MENTIONS = 6
 NAMED_ATTENDEES = 12
 BRIEF_CHARS = 3_000
 SHORTEST_QUOTE = 500
+
+
+def note_part(view: View, path: str, limit: int) -> Part:
+    """Of any kind of file that COSTA reads. Empty for one that is missing or not to be shown."""
+    try:
+        text = (note_text(view, path) or "").strip()
+    except CostaError as error:
+        return Part(fence("record", str(error)))
+    return text_part(path, text, limit, "") if text else Part("")
 
 
 def one_on_one_part(note: OneOnOne, person: Person, limit: int) -> Part:
@@ -33,11 +44,15 @@ def standing_part(note: OneOnOne, limit: int) -> Part:
     return text_part(note.path, note.text, limit, "standing notes, above the dated meetings")
 
 
-def invitation_part(event: Event, limit: int) -> Part:
+def guests_of(event: Event) -> str:
     names = [each.name or each.email for each in event.attendees]
     if len(names) > NAMED_ATTENDEES:
         names[NAMED_ATTENDEES:] = [f"{len(names) - NAMED_ATTENDEES} more"]
-    fields = {"With": ", ".join(names), "Where": event.location, "Description": event.description}
+    return ", ".join(names)
+
+
+def invitation_part(event: Event, limit: int) -> Part:
+    fields = {"With": guests_of(event), "Where": event.location, "Description": event.description}
     lines = [event.title, *(f"{label}: {value}" for label, value in fields.items() if value)]
     shown = capped("\n".join(lines).splitlines(), limit, "they are in the calendar")
     return Part(fence("data", shown, about="the invitation"))
@@ -56,7 +71,7 @@ def saved_parts(title: str, messages: Iterable[SavedMessage]) -> Part:
     return joined([Part(f"# {title}"), *parts]) if parts else Part("")
 
 
-def mentions_part(run: Run, view: View, query: str, quoted: Iterable[str], since: date) -> Part:
+def mentions_of(run: Run, view: View, query: str, quoted: Iterable[str], since: date) -> list[Hit]:
     """Passages about something from files that are not already quoted."""
     skipped = {run.root.tasks, *quoted}
 
@@ -68,10 +83,13 @@ def mentions_part(run: Run, view: View, query: str, quoted: Iterable[str], since
     hits = SearchIndex(run.store.folder).search(
         View(view.root, reach), query, limit=MENTIONS, since=since
     )
+    # By date, since scores shift with every unrelated note and would spoil the reuse.
+    return sorted(hits, key=lambda hit: (hit.day, hit.path, hit.start_line))
+
+
+def mentions_part(hits: Iterable[Hit]) -> Part:
     parts = [
-        Part(fence("file", hit.text, path=hit.path, date=str(hit.day)), (hit.path,))
-        # By date, since scores shift with every unrelated note and would spoil the reuse.
-        for hit in sorted(hits, key=lambda hit: (hit.day, hit.path, hit.start_line))
+        Part(fence("file", hit.text, path=hit.path, date=str(hit.day)), (hit.path,)) for hit in hits
     ]
     return joined([Part("# Mentions elsewhere"), *parts]) if parts else Part("")
 
@@ -93,7 +111,7 @@ def notes_between(view: View, first: date, last: date, limit: int) -> Part:
         and not (layout.is_under(path, *own) or layout.steers(path))
     )
     for each in takewhile(lambda note: note.day >= first, newest_first(view, others)):
-        quoted.append((each.day, partial(file_part, view, each.path)))
+        quoted.append((each.day, partial(note_part, view, each.path)))
     quoted = sorted((pair for pair in quoted if pair[0] <= last), key=lambda pair: pair[0])
     kept = quoted[-(limit // SHORTEST_QUOTE) :]
     parts = [quote(limit // len(kept)) for _, quote in kept]

@@ -1,26 +1,34 @@
 """Prep for a meeting that is not a 1-on-1."""
 
-from datetime import timedelta
+from contextlib import suppress
+from datetime import date, timedelta
 from difflib import get_close_matches
 from itertools import islice
 
-from costa_bot.assembly.parts import Part, file_part, joined
+from costa_bot.assembly.parts import Part, joined
+from costa_bot.assistant.artefacts import extracts
 from costa_bot.assistant.artefacts.artefact import Artefact, Gathered
 from costa_bot.assistant.artefacts.facts import facts, say_event, say_past
-from costa_bot.assistant.artefacts.material import invitation_part, mentions_part, saved_parts
+from costa_bot.assistant.artefacts.material import (
+    invitation_part,
+    mentions_of,
+    mentions_part,
+    note_part,
+    saved_parts,
+)
 from costa_bot.assistant.cards.saved import saved_card
 from costa_bot.assistant.cards.tasks import task_line
 from costa_bot.assistant.outcome import Action
 from costa_bot.assistant.run import Run
 from costa_bot.assistant.verbs.verb import Args
 from costa_bot.errors import CostaError
-from costa_bot.root.text import count, literal
+from costa_bot.root.text import count, fold, folded_words, literal
 from costa_bot.root.view import View
 from costa_bot.sources import meetings, saved
 from costa_bot.sources.calendar import Agenda, Event
 from costa_bot.sources.confidential import without_one_on_ones
 from costa_bot.sources.dates import say_day
-from costa_bot.sources.notes import Note
+from costa_bot.sources.notes import Note, note_text
 from costa_bot.sources.people import load_people
 from costa_bot.sources.tasks import Task, all_tasks, parse_tasks
 
@@ -35,18 +43,21 @@ def gather(run: Run, args: Args) -> Gathered:
     calendar = run.agenda(today, DAYS_AHEAD)
     event = _event(run, calendar, args.text)
     title = event.title if event else args.text
-    notes = list(islice(meetings.notes_of(view, title), EARLIER_NOTES))
+    notes = _earlier_notes(view, title)
+    if not (event or notes):
+        # As typed, "the budget meeting" may be filed as a budget review.
+        notes = _earlier_notes(view, " ".join(meetings.title_words(title)))
     kept = [m for m in saved.kept_for_later(view) if meetings.names_meeting(title, m.kept_for)]
     quoted = joined(
         [
             invitation_part(event, NOTE_CHARS) if event else Part(""),
-            *(file_part(view, note.path, NOTE_CHARS) for note in reversed(notes)),
+            *(note_part(view, note.path, NOTE_CHARS) for note in reversed(notes)),
             saved_parts("Saved for this meeting", kept),
         ]
     )
     since = today - timedelta(days=MENTION_DAYS)
-    mentions = mentions_part(run, view, title, quoted.sources, since)
-    if not (event or notes or mentions.text):
+    mentions = mentions_of(run, view, title, quoted.sources, since)
+    if not (event or notes or mentions):
         near = get_close_matches(title, sorted({each.title for each in calendar.events}), n=2)
         hint = f"Did you mean {' or '.join(near)}?" if near else "`agenda` shows today's."
         raise CostaError(
@@ -54,51 +65,87 @@ def gather(run: Run, args: Args) -> Gathered:
         )
     actions = _open_actions(view, title, notes)
     groups = {"Open actions": [task_line(task, today) for task in actions]}
+    last = next((note for note in notes if note.day <= today), None)
     person = load_people(run.view).met_in(event) if event else None
     return Gathered(
         today,
-        Part(facts(_headline(run, title, event, notes), groups), tuple(t.path for t in actions)),
+        Part(facts(_headline(title, event, last, today), groups), tuple(t.path for t in actions)),
         title,
-        material=(quoted, mentions),
+        material=(quoted, mentions_part(mentions)),
         reach=view.reach,
         cards=tuple(map(saved_card, kept)),
         actions=(Action("1-on-1 prep", "prep", person.name, once=False),) if person else (),
         cautions=(*_few_notes(len(notes)), *(() if event else calendar.problems), *calendar.notes),
+        extracts=(
+            extracts.invited(event) if event else Part(""),
+            extracts.last_time(last.path, _text(view, last)) if last else Part(""),
+            extracts.mentioned(mentions, lambda line: meetings.is_about(line, title), today),
+        ),
     )
 
 
 def _event(run: Run, calendar: Agenda, title: str) -> Event | None:
     """The next with that title, else one that is just over."""
     if not title:
-        ahead = (e for e in calendar.events if e.start >= run.now and e.takes_time)
+        ahead = (e for e in calendar.events if e.start >= run.now and _is_meeting(run, calendar, e))
         if event := next(ahead, None):
             return event
         nothing = f"There is no meeting in the next {DAYS_AHEAD} days."
         raise CostaError(f"{' '.join(calendar.problems) or nothing} Give a title to use the notes.")
     found = [event for event in calendar.events if meetings.names_meeting(event.title, title)]
-    found = [event for event in found if meetings.names_meeting(title, event.title)] or found
+    found = (
+        [event for event in found if folded_words(event.title) == folded_words(title)]
+        or [event for event in found if meetings.names_meeting(title, event.title)]
+        or found
+    )
     titles = list({meetings.title_words(event.title): event.title for event in found}.values())
     if len(titles) > 1:
         raise CostaError(f"Which meeting do you mean: {' or '.join(titles[:5])}?")
     return min(found, key=lambda event: (event.end <= run.now, event.start), default=None)
 
 
+def _is_meeting(run: Run, calendar: Agenda, event: Event) -> bool:
+    """Lunch and focus time need no prep."""
+    return event.takes_time and bool(
+        not calendar.is_own_time(event)
+        or event.description
+        or load_people(run.view).met_in(event)
+        or any(meetings.notes_of(run.view, event.title))
+    )
+
+
+def _earlier_notes(view: View, title: str) -> list[Note]:
+    return list(islice(meetings.notes_of(view, title), EARLIER_NOTES))
+
+
+def _text(view: View, note: Note) -> str:
+    with suppress(CostaError):  # `note_part` gives the reason.
+        return note_text(view, note.path) or ""
+    return ""
+
+
 def _open_actions(view: View, title: str, notes: list[Note]) -> list[Task]:
-    """Those left in its notes, and those in tasks.md that name it or came from it."""
-    texts = {note.path: view.read(note.path) for note in notes if note.path.endswith(".md")}
-    in_notes = [task for path, text in texts.items() for task in parse_tasks(text or "", path)]
-    listed = [task for task in all_tasks(view) if meetings.names_meeting(task.text, title)]
-    return [task for task in (*in_notes, *listed) if task.is_open]
+    """Those in tasks.md that name it or came from it, and those left in its notes."""
+    listed = [
+        task
+        for task in all_tasks(view)
+        if meetings.is_about(task.text, title) or meetings.is_about(task.source, title)
+    ]
+    typed = (note for note in notes if note.path.endswith(".md"))
+    in_notes = [task for note in typed for task in parse_tasks(_text(view, note), note.path)]
+    # A checkbox is often carried over from note to note. Its newest copy says how it stands.
+    newest: dict[tuple[str, str | None], Task] = {}
+    for task in (*(task for task in listed if task.is_open), *in_notes):
+        newest.setdefault((fold(task.text), task.person), task)
+    return [task for task in newest.values() if task.is_open]
 
 
-def _headline(run: Run, title: str, event: Event | None, notes: list[Note]) -> str:
-    today = run.today
+def _headline(title: str, event: Event | None, last: Note | None, today: date) -> str:
     what = (
         f"{say_day(event.start.date(), today)}, {say_event(event)}"
         if event
         else f"{literal(title)} (not in the calendar)"
     )
-    last = next((note for note in notes if note.day <= today), None)
     return f"{what}." + (f" Last notes {say_past(last.day, today)}." if last else "")
 
 

@@ -66,7 +66,7 @@ def take_inventory(root: Root, settings: Settings, today: date) -> Inventory:
         tasks = sum(task.is_open for task in all_tasks(view))
         unfetched = fetching.result()
     agenda = calendars.agenda(view, today, 1)
-    meetings = tuple(event for event in agenda.on(today) if not event.all_day)
+    meetings = tuple(event for event in agenda.on(today) if not event.fills_days)
     problems = tuple(dict.fromkeys((*unfetched, *agenda.problems)))
     return Inventory(len(notes), people, tasks, in_notes, meetings, problems)
 

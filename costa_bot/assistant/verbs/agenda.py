@@ -1,7 +1,5 @@
 """`agenda`: one day of the calendar."""
 
-from datetime import date
-
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run
 from costa_bot.assistant.verbs.verb import Args, Option, Verb
@@ -9,7 +7,7 @@ from costa_bot.root.text import count, literal, one_line
 from costa_bot.sources.calendar import Event
 from costa_bot.sources.dates import say_day
 from costa_bot.sources.day_phrases import day_from
-from costa_bot.sources.day_shape import DayShape, shape_of
+from costa_bot.sources.day_shape import DayShape, say_when, shape_of
 
 
 def show_agenda(run: Run, args: Args) -> Outcome:
@@ -25,7 +23,7 @@ def show_agenda(run: Run, args: Args) -> Outcome:
         summary = count(len(events), "event") if events else "nothing in the calendar"
     blocks = (
         f"**{say_day(day, run.today)}**: {summary}.",
-        "\n".join(f"- {_event_line(event, shape, day)}" for event in events),
+        "\n".join(f"- {_event_line(event, shape)}" for event in events),
         *(f"⚠️ {problem}" for problem in agenda.problems),
         *agenda.notes,
     )
@@ -41,17 +39,12 @@ def show_agenda(run: Run, args: Args) -> Outcome:
     return run.outcome("\n\n".join(filter(None, blocks)), data=data)
 
 
-def _event_line(event: Event, shape: DayShape, day: date) -> str:
-    start, end = f"{event.start:%H:%M}", f"{event.end:%H:%M}"
-    if event.start.date() < day:
-        start = f"{event.start:%a} {start}"
-    if event.last_day > day:
-        end = f"{event.end:%a} {end}"
+def _event_line(event: Event, shape: DayShape) -> str:
     facts = ["tentative"] if event.tentative else []
     if clashes := [b if a is event else a for a, b in shape.clashes if a is event or b is event]:
         more = f" and {len(clashes) - 1} more" if len(clashes) > 1 else ""
         facts.append(f"clashes with {literal(one_line(clashes[0].title, 40))}{more}")
-    line = f"{'All day' if event.all_day else f'{start}–{end}'} {literal(event.title)}"
+    line = f"{say_when(event)} {literal(event.title)}"
     return f"{line} ({', '.join(facts)})" if facts else line
 
 

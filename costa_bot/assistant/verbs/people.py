@@ -12,8 +12,17 @@ from costa_bot.errors import UsageError
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.text import literal
 from costa_bot.root.view import View
+from costa_bot.sources.confidential import people_with_all_notes
 from costa_bot.sources.dates import say_ago, say_day
-from costa_bot.sources.people import OneOnOne, People, Person, file_note, load_people, one_on_ones
+from costa_bot.sources.people import (
+    OneOnOne,
+    People,
+    Person,
+    file_note,
+    last_one_on_one,
+    load_people,
+    one_on_ones,
+)
 from costa_bot.sources.tasks import PROMISES, Task, all_tasks, open_with
 
 # The colons of "<mailto:…>", "1:1" and "10:30" do not end a name.
@@ -60,7 +69,7 @@ def write_note(run: Run, args: Args) -> Outcome:
 
 def list_people(run: Run, args: Args) -> Outcome:
     view, today = owners_view(run), run.today
-    people, listed = load_people(view), all_tasks(view)
+    people, listed = people_with_all_notes(view), all_tasks(view)
     if not people.all:
         return run.outcome("I know nobody yet. Start with `note NAME: TEXT`.", data=[])
     standings = [_standing(view, people, person, listed, today) for person in people.all]
@@ -83,14 +92,9 @@ def list_people(run: Run, args: Args) -> Outcome:
 def _standing(
     view: View, people: People, person: Person, listed: list[Task], today: date
 ) -> _Standing:
-    last = _last_met(view, person, today)
+    last = last_one_on_one(view, person, today)
     is_undated = not last and any(n.text and not n.is_dated for n in one_on_ones(view, person))
     return _Standing(person, last, open_with(view, people, person, listed), is_undated)
-
-
-def _last_met(view: View, person: Person, today: date) -> OneOnOne | None:
-    """A note dated ahead is an agenda, not a meeting that has happened."""
-    return next((n for n in one_on_ones(view, person) if n.is_dated and n.day <= today), None)
 
 
 def _line(standing: _Standing, today: date) -> str:

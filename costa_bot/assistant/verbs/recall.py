@@ -2,7 +2,7 @@
 
 import re
 from calendar import monthrange
-from datetime import date
+from datetime import date, timedelta
 
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run, StoppedError
@@ -23,6 +23,7 @@ WORTH_SHOWING = 20
 # On one line, a heading's or a list's mark would take over the whole snippet.
 _MARKUP = re.compile(r"^(?:[-+*>#]+ )+|(?<= )#{1,6} |\*\*")
 _A_MONTH = re.compile(rf"(?i)(?:{MONTH}|(?:last|this) month)(?: \d{{4}})?")
+_A_WEEK = re.compile(r"(?i)(?:last|this) week")
 
 
 def search(run: Run, args: Args) -> Outcome:
@@ -66,6 +67,8 @@ def _last_day(args: Args, today: date) -> date | None:
     day = args.past_day("until", today)
     if day and _A_MONTH.fullmatch(args.get("until").strip()):
         return day.replace(day=monthrange(day.year, day.month)[1])
+    if day and _A_WEEK.fullmatch(args.get("until").strip()):
+        return day + timedelta(days=6)
     return day
 
 

@@ -14,6 +14,7 @@ from costa_bot.errors import CostaError, UsageError
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.text import count, literal, one_line
 from costa_bot.root.view import View
+from costa_bot.sources.confidential import people_with_all_notes
 from costa_bot.sources.dates import say_day
 from costa_bot.sources.day_phrases import next_working_day, split_due
 from costa_bot.sources.people import People, load_people
@@ -31,9 +32,9 @@ _WITH_A_PERSON = {"owe": "You owe", "waiting": "Waiting on them", "raise": "To r
 @discreet
 def list_tasks(run: Run, args: Args) -> Outcome:
     view = owners_view(run)
-    people = load_people(view)
     if args.text:
-        return _tasks_with(run, view, people, args.text)
+        return _tasks_with(run, view, args.text)
+    people = load_people(view)
     tasks = [_named(people, task) for task in all_tasks(view) if task.is_open]
     groups: dict[str, list[str]] = defaultdict(list, {"Overdue": []})
     for task in tasks:
@@ -92,7 +93,8 @@ def source_of(run: Run) -> str:
     return next((quote.permalink for quote in run.request.quotes), "")
 
 
-def _tasks_with(run: Run, view: View, people: People, name: str) -> Outcome:
+def _tasks_with(run: Run, view: View, name: str) -> Outcome:
+    people = people_with_all_notes(view)
     person = people.find(name)
     tasks = open_with(view, people, person)
     groups: dict[str, list[str]] = {title: [] for title in _WITH_A_PERSON.values()}
@@ -139,7 +141,7 @@ def _meant(view: View, at: str, words: str) -> list[Task]:
     if at:
         return [referred_to(view.read, at)]
     listed = all_tasks(view)
-    if found := candidates(view, load_people(view), listed, words):
+    if found := candidates(view, listed, words):
         return found
     raise no_match(listed, words)
 

@@ -1,7 +1,7 @@
 """What the rest of COSTA knows of a calendar: events in the owner's zone."""
 
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
@@ -34,8 +34,14 @@ class Event:
     tentative: bool = False
 
     @property
+    def fills_days(self) -> bool:
+        """Google's out-of-office events are not all-day ones, but run from midnight to midnight."""
+        at_midnights = self.start.time() == self.end.time() == time()
+        return self.all_day or (at_midnights and self.start < self.end)
+
+    @property
     def takes_time(self) -> bool:
-        return self.busy and not self.all_day
+        return self.busy and not self.fills_days
 
     @cached_property
     def last_day(self) -> date:
@@ -53,6 +59,10 @@ class Agenda:
 
     def on(self, day: date) -> list[Event]:
         return [event for event in self.events if event.start.date() <= day <= event.last_day]
+
+    def is_own_time(self, event: Event) -> bool:
+        """Where the calendar lists attendees at all, an event with none is no meeting."""
+        return not event.attendees and any(each.attendees for each in self.events)
 
 
 @dataclass(frozen=True)

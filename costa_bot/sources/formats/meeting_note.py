@@ -20,10 +20,6 @@ _STAMPS = re.compile(
     r"(?:[-_ ]\d\d\.?\d\d\.?\d\d)?(?!\d)"
 )
 _FILLER = re.compile(r"(?i)\b(meeting recording|recording|transcript)\b[-.]?|\(\d+\)")
-_SPELLED = {
-    r"[A-Z][a-z]{2,8} \d\d?, \d{4}": "%B %d, %Y",
-    r"\b\d\d? [A-Z][a-z]{2,8} \d{4}": "%d %B %Y",
-}
 
 
 @dataclass(frozen=True)
@@ -54,7 +50,7 @@ class MeetingNote:
                 began = datetime.strptime(stamp[1], "%Y%m%d-%H%M%S").replace(tzinfo=UTC)
                 return began.astimezone(zone).date()
         heading = " ".join(self.transcript.remarks[:3])
-        return date_in(self.source) or date_in(heading) or _spelled_date(heading)
+        return date_in(self.source) or date_in(heading)
 
     def text(self, day: date, private: bool) -> str:
         fields: dict[str, str | list[str] | None] = {
@@ -67,11 +63,3 @@ class MeetingNote:
         }
         body = f"# {literal(self.title)}\n\n{as_markdown(self.transcript)}"
         return front_matter.compose(fields, body)
-
-
-def _spelled_date(text: str) -> date | None:
-    for pattern, form in _SPELLED.items():
-        for found in re.findall(pattern, text):
-            with suppress(ValueError):
-                return datetime.strptime(found, form).replace(tzinfo=UTC).date()
-    return None

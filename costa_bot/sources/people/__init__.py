@@ -1,7 +1,13 @@
 """The people whom the owner works with, and the notes of their 1-on-1s."""
 
 from costa_bot.sources.people.loading import load_people
-from costa_bot.sources.people.meetings import OneOnOne, file_note, one_on_ones, standing_notes
+from costa_bot.sources.people.meetings import (
+    OneOnOne,
+    file_note,
+    last_one_on_one,
+    one_on_ones,
+    standing_notes,
+)
 from costa_bot.sources.people.roster import People, Person
 
 __all__ = [
@@ -9,6 +15,7 @@ __all__ = [
     "People",
     "Person",
     "file_note",
+    "last_one_on_one",
     "load_people",
     "one_on_ones",
     "standing_notes",

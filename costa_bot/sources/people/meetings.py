@@ -13,7 +13,7 @@ from costa_bot.root.overlay import Overlay
 from costa_bot.root.text import lines_of
 from costa_bot.root.view import View
 from costa_bot.sources.dates import date_in, without_dates
-from costa_bot.sources.notes import date_of_name, note_date
+from costa_bot.sources.notes import date_of_name, note_date, note_text
 from costa_bot.sources.people.roster import Person
 from costa_bot.sources.prose import Heading, end_of_words, headings, inserted, prose_lines
 
@@ -50,6 +50,11 @@ def one_on_ones(view: View, person: Person) -> Iterator[OneOnOne]:
         key=lambda each: each.day,
         reverse=True,
     )
+
+
+def last_one_on_one(view: View, person: Person, until: date) -> OneOnOne | None:
+    """A note dated ahead is an agenda, and one with no date may be goals: neither was a meeting."""
+    return next((n for n in one_on_ones(view, person) if n.is_dated and n.day <= until), None)
 
 
 def standing_notes(view: View, person: Person) -> Iterator[OneOnOne]:
@@ -118,7 +123,7 @@ def _date_lines(text: str) -> list[tuple[Heading, date]]:
 
 def _read(view: View, path: str, day: date | None) -> list[OneOnOne]:
     try:
-        text = view.read(path)
+        text = note_text(view, path)
     except CostaError as error:
         return [OneOnOne(day or note_date(view.root, path), path, "", bool(day), str(error))]
     if text is None:

@@ -10,6 +10,7 @@ from costa_bot.root.stamps import ByStamp
 from costa_bot.root.text import fold
 from costa_bot.root.view import View
 from costa_bot.sources.checkboxes import Task, parse_tasks
+from costa_bot.sources.confidential import people_with_all_notes
 from costa_bot.sources.notes import date_of_name
 from costa_bot.sources.people import People, Person
 from costa_bot.sources.people.meetings import dated_sections
@@ -50,10 +51,11 @@ def open_with(
     return theirs
 
 
-def candidates(view: View, people: People, listed: list[Task], text: str) -> list[Task]:
+def candidates(view: View, listed: list[Task], text: str) -> list[Task]:
     """The open tasks that some words could mean. People's notes are read only if none is listed."""
     if found := matching([task for task in listed if task.is_open], text):
         return found
+    people = people_with_all_notes(view)
     noted = [task for person in people.all for task in open_with(view, people, person, [])]
     return matching(noted, text)
 

@@ -52,7 +52,7 @@ async def test_the_saved_prep_holds_what_is_open(ask, model, root):
 
 
 async def test_a_prep_with_few_notes_says_so(ask_without_model):
-    assert "only 1 note" in (await ask_without_model("!prep omar")).footer[0]
+    assert "only 2 notes" in (await ask_without_model("!prep omar")).footer[0]
 
 
 async def test_an_unclear_name_gets_a_question_and_no_model_call(ask, root):
