@@ -76,7 +76,9 @@ class Intake:
         return [self._keep(LINKEDIN if from_linkedin else self._folders.documents, name, data)]
 
     def _keep(self, folder: str, name: str, data: bytes) -> Filed:
-        if twin := next(self._copies(folder, data), None):
+        # A document may since have been moved anywhere. A calendar counts only in its own folder.
+        searched = "" if folder == self._folders.documents else folder
+        if twin := next(self._copies(searched, data), None):
             return Filed(name, twin, is_new=False)
         stem, suffix, remark = _safe_stem(name), formats.suffix_of(name), ""
         if layout.steers(stem + suffix):

@@ -158,3 +158,12 @@ async def test_thanks_after_the_answer_is_not_filed(root, ask):
     asked = await ask("Lee", verb="ask-for-note")
     thanked = await ask("Thanks!", conversation="thread", follows=asked.run)
     assert thanked.text == "Nothing filed."
+
+
+def test_a_1_on_1_among_the_meeting_notes_is_history_enough_for_a_prep(root, due_at):
+    root.configure("[schedule]\nprep_minutes = 10")
+    root.write("context/people/priya.md", "# Priya\n")
+    root.write("calendar/work.ics", ics(event(*ONE_ON_ONE)))
+    assert not due_at("2027-01-12 09:55")
+    root.write("meeting-notes/2027-01-05 Priya 1-1.md", "Words.\n")
+    assert list(due_at("2027-01-12 09:55").values()) == ["prep"]

@@ -41,6 +41,15 @@ async def test_a_transcript_becomes_a_dated_note_with_merged_turns(add, root):
     assert add.outcome.commit == root.head and not root.status
 
 
+async def test_a_date_in_words_is_not_also_the_title(add):
+    assert await add("Sync 3 Dec 2026.vtt", ZOOM) == ["meeting-notes/2026-12-03-sync.md"]
+
+
+async def test_a_document_that_was_moved_is_not_filed_again(add, root):
+    root.write("projects/lantern/plan.md", "The plan.")
+    assert await add("plan.md", "The plan.") == ["projects/lantern/plan.md"]
+
+
 async def test_zooms_stamp_is_read_in_the_owners_zone(add):
     paths = await add("GMT20260514-233020_Recording.transcript.vtt", ZOOM)
     assert paths == ["meeting-notes/2026-05-15-meeting.md"]

@@ -73,7 +73,7 @@ def saved_parts(title: str, messages: Iterable[SavedMessage]) -> Part:
 
 def mentions_of(run: Run, view: View, query: str, quoted: Iterable[str], since: date) -> list[Hit]:
     """Passages about something from files that are not already quoted."""
-    skipped = {run.root.tasks, *quoted}
+    skipped = {run.root.tasks, "README.md", *quoted}
 
     def reach(path: str) -> bool:
         # A calendar names a person in each invitation, and would crowd out what was said of them.

@@ -27,7 +27,7 @@ from costa_bot.root.view import View
 from costa_bot.sources import meetings, saved
 from costa_bot.sources.calendar import Agenda, Event
 from costa_bot.sources.confidential import without_one_on_ones
-from costa_bot.sources.dates import say_day
+from costa_bot.sources.dates import say_day, without_dates
 from costa_bot.sources.notes import Note, note_text
 from costa_bot.sources.people import load_people
 from costa_bot.sources.tasks import Task, all_tasks, parse_tasks
@@ -35,6 +35,7 @@ from costa_bot.sources.tasks import Task, all_tasks, parse_tasks
 EARLIER_NOTES = 3
 NOTE_CHARS = 4_000
 MENTION_DAYS = 365
+MATTER_CHARS = 200
 DAYS_AHEAD = 14
 
 
@@ -56,7 +57,9 @@ def gather(run: Run, args: Args) -> Gathered:
         ]
     )
     since = today - timedelta(days=MENTION_DAYS)
-    mentions = mentions_of(run, view, title, quoted.sources, since)
+    # A title such as "Vendor review" seldom names the matter. Its invitation does.
+    matter = without_dates(event.description[:MATTER_CHARS]) if event else ""
+    mentions = mentions_of(run, view, f"{title} {matter}", quoted.sources, since)
     if not (event or notes or mentions):
         near = get_close_matches(title, sorted({each.title for each in calendar.events}), n=2)
         hint = f"Did you mean {' or '.join(near)}?" if near else "`agenda` shows today's."

@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 
 from costa_bot.root import front_matter
 from costa_bot.root.text import literal
-from costa_bot.sources.dates import date_in
+from costa_bot.sources.dates import date_in, without_dates
 from costa_bot.sources.formats.speech import Transcript
 from costa_bot.sources.formats.transcripts import as_markdown
 
@@ -30,7 +30,7 @@ class MeetingNote:
 
     @property
     def title(self) -> str:
-        stem = _STAMPS.sub(" ", PurePosixPath(self.source).stem)
+        stem = without_dates(_STAMPS.sub(" ", PurePosixPath(self.source).stem))
         return " ".join(_FILLER.sub(" ", re.sub("_", " ", stem)).split()).strip(" -.") or "Meeting"
 
     @property

@@ -96,6 +96,13 @@ async def test_a_meeting_is_told_from_one_that_differs_by_how_often(ask_without_
     assert text == "Fri 15 Jan, 11:00–11:30 Weekly ops."
 
 
+async def test_a_meeting_is_given_news_of_what_its_invitation_asks(ask, model, root):
+    root.write("journal/2027-01-04.md", "The vendor doubled its price.\n")
+    model.will(say("Decide."))
+    await ask("!meeting budget")
+    assert "doubled its price" in model.last.newest
+
+
 async def test_the_next_meeting_is_not_lunch(ask_without_model, root, clock):
     root.write("calendar/more.ics", ics(event("Lunch", "20270112T1200", "20270112T1300")))
     clock.advance(hours=3)
