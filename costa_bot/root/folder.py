@@ -71,6 +71,8 @@ class Root:
         base, prefix = self.path, Path()
         if self._is_personal(path):
             base, prefix = Path(PERSONAL).expanduser().resolve(), Path(PERSONAL)
+        elif path.startswith("~/"):
+            return None  # It means the home folder, and not a new one called `~`.
         try:
             return (prefix / self.locate(path).resolve().relative_to(base)).as_posix()
         except (ValueError, OSError, RuntimeError):

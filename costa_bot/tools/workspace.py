@@ -118,15 +118,22 @@ class Workspace:
         self.guidance.end_step(self._known)
 
     def _admit(self, path: str) -> str:
-        """TASKS.md means tasks.md. A twin of it could not be checked out on a Mac."""
-        real = self.view.admit(path)
-        file = self.view.root.locate(real)
-        if real in self.overlay.pending or file.exists() or not file.parent.is_dir():
-            return real
-        folder = real.removesuffix(file.name)
-        names = (each.name for each in file.parent.iterdir())
-        twins = (folder + name for name in names if name.casefold() == file.name.casefold())
-        return self.view.admit(next(filter(self.view.shows, twins), real))
+        """1-1s/Omar means 1-1s/omar. A twin would split his notes, and cannot exist on a Mac."""
+        folder = ""
+        for name in self.view.admit(path).split("/"):
+            folder = f"{self._as_spelled(folder, name)}/"
+        return self.view.admit(folder.removesuffix("/"))
+
+    def _as_spelled(self, folder: str, name: str) -> str:
+        """In the capitals of what is in the folder already, on disk or written in this turn."""
+        on_disk = self.view.root.locate(folder)
+        if (on_disk / name).exists():
+            return folder + name
+        written = (p.removeprefix(folder) for p in self.overlay.pending if p.startswith(folder))
+        names = [path.partition("/")[0] for path in written]
+        names += [each.name for each in on_disk.iterdir()] if on_disk.is_dir() else []
+        twins = (folder + each for each in names if each.casefold() == name.casefold())
+        return next(filter(self.view.shows, twins), folder + name)
 
 
 @lru_cache(maxsize=4)

@@ -25,6 +25,21 @@ async def test_a_name_in_other_capitals_means_the_file_that_is_there(ask, model,
     assert "Book the room" in root.read("tasks.md")
 
 
+async def test_a_folder_in_other_capitals_gets_no_twin(ask, model, root):
+    root.write("1-1s/omar/2027-01-05.md", "Fine.\n")
+    paths = ("1-1s/Omar/2027-01-12.md", "ideas/a.md", "Ideas/A.md")
+    model.will(*(append_file(path, "A line") for path in paths), say("Added."))
+    await ask("go")
+    assert root.files("1-1s/*") == ["1-1s/omar"] and root.exists("1-1s/omar/2027-01-12.md")
+    assert root.read("ideas/a.md") == "A line\nA line\n"
+
+
+async def test_the_home_folder_is_not_made_inside_the_root(ask, model, root):
+    model.will(append_file("~/Desktop/plan.md", "A line"), say("I cannot."))
+    await ask("go")
+    assert "off limits" in model.last.results[0]["content"] and not root.exists("~")
+
+
 async def test_other_capitals_do_not_lead_to_a_private_file(ask, model, root):
     root.write("pay.md", "---\nprivate: true\n---\nkumquat")
     model.will(read_file("PAY.md"), say("No."))
