@@ -177,3 +177,10 @@ async def test_a_save_that_fails_can_be_tried_again(bot, root):
     root.write("costa.toml", good)
     await failed.click("Retry")
     assert "> Ship it" in root.read(FILE)
+
+
+async def test_words_after_a_meetings_name_do_not_keep_a_message_from_its_prep(bot, model, root):
+    root.write("meeting-notes/2026-12-01-budget-review.md", "We went over.\n")
+    await bot.dm("for the budget review on Friday", attachments=[share("Licences double")])
+    model.will(say("Ready."))
+    assert "Licences double" in (await bot.dm("!meeting budget review")).text

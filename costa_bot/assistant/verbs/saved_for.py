@@ -16,7 +16,8 @@ MAX_CHOICES = 20
 MAX_WORDS = 5
 
 _FOR = re.compile(
-    r"(?i)for\s+(?:(?:my|the|our|next)\s+)*(?:(?:1\W{0,2}(?:on\W?)?1|one.on.one)\s+with\s+)?@?([^\n,;.]+)"
+    r"(?i)for\s+(?:(?:my|the|our|next)\s+)*"
+    r"(?:(?:1\W{0,2}(?:on\W?)?1|one.on.one)\s+(?:with|w/)\s+)?@?([^\n,;.]+)"
 )
 
 
@@ -79,7 +80,11 @@ def _meeting_titles(run: Run, people: People) -> list[str]:
 def _targets(run: Run, people: People, titles: list[str], name: str) -> list[str]:
     found = [person.name for person in people.matching(name)]
     found = found or [title for title in titles if meetings.names_meeting(title, name)]
-    return found or ([name] if any(meetings.notes_of(run.view, name)) else [])
+    if found:
+        return found
+    # A prep looks for every word of it in the meeting's title, so "on Friday" must not be one.
+    notes = meetings.notes_of(run.view, name)
+    return [name] if any(meetings.names_meeting(note.path, name) for note in notes) else []
 
 
 _FOR_WHOM = Option("for", "NAME", "A person or a meeting.", phrase=True)
