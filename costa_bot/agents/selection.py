@@ -1,7 +1,7 @@
 """`select()`: what a request is shown and why. Prompt, receipt and audits all use it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal
@@ -10,6 +10,7 @@ from costa_bot.agents import ranking
 from costa_bot.agents.catalog import Catalog
 from costa_bot.agents.entry import PRIORITIES, Entry
 from costa_bot.agents.index import index_line
+from costa_bot.root.layout import Delivery
 from costa_bot.root.text import fold
 
 BUDGET = 16 * 1024
@@ -78,10 +79,12 @@ def select(
     request: str = "",
     preload: Sequence[Entry] = (),
     material: str = "",
+    quoted: Sequence[str] = (),
 ) -> Selection:
     """Pure. Every entry gets exactly one `Choice`.
 
     `material` may be other people's words, so it counts for relevance and cannot name an entry.
+    `quoted` are the files that it came from. No tool will touch those, so their rules come now.
     """
     choices: dict[str, Choice] = {}
     for entry in catalog.entries:
@@ -96,22 +99,21 @@ def select(
     def undecided(entries: Sequence[Entry] = catalog.entries) -> list[Entry]:
         return [entry for entry in entries if entry.id not in choices]
 
+    def delivered(how: Delivery) -> list[Entry]:
+        return [entry for entry in undecided() if entry.delivery == how]
+
     def decide(decided: list[Choice]) -> None:
         choices.update((choice.entry.id, choice) for choice in decided)
 
-    decide(_always([entry for entry in undecided() if entry.delivery == "always"]))
+    decide(_always(delivered("always")))
     decide(_preloaded(undecided(preload)))
-    decide(_named([entry for entry in undecided() if entry.delivery == "manual"], request, room()))
-    decide(
-        _ranked(
-            [entry for entry in undecided() if entry.delivery == "ranked"],
-            f"{request} {material}",
-            room(),
-        )
-    )
-    scoped = [entry for entry in undecided() if entry.delivery == "scoped"]
-    decide(_listed(undecided()))
+    scoped = delivered("scoped")
     scoped.sort(key=lambda entry: (entry.role == "instructions", entry.id.count("/")))
+    applying = [entry for entry in scoped if any(map(entry.covers, quoted))]
+    decide(_fitting(applying, room(), "applies to a quoted file"))
+    decide(_fitting(_named(delivered("manual"), request), room(), "asked for by name"))
+    decide(_ranked(delivered("ranked"), f"{request} {material}", room()))
+    decide(_listed(undecided()))
     return Selection(tuple(choices.values()), tuple(scoped), inactive)
 
 
@@ -144,20 +146,25 @@ def _preloaded(entries: list[Entry]) -> list[Choice]:
     return choices
 
 
-def _named(entries: list[Entry], request: str, room: int) -> list[Choice]:
+def _named(entries: list[Entry], request: str) -> Iterator[Entry]:
     """A name of one word needs an @ or its suffix: it may be in the request by chance."""
     mentions = {word.rstrip(".") for word in _MENTION.findall(fold(request))}
     mentions = {word.lstrip("@") for word in mentions if not word.isalnum()}
-    choices = []
     for entry in entries:
         names = map(fold, (entry.id, entry.name, entry.id.rpartition("/")[2]))
-        if entry.role in ("command", "skill") or mentions.isdisjoint(names):
-            continue
+        if entry.role not in ("command", "skill") and not mentions.isdisjoint(names):
+            yield entry
+
+
+def _fitting(entries: Iterable[Entry], room: int, reason: str) -> list[Choice]:
+    """These go in the newest turn, beside the ranked ones."""
+    choices = []
+    for entry in entries:
         if entry.size <= room:
             room -= entry.size
-            choices.append(Choice(entry, "ranked", "asked for by name"))
+            choices.append(Choice(entry, "ranked", reason))
         else:
-            choices.append(Choice(entry, "index", "asked for by name, but over the budget"))
+            choices.append(Choice(entry, "index", f"{reason}, but over the budget"))
     return choices
 
 

@@ -85,7 +85,8 @@ class Prompt:
 
 def choose(plan: Plan, catalog: Catalog, today: date) -> Selection:
     preload = catalog.follow_needs(plan.command)[0] if plan.command else []
-    return select(catalog, today, plan.words, preload, joined(plan.material).text)
+    material = joined(plan.material)
+    return select(catalog, today, plan.words, preload, material.text, material.sources)
 
 
 def assemble(plan: Plan, scene: Scene, catalog: Catalog, now: datetime, history: History) -> Prompt:

@@ -124,3 +124,13 @@ async def test_real_cursor_rules_work_unchanged(told, results, root, shared_data
     rust, web = await results(read_file("src/main.rs"), read_file("web/app.tsx"))
     assert "cargo clippy" in rust and "braces_beefreeSDK" not in rust
     assert "braces_beefreeSDK.mdc applies here" in web
+
+
+async def test_a_prep_follows_the_rules_for_the_notes_that_it_quotes(told, root):
+    root.write("1-1s/mei/2027-01-05.md", "A good week.\n")
+    root.write("1-1s/mei/AGENTS.md", "Ask about her visa.")
+    root.write(".agents/rules/pay.md", "---\nglobs: 1-1s/**\n---\nNever mention pay.")
+    root.write(".agents/rules/minutes.md", SCOPED)
+    prep = await told("!prep Mei")
+    assert prep.index("Never mention pay.") < prep.index("Ask about her visa.")
+    assert "Name an owner." not in prep and "Never mention pay." not in await told()
