@@ -169,8 +169,8 @@ def _fitting(entries: Iterable[Entry], room: int, reason: str) -> list[Choice]:
 
 
 def _ranked(entries: list[Entry], request: str, room: int) -> list[Choice]:
-    scores = ranking.scores(request, [f"{entry.description}\n{entry.body}" for entry in entries])
-    pairs = zip(entries, scores, strict=True)
+    texts = [f"{entry.name}\n{entry.description}\n{entry.body}" for entry in entries]
+    pairs = zip(entries, ranking.scores(request, texts), strict=True)
     choices, places = [], MAX_RANKED
     for entry, score in sorted(
         pairs, key=lambda pair: (-pair[1], PRIORITIES.index(pair[0].priority))

@@ -48,7 +48,7 @@ class Page:
         raw = self.fields.get(_plain(key), "").strip()
         if raw.startswith(('"', "'", "|", ">")) and isinstance(value := _yaml(raw), str):
             return value.strip()
-        return "" if raw in ("null", "~") else " ".join(_COMMENT.sub("", raw).split())
+        return "" if raw in ("null", "~", "[]") else " ".join(_COMMENT.sub("", raw).split())
 
     def items(self, key: str) -> tuple[str, ...]:
         """A YAML list, or values separated by commas."""

@@ -19,8 +19,10 @@ class Remember(Tool):
         return "Proposing something to remember"
 
     def run(self, workspace: Workspace) -> str:
-        record = Record(self.text, self.kind, expires=self.expires)
-        text = record.as_file(workspace.now.date())
+        record, today = Record(self.text, self.kind, expires=self.expires), workspace.now.date()
+        text = record.as_file(today)
+        if twin := record.twin_in(workspace.catalog, today):
+            return f"{twin.id} says that already. To change its kind or expiry, edit it."
         path = workspace.writable(record.free_path(workspace.overlay))
         workspace.write(path, text)
         return f"Proposed as {path}. It is remembered only if the owner approves."

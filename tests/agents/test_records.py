@@ -144,3 +144,14 @@ async def test_remembering_the_same_words_again_updates_the_one_note(ask, root):
     assert dated.text.startswith("Updated the instruction")
     assert root.files(".agents/notes/*") == [first.data["id"]]
     assert "expires: 2027-03-01" in root.read(first.data["id"])
+
+
+async def test_a_note_from_obsidian_is_found_by_its_name(told, root):
+    root.write(".agents/notes/Offsite plans.md", "---\nsuperseded_by: []\n---\nLeeds, in March.")
+    assert "Leeds" in await told("where is the offsite?")
+
+
+async def test_the_model_proposes_no_copy_of_a_record(ask, model):
+    await ask("!remember Tea is at four")
+    model.will(call("remember", text="Tea is at four"), say("I knew."))
+    assert (await ask("remember that tea is at four")).proposal is None
