@@ -85,8 +85,9 @@ def _revision(run: Run, view: View) -> Revision | None:
 def add_to_receipt(run: Run, briefing: Briefing, call: Call) -> None:
     prompt, workspace = briefing.prompt, briefing.workspace
     receipt = run.receipt = run.receipt or Receipt()
-    lines = {line.id: line for line in receipt.entries}
-    lines |= {choice.entry.id: EntryLine.of(choice) for choice in prompt.selection.choices}
+    lines = {choice.entry.id: EntryLine.of(choice) for choice in prompt.selection.choices}
+    # What an earlier call of this run was given stays given.
+    lines |= {line.id: line for line in receipt.entries if line.shown == "body"}
     invoked = [briefing.plan.command] if briefing.plan.command else []
     arrived = [(entry.id, "came with a tool result") for entry in workspace.guidance.delivered]
     for id, reason in [*((entry.id, "invoked") for entry in invoked), *arrived]:

@@ -133,5 +133,6 @@ async def test_doctor_names_knowledge_that_the_model_would_never_come_across(roo
 
 async def test_preview_never_passes_a_verb_off_as_chat(ask):
     assert (await ask("!preview /costa brief")).data == (await ask("!preview brief")).data
-    assert "cannot be previewed" in (await ask("!preview !tasks")).text
+    for verb in ("tasks", "learn how I decide"):
+        assert "cannot be previewed" in (await ask(f"!preview !{verb}")).text
     assert "needs PERSON" in (await ask("!preview !prep")).text

@@ -11,7 +11,6 @@ from costa_bot.assistant.briefing import prepare
 from costa_bot.assistant.outcome import Attachment, Outcome
 from costa_bot.assistant.receipt import EntryLine
 from costa_bot.assistant.run import Run
-from costa_bot.assistant.verbs import artefacts
 from costa_bot.assistant.verbs.commands import command_plan
 from costa_bot.assistant.verbs.conversation import chat_plan
 from costa_bot.assistant.verbs.verb import Args
@@ -50,17 +49,19 @@ def preview(run: Run, args: Args) -> Outcome:
 
 def _plan(run: Run, text: str) -> Plan:
     """An artefact's verb, a command, or else a chat message."""
+    # The table imports this module.
+    from costa_bot.assistant.verbs.table import VERBS, owners_commands
+
     first, *rest = re.sub(r"^/costa\s+", "!", text).split(None, 1) or [""]
     name, words = fold(first.removeprefix("!")), "".join(rest)
-    for verb in artefacts.VERBS:
-        if verb.name == name and verb.plan:
-            try:
-                return verb.plan(run, verb.args(words, None))
-            except UsageError:
-                if first.startswith("!"):  # Without it, "brief me on the launch" is chat.
-                    raise
-    command = run.catalog.invocable(run.today).get(name)
-    if command and command.owner_may_invoke and (first.startswith("!") or not words):
+    if (verb := VERBS.get(name)) and verb.plan:
+        try:
+            return verb.plan(run, verb.args(words, None))
+        except UsageError:
+            if first.startswith("!"):  # Without it, "brief me on the launch" is chat.
+                raise
+    command = owners_commands(run).get(name)
+    if command and (first.startswith("!") or not words):
         return command_plan(run, command, words)
     if re.fullmatch(f"!{CALLABLE_NAME}", first):
         raise UsageError(f"`{name}` cannot be previewed. Give a message, an artefact or a command.")

@@ -7,6 +7,7 @@ from datetime import timedelta
 from typing import Literal
 
 from costa_bot.assembly.parts import Part, fence
+from costa_bot.assembly.prompt import Plan
 from costa_bot.assistant.artefacts.shelf import Shelf, given_again
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run
@@ -15,8 +16,8 @@ from costa_bot.assistant.studies.answers import Claim
 from costa_bot.assistant.studies.archive import PERIOD, Archive, Period
 from costa_bot.assistant.studies.findings import Finding, Findings
 from costa_bot.assistant.studies.mentions import Mentions
-from costa_bot.assistant.studies.passages import Passage
-from costa_bot.assistant.studies.study import YES, Study, plan_for
+from costa_bot.assistant.studies.passages import Passage, batches
+from costa_bot.assistant.studies.study import YES, Study, plan_for, with_batch
 from costa_bot.assistant.turn import remember
 from costa_bot.assistant.verbs.verb import Args, Option, Verb
 from costa_bot.loop.model import ModelError
@@ -76,7 +77,9 @@ async def _studied(run: Run, args: Args, file: _File) -> Outcome:
     counted = "\n\n".join([file.headline, file.coverage])
     if not run.services.has_model:
         return run.outcome(counted, footer=(*unreadable, _NO_KEY))
-    study = await asyncio.to_thread(_study, run, file)
+    study = await asyncio.to_thread(
+        lambda: Study.of(run, _plan(run, file), Observation, file.passages)
+    )
     shelf = Shelf(
         run, f"{run.root.config.folders.documents}/{run.today}-evidence-{file.person.slug}"
     )
@@ -113,10 +116,14 @@ def _gather(run: Run, args: Args) -> _File:
     return _File(person, archive, theirs, elsewhere)
 
 
-def _study(run: Run, file: _File) -> Study[Observation]:
+def _plan(run: Run, file: _File) -> Plan:
     given = Part(fence("data", "\n".join([file.headline, *file.archive.unreadable]), about="scope"))
-    plan = plan_for(run, _NAME, file.person.name, Observation, given, reach=file.archive.view.reach)
-    return Study.of(run, plan, Observation, file.passages)
+    return plan_for(run, _NAME, file.person.name, Observation, given, reach=file.archive.view.reach)
+
+
+def _first_batch(run: Run, args: Args) -> Plan:
+    file = _gather(run, args)
+    return with_batch(_plan(run, file), next(iter(batches(file.passages)), ()))
 
 
 def _document(file: _File, findings: Findings[Observation]) -> str:
@@ -153,4 +160,5 @@ VERB = Verb(
     "PERSON",
     (*PERIOD, Option("fresh", help="Read the notes again even if nothing has changed."), YES),
     thinks=True,
+    plan=_first_batch,
 )

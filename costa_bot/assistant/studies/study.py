@@ -41,6 +41,10 @@ def plan_for(
     return Plan(command, words, entry, material, sections=(), reach=reach, access="none")
 
 
+def with_batch(plan: Plan, batch: Batch) -> Plan:
+    return replace(plan, material=(batch_part(batch), *plan.material))
+
+
 async def think_quietly(run: Run, briefing: Briefing) -> Thought:
     """An answer is not streamed to the owner, since nothing in it is checked yet."""
     return await think(run, briefing, lambda event: None)
@@ -55,10 +59,7 @@ class Study(Generic[C]):
     @classmethod
     def of(cls, run: Run, plan: Plan, shape: type[C], passages: Iterable[Passage]) -> Self:
         """Reads files, so call it from a thread."""
-        readings = (
-            (batch, prepare(run, replace(plan, material=(batch_part(batch), *plan.material))))
-            for batch in batches(passages)
-        )
+        readings = ((batch, prepare(run, with_batch(plan, batch))) for batch in batches(passages))
         return cls(run, shape, tuple(readings))
 
     @property

@@ -115,3 +115,19 @@ async def test_with_no_model_the_months_are_still_counted(ask_without_model, roo
 async def test_an_empty_or_backwards_period_calls_no_model(ask):
     assert "earlier --since" in (await ask("!evidence priya --since 2027-01-01")).text
     assert (await ask("!evidence priya --since 2026-12-01 --until 2026-11-01")).wrong_usage
+
+
+async def test_preview_shows_what_the_first_batch_is_given(ask, model):
+    preview = await ask("!preview evidence priya --full")
+    model.will(items())
+    await ask("!evidence priya")
+    assert preview.attachments[0].text.endswith(model.last.newest)
+
+
+async def test_the_receipt_keeps_an_entry_that_only_an_earlier_batch_was_given(ask, model, root):
+    root.write(".agents/notes/ledger.md", "The ledger is the billing rewrite.")
+    root.write("1-1s/priya-nair/2026-07-20.md", "A long talk.\n" * 3070)
+    model.otherwise = items()
+    await ask("!evidence priya")
+    shown = {line["id"]: line["shown"] for line in (await ask("!why")).data["entries"]}
+    assert "billing" not in model.last.everything and shown[".agents/notes/ledger.md"] == "body"
