@@ -1,6 +1,7 @@
 """Every note of a period, as passages."""
 
 import re
+from calendar import monthrange
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
@@ -15,7 +16,7 @@ from costa_bot.root.text import lines_of
 from costa_bot.root.view import View
 from costa_bot.sources import formats, saved
 from costa_bot.sources.confidential import is_draft, is_made_from_one_on_ones
-from costa_bot.sources.dates import date_in
+from costa_bot.sources.dates import MONTH, date_in
 from costa_bot.sources.day_phrases import past_day_from
 from costa_bot.sources.notes import date_of_name, note_date
 from costa_bot.sources.people import Person, one_on_ones, standing_notes
@@ -26,6 +27,7 @@ PERIOD = (
     Option("until", "DATE", "The last day. Default: today.", phrase=True),
 )
 
+_A_MONTH = re.compile(rf"(?i)(?:{MONTH}|(?:last|this) month)(?: \d{{4}})?")
 _NOT_PROSE = (".csv", ".tsv", ".ics")
 # Filing a transcript adds escapes, and times that may fall in the middle of a sentence.
 _NOT_SAID = re.compile(r"\\([\\`*~_\]])|(?:^|(?<=\*\* ))\(\d+:\d\d:\d\d\) ", re.MULTILINE)
@@ -38,7 +40,10 @@ class Period:
 
     @classmethod
     def asked_for(cls, args: Args, today: date) -> Self:
-        last = min(args.past_day("until", today) or today, today)
+        last = args.past_day("until", today) or today
+        if _A_MONTH.fullmatch(args.get("until").strip()):
+            last = last.replace(day=monthrange(last.year, last.month)[1])
+        last = min(last, today)
         first = args.past_day("since", today) or past_day_from("6 months ago", last)
         if first > last:
             raise UsageError(f"--since {first} is after {last}, the last day. Give an earlier one.")
@@ -105,8 +110,10 @@ class Archive:
 
     def _is_note(self, path: str) -> bool:
         """What COSTA wrote itself is no evidence of anything."""
-        folders = self.view.root.config.folders
-        apart = (folders.one_on_ones, layout.SAVED, layout.PEOPLE)
+        apart = [layout.SAVED, layout.PEOPLE]
+        # `one_on_ones` reads those, but not a transcript or a PDF that is filed among them.
+        if formats.suffix_of(path) in layout.TEXT_SUFFIXES:
+            apart.append(self.view.root.config.folders.one_on_ones)
         return formats.is_readable(path) and not (
             path.casefold() in (layout.TASKS, "readme.md")
             or formats.suffix_of(path) in _NOT_PROSE

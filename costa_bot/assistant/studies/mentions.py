@@ -6,8 +6,11 @@ from costa_bot.assistant.studies.passages import GAP
 from costa_bot.sources.people import People, Person
 from costa_bot.sources.people.roster import words_of
 
-_PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\n(?=#{1,6}[ \t])")
+# A list belongs to the line that introduces it, which may be just a name.
+_PARAGRAPH_BREAK = re.compile(r"\n[ \t\r]*+\n\s*+(?![-*+] )|\n(?=#{1,6}[ \t])")
 _HEADING = re.compile(r"(#{1,6})[ \t].*")
+# Alone and in lower case, these are words and not names.
+_EVERYDAY = re.compile(r"(?<![\w-])(?:will|may|mark|bill|hope|max|grant|drew|art|grace)(?![\w-])")
 _POSSESSIVE = re.compile(r"['’]s\b")
 
 
@@ -29,7 +32,8 @@ class Mentions:
         ]
 
     def are_in(self, text: str) -> bool:
-        words = f" {' '.join(words_of(_POSSESSIVE.sub('', text)))} "
+        text = _EVERYDAY.sub("-", _POSSESSIVE.sub("", text))
+        words = f" {' '.join(words_of(text))} "
         for namesake in self._namesakes:
             words = words.replace(namesake, " - ")
         return any(name in words for name in self._names)

@@ -131,3 +131,26 @@ async def test_the_receipt_keeps_an_entry_that_only_an_earlier_batch_was_given(a
     await ask("!evidence priya")
     shown = {line["id"]: line["shown"] for line in (await ask("!why")).data["entries"]}
     assert "billing" not in model.last.everything and shown[".agents/notes/ledger.md"] == "body"
+
+
+@pytest.mark.parametrize(
+    "path, text",
+    [
+        ("1-1s/priya-nair/2026-09-03.vtt", "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Priya>Kumquat\n"),
+        ("meeting-notes/2026-09-30-team.md", "**Priya**\n\n- Kumquat\n\n**Omar**\n\n- Lychee\n"),
+    ],
+)
+async def test_a_transcript_or_a_list_is_read_to_the_months_end(ask, model, root, path, text):
+    root.write(path, text)
+    root.write("1-1s/omar-said/2026-09-03.vtt", "WEBVTT\n\n00:01.000 --> 00:02.000\nPriya Lychee\n")
+    model.will(items())
+    await ask("!evidence priya --since July --until September")
+    assert "Kumquat" in model.last.newest and "Lychee" not in model.last.everything
+
+
+async def test_a_name_that_is_also_a_word_needs_its_capital(ask, model, root):
+    root.write("1-1s/will-turner/2026-12-01.md", "Fine.\n")
+    root.write("journal/2026-10-01.md", "I will warn Omar.\n\nWill's demo was good.\n")
+    model.will(items())
+    await ask("!evidence will")
+    assert "demo was good" in model.last.newest and "warn Omar" not in model.last.newest
