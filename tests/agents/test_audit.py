@@ -136,3 +136,21 @@ async def test_preview_never_passes_a_verb_off_as_chat(ask):
     for verb in ("tasks", "learn how I decide"):
         assert "cannot be previewed" in (await ask(f"!preview !{verb}")).text
     assert "needs PERSON" in (await ask("!preview !prep")).text
+
+
+@pytest.mark.parametrize(
+    "path, text, said",
+    [
+        ("context/agents/hiring.md", "We hire slowly.", "Move it to context/agents/NAME/"),
+        (".agents/skills/hr/review/SKILL.md", "Review them.", "skills/NAME/SKILL.md"),
+        (RULE, "---\ndelivery: scoped\n---\nBe brief.", "Add `globs:`"),
+        (".agents/commands/go.md", "---\nneeds: old\n---\nGo.", "old, which is superseded by"),
+    ],
+)
+async def test_doctor_names_what_silently_has_no_effect(root, findings, path, text, said):
+    root.write(".agents/references/old.md", "---\nsuperseded_by: career\n---\nOld.")
+    root.write(".agents/skills/grid/SKILL.md", "---\ndescription: A grid.\n---\nFill it in.")
+    root.write(".agents/skills/grid/forms/grid.md", "A resource.")
+    root.write(path, text)
+    assert said in await findings(path)
+    assert not await findings(".agents/skills/grid/forms/grid.md")

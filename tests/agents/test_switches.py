@@ -67,3 +67,9 @@ async def test_disabling_one_of_two_identical_files_names_the_other(ask, root):
     root.write("CLAUDE.md", "Be brief.")
     assert "`CLAUDE.md` says the same, and is still on." in (await ask("!disable AGENTS.md")).text
     assert "still on" not in (await ask("!disable CLAUDE.md")).text
+
+
+@pytest.mark.parametrize("name", ["brief", "learn-voice"])
+async def test_a_verbs_prompt_is_never_said_to_be_off(ask, name):
+    outcome = await ask(f"!disable {name}")
+    assert outcome.status == "failed" and f".agents/commands/{name}.md" in outcome.text

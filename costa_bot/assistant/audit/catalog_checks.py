@@ -15,7 +15,7 @@ from costa_bot.errors import CostaError
 from costa_bot.git_sync.status import last_changed
 from costa_bot.root.config import CONFIG_FILE
 from costa_bot.root.globs import matcher
-from costa_bot.root.layout import AGENTS, CATALOG
+from costa_bot.root.layout import AGENTS, CATALOG, is_under, place_of
 from costa_bot.root.text import fold
 
 STALE_DAYS = 180
@@ -31,6 +31,7 @@ def check_entries(run: Run) -> Iterator[Finding]:
             problems += catalog.follow_needs(entry)[1]
             yield from _check_dates(catalog, entry, run.today)
             yield from _check_use(catalog, entry)
+            yield from _check_needs(catalog, entry, run.today)
     yield from _check_names(catalog, run.today)
     yield from (Finding("warning", each.path, each.message) for each in dict.fromkeys(problems))
     for name in catalog.disabled:
@@ -47,6 +48,20 @@ def check_links(run: Run) -> Iterator[Finding]:
             if path.is_symlink() and path.is_dir():
                 message = "It is a linked folder, and those are not loaded. Copy it here."
                 yield Finding("warning", path.relative_to(run.root.path).as_posix(), message)
+
+
+def check_misplaced(run: Run) -> Iterator[Finding]:
+    """Markdown that is one folder away from where the loader looks."""
+    ids = (entry.id for entry in run.catalog.entries)
+    skills = [id.rpartition("/")[0] for id in ids if id.casefold().endswith("/skill.md")]
+    for path in sorted((*run.root.walk(AGENTS), *run.root.walk(f"{CATALOG}/skills"))):
+        if place_of(path) or not path.casefold().endswith(".md") or not run.view.shows(path):
+            continue
+        if is_under(path, AGENTS):
+            yield Finding("warning", path, f"It is not loaded. Move it to {AGENTS}/NAME/.")
+        elif not is_under(path, *skills):
+            remedy = f"A skill is {CATALOG}/skills/NAME/SKILL.md."
+            yield Finding("warning", path, f"It is not loaded. {remedy}")
 
 
 def check_budget(run: Run) -> Iterator[Finding]:
@@ -94,6 +109,17 @@ def _check_dates(catalog: Catalog, entry: Entry, today: date) -> Iterator[Findin
         yield Finding("warning", entry.id, message)
 
 
+def _check_needs(catalog: Catalog, entry: Entry, today: date) -> Iterator[Finding]:
+    if catalog.why_inactive(entry, today):
+        return
+    for name in entry.needs:
+        reasons = [catalog.why_inactive(needed, today) for needed in catalog.matching(name)]
+        if reasons and all(reasons) and not catalog.agent_named(name):
+            yield Finding(
+                "warning", entry.id, f"It needs {name}, which is {reasons[0]}. Fix `needs`."
+            )
+
+
 def _check_use(catalog: Catalog, entry: Entry) -> Iterator[Finding]:
     limit = PRELOAD_BUDGET if entry.delivery in ("listed", "manual") else BUDGET
     if entry.size > limit:
@@ -109,6 +135,8 @@ def _check_use(catalog: Catalog, entry: Entry) -> Iterator[Finding]:
     if entry.role == "rule" and entry.delivery == "listed" and not entry.description:
         remedy = "Add `alwaysApply: true`, `globs:` or `description:`."
         yield Finding("warning", entry.id, f"The model sees only its name. {remedy}")
+    if entry.delivery == "scoped" and entry.role != "instructions" and not entry.globs:
+        yield Finding("warning", entry.id, "It is scoped, and names no paths. Add `globs:`.")
     if entry.owner_may_invoke and _is_reserved(catalog, entry):
         message = f"`{entry.name}` is a built-in verb, so it cannot be run by name. Rename it."
         yield Finding("warning", entry.id, message)

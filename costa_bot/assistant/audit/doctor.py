@@ -23,6 +23,7 @@ _CHECKS: tuple[Callable[[Run], Iterable[Finding]], ...] = (
     root_checks.check_search,
     catalog_checks.check_entries,
     catalog_checks.check_links,
+    catalog_checks.check_misplaced,
     catalog_checks.check_budget,
     catalog_checks.check_agents,
 )

@@ -114,9 +114,10 @@ def _switch(run: Run, name: str, on: bool) -> Outcome:
 def _check_optional(entry: Entry) -> None:
     from costa_bot.assistant.verbs.table import VERBS  # The table imports this module.
 
-    if entry.scope == "packaged" and entry.role == "command" and entry.name in VERBS:
+    is_a_prompt = entry.name in VERBS or not entry.owner_may_invoke
+    if entry.scope == "packaged" and entry.role == "command" and is_a_prompt:
         raise CostaError(
-            f"`{entry.name}` is a built-in verb and needs its prompt. To replace the prompt, "
+            f"`{entry.name}` is the prompt of a built-in verb, which needs one. To replace it, "
             f"write {layout.CATALOG}/commands/{entry.name}.md."
         )
 
