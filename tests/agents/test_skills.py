@@ -120,7 +120,7 @@ async def test_built_in_verbs_are_reserved_but_an_artefacts_prompt_is_not(
     model.will(say("A calm day."))
     await ask("!brief")
     assert "Write it as a haiku." in model.last.newest
-    assert "needs its prompt" in (await ask("!disable builtin/commands/brief.md")).text
+    assert "which needs one" in (await ask("!disable builtin/commands/brief.md")).text
 
 
 @pytest.mark.parametrize("name", ["goal", "plan", "critique"])

@@ -11,8 +11,8 @@ from costa_bot.root.zones import Zone, zone
 
 ZONES = {
     Zone.DENIED: "../x.md /x.md .GIT/x.md .env.md a/.b/x.md Costa.toml HR/x.md a/../hr/x.md "
-    "secret.md out/x.md to-secret.md .agents/.x.md",
-    Zone.READ_ONLY: "Saved/x.md calendar/x.md x.py run.md ignored.md ~/.agents/x.md",
+    "secret.md out/x.md to-secret.md .agents/.x.md ~/x.md ~/.agents/x.md",
+    Zone.READ_ONLY: "Saved/x.md calendar/x.md x.py run.md ignored.md",
     Zone.STEERING: "AGENT.MD a/agents.md .cursorrules .agents/x.md context/agents/a/agent.json "
     "linked.md team/new.md",
     Zone.NOTES: "tasks.md a/b.txt saved.md hrs/x.md",

@@ -10,7 +10,9 @@ from costa_bot.sources.people.roster import words_of
 _PARAGRAPH_BREAK = re.compile(r"\n[ \t\r]*+\n\s*+(?![-*+] )|\n(?=#{1,6}[ \t])")
 _HEADING = re.compile(r"(#{1,6})[ \t].*")
 # Alone and in lower case, these are words and not names.
-_EVERYDAY = re.compile(r"(?<![\w-])(?:will|may|mark|bill|hope|max|grant|drew|art|grace)(?![\w-])")
+_EVERYDAY = re.compile(
+    r"(?<!\S)(?:will|may|mark|bill|hope|max|grant|drew|art|grace)(?![\w@/-]|\.\w)"
+)
 _POSSESSIVE = re.compile(r"['’]s\b")
 
 
