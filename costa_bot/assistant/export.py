@@ -13,13 +13,13 @@ from costa_bot.settings import Settings
 
 
 def export(settings: Settings, id: str, path: str) -> Outcome:
-    """Into a folder, it keeps its file name. Nothing is overwritten."""
+    """In a folder it gets its own name, as every skill is a SKILL.md. Nothing is overwritten."""
     root = Root.open(settings.costa_root)
     entry = load_catalog(View(root), is_trusted(settings.costa_home, root.path)).find(id)
     data, target = file_of(root, entry), Path(path).expanduser()
     try:
         if path.endswith("/") or target.is_dir():
-            target /= PurePosixPath(entry.id).name
+            target /= entry.name + PurePosixPath(entry.id).suffix
         if target.exists():
             raise CostaError(f"{target} is there already. Remove it, or give another path.")
         target.parent.mkdir(parents=True, exist_ok=True)

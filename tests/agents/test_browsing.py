@@ -60,3 +60,10 @@ def test_export_copies_the_bytes_and_overwrites_nothing(root, tmp_path):
 
 async def test_agents_with_a_name_shows_that_one(ask):
     assert [each["name"] for each in (await ask("!agents profile")).data] == ["Profile"]
+
+
+def test_two_skills_can_be_exported_to_one_folder(root, tmp_path):
+    for name in ("hire", "review"):
+        root.write(f".agents/skills/{name}/SKILL.md", name)
+        export(Settings.load(), name, f"{tmp_path}/out/")
+    assert (tmp_path / "out" / "review.md").read_text() == "review"
