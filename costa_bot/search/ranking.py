@@ -11,6 +11,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from costa_bot.root import layout
 from costa_bot.search.filters import Condition
 from costa_bot.search.query import Query, any_of
 
@@ -20,6 +21,8 @@ MATCHES_TO_SCORE = 5_000
 
 _SAME_SPOT, _SAME_SPOT_KEEPS = 2, 0.7
 _STRETCH, _STRETCH_WEIGHT = 16, 0.4
+_BRIEF_KEEPS = 0.5
+"""A brief repeats a note under a later date, and it is the note that should be cited."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ _SURROUNDINGS = (_Surroundings(range(-3, 4), 0.7, 0.8), _Surroundings(range(-5, 
 class _Candidate:
     id: int
     day: int
+    path: str
     file: range
     """The ids of all its file's passages."""
     score: float = 0
@@ -70,6 +74,9 @@ def ranked(
         ids = sorted(strength)
         for each in candidates:
             each.score += weight * _evidence(each, strength, ids)
+    for each in candidates:
+        if layout.is_under(each.path, layout.BRIEFS):
+            each.score *= _BRIEF_KEEPS
     return _spread_out(candidates)
 
 
@@ -87,7 +94,7 @@ def _candidates(
 ) -> list[_Candidate]:
     narrowing = f"CROSS JOIN passages ON passages.id = words.rowid AND {condition.sql}"
     sql = f"""
-        SELECT best.id, day,
+        SELECT best.id, day, (SELECT path FROM files WHERE id = this.file),
             (SELECT min(id) FROM passages WHERE file = this.file),
             (SELECT max(id) FROM passages WHERE file = this.file)
         FROM (
@@ -97,7 +104,9 @@ def _candidates(
 
     def best(match: str) -> list[_Candidate]:
         rows = db.execute(sql, {**condition.values, "match": match})
-        return [_Candidate(id, day, range(first, last + 1)) for id, day, first, last in rows]
+        return [
+            _Candidate(id, day, path, range(low, high + 1)) for id, day, path, low, high in rows
+        ]
 
     matches = 0
     for number, term in enumerate(rarest_first):

@@ -119,3 +119,10 @@ def test_a_person_means_their_files_and_passages_that_name_them(archive):
     assert archive.paths("budget", person="Kofi") == ["z.md"]
     with pytest.raises(CostaError, match="Sam Lee or Sam Roy"):
         archive.search("budget", person="Sam")
+
+
+def test_a_note_comes_before_the_briefs_that_repeat_it(archive):
+    note = "meeting-notes/2026-03-02-review.md"
+    archive.write(note, "After a long talk we chose to keep Acme as the vendor.\n")
+    archive.write("briefs/2026-03-03-brief.md", "Keep Acme as the vendor.\n")
+    assert archive.paths("keep vendor Acme") == [note, "briefs/2026-03-03-brief.md"]
