@@ -4,6 +4,7 @@ import re
 from calendar import monthrange
 from contextlib import suppress
 from datetime import date, timedelta
+from itertools import islice
 
 from costa_bot.errors import UsageError
 from costa_bot.root.config_values import DAYS
@@ -11,6 +12,7 @@ from costa_bot.root.text import one_line
 from costa_bot.sources.dates import DAY_OF_MONTH, MONTH, MONTHS, date_in, spelled_date
 
 _FRIDAY = 4
+_ANY_DAY = date(2000, 1, 1)
 _NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10}
 _NEAR = {"today": 0, "tonight": 0, "eod": 0, "end of day": 0, "tomorrow": 1, "yesterday": -1}
 
@@ -21,6 +23,7 @@ _SPELLED = re.compile(
     rf"(?:{_WEEKDAY} )?(?:({DAY_OF_MONTH}) (?:of )?({MONTH})|({MONTH})\.? ({DAY_OF_MONTH}))"
     r"(?: ((?:19|20)\d\d))?"
 )
+_ORDINAL = re.compile(r"(\d\d?)(?:st|nd|rd|th)")
 _YEAR_FIRST = re.compile(r"\d{4}[-./]\d\d?[-./]\d\d?|(?:19|20)\d{6}")
 _YEAR_LAST = re.compile(r"\d\d?/\d\d?(?:/\d{2,4})?|\d\d?([-.])\d\d?\1\d{2,4}")
 _TIME = re.compile(
@@ -74,15 +77,26 @@ def split_due(text: str, today: date, *, loosely: bool = False) -> tuple[str, da
     return " ".join(words), None
 
 
+def split_leading_day(text: str) -> tuple[str, str] | None:
+    """The longest run of first words that names a day, and the rest."""
+    for word in reversed(list(islice(re.finditer(r"\S+", text), _LONGEST_PHRASE))):
+        with suppress(UsageError):
+            phrase = _plain(text[: word.end()])
+            if any(_resolve(phrase, _ANY_DAY, direction) for direction in (1, -1)):
+                return text[: word.end()].strip(), text[word.end() :]
+    return None
+
+
 def next_working_day(day: date) -> date:
     return day + timedelta(days=1 if day.weekday() < _FRIDAY else 7 - day.weekday())
 
 
 def _is_no_deadline(whole: str, phrase: str) -> bool:
-    """As in "extend the trial by 2 weeks", "report on last week" and "notes on 1/1"."""
+    """As in "extend the trial by 2 weeks", "report on last week" and "a desk on the 3rd"."""
     span = _SPAN.fullmatch(phrase)
     if whole.startswith("on "):
-        return bool(span or _YEAR_LAST.fullmatch(phrase)) or bool(_NOT_AFTER_ON.match(phrase))
+        is_number = _YEAR_LAST.fullmatch(phrase) or _ORDINAL.fullmatch(phrase.removeprefix("the "))
+        return bool(span or is_number or _NOT_AFTER_ON.match(phrase))
     return bool(span and not span[1])
 
 
@@ -113,6 +127,9 @@ def _resolve(phrase: str, today: date, direction: int) -> date | None:
         raise UsageError(f"“{phrase}” has no clear order of day and month. {_EXAMPLES}")
     if found := _SPELLED.fullmatch(phrase):
         day = _spelled(found[1] or found[4], found[2] or found[3], found[5], today, direction)
+    elif found := _ORDINAL.fullmatch(phrase):
+        days = (today + timedelta(days=direction * n) for n in range(62))
+        day = next((each for each in days if each.day == int(found[1])), None)
     elif _YEAR_FIRST.fullmatch(phrase):
         day = date_in(phrase)
     else:
@@ -158,6 +175,7 @@ def _period(phrase: str, today: date, direction: int) -> date | None:
         "last month": _shifted(first, -1, "month"),
         "this month": last if direction > 0 else first,
         "next month": _shifted(first, 1, "month"),
+        "end of next month": _shifted(first, 2, "month") - timedelta(days=1),
         **dict.fromkeys(("end of week", "end of this week", "eow"), friday),
         **dict.fromkeys(("end of month", "end of this month", "eom"), last),
     }.get(phrase)

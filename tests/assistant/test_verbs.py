@@ -24,6 +24,24 @@ def test_flags_are_read_as_a_phone_types_them(typed, text, options):
 
 
 @pytest.mark.parametrize(
+    ("typed", "text", "options"),
+    [
+        ("--person ben the offer", "the offer", {"person": "ben"}),
+        ("offer --person Ben Ali", "offer", {"person": "Ben Ali"}),
+        ("--person Ben Ali --limit 3 offer", "offer", {"person": "Ben Ali", "limit": "3"}),
+        ("--since 2 weeks ago the offer", "the offer", {"since": "2 weeks ago"}),
+        ("offer --since March 2026 terms", "offer terms", {"since": "March 2026"}),
+        ("offer --until last week", "offer", {"until": "last week"}),
+        ("--until 2026-13-45 offer", "offer", {"until": "2026-13-45"}),
+        ("offer --until some time", "offer", {"until": "some time"}),
+    ],
+)
+def test_a_name_or_a_date_needs_no_quotes(typed, text, options):
+    args = VERBS["search"].args(typed, None)
+    assert (args.text, args.options) == (text, options)
+
+
+@pytest.mark.parametrize(
     ("verb", "typed", "said"),
     [
         ("approve", "", "needs ID"),

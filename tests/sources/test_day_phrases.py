@@ -25,6 +25,8 @@ TUESDAY = date(2027, 1, 12)
         ("21st of December", "2027-12-21", "2026-12-21"),
         ("August 1st, 2026", "2026-08-01", "2026-08-01"),
         ("29 Feb", "2028-02-29", "2024-02-29"),
+        ("the 5th", "2027-02-05", "2027-01-05"),
+        ("31st", "2027-01-31", "2026-12-31"),
         ("this week", "2027-01-15", "2027-01-11"),
     ],
 )
@@ -63,6 +65,8 @@ def test_an_unclear_date_is_never_guessed(text, cause):
         ("Call Dana Thursday", "Call Dana", "2027-01-14"),
         ("Call Dana in two weeks", "Call Dana", "2027-01-26"),
         ("Close the books by the end of the month", "Close the books", "2027-01-31"),
+        ("Close the books by the 30th", "Close the books", "2027-01-30"),
+        ("Close the books by end of next month", "Close the books", "2027-02-28"),
         ("Send the plan by Friday at 3pm", "Send the plan by Friday at 3pm", "2027-01-15"),
     ],
 )
@@ -75,6 +79,8 @@ def test_a_closing_phrase_is_the_due_date(text, words, due):
     [
         "Read the review by April",
         "Talk to Sun",
+        "Book the room on the 3rd",
+        "Plan Ana's 40th",
         "Extend the trial by 2 weeks",
         "Move standup to next Friday",
         "Send the slides from Monday",

@@ -53,6 +53,6 @@ AGENDA = Verb(
     "Show a day's calendar.",
     show_agenda,
     "[DAY]",
-    options=(Option("date", "DATE", "Such as `tomorrow`, `Friday` or 2027-01-15.", True),),
+    options=(Option("date", "DATE", "Such as `tomorrow`, `Friday` or 2027-01-15."),),
     harmless_twice=True,
 )

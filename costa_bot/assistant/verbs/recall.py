@@ -104,7 +104,9 @@ VERBS = (
         "TEXT",
         (
             Option("limit", "N", f"How many passages. Default {USUAL_LIMIT}."),
-            Option("person", "PERSON", "Only their files, and passages that name them.", True),
+            Option(
+                "person", "PERSON", "Only their files, and passages that name them.", phrase=True
+            ),
             Option("path", "PATH", "Only this folder, file or glob."),
             Option("since", "DATE", "Only from this day on."),
             Option("until", "DATE", "Only up to this day."),

@@ -181,7 +181,7 @@ def _data(task: Task) -> dict[str, object]:
 
 
 _AT = Option("at", "REF", "The exact task, as its button gives it.")
-_UNTIL = Option("until", "DATE", "The new due date. Default: one working day later.", True)
+_UNTIL = Option("until", "DATE", "The new due date. Default: one working day later.")
 
 TASKS = Verb(
     "tasks",

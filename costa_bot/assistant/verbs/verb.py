@@ -13,7 +13,7 @@ from costa_bot.assembly.prompt import Plan
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run
 from costa_bot.errors import UsageError
-from costa_bot.sources.day_phrases import day_from, past_day_from
+from costa_bot.sources.day_phrases import day_from, past_day_from, split_leading_day
 
 # A phone turns "--" into a dash.
 _FLAG = re.compile(r"(?<!\S)(?:--|[—–])([A-Za-z][\w-]*)(?:=|(?!\S))")
@@ -26,7 +26,7 @@ _NAMES = ("ID", "RUN", "SHA", "KIND", "VERB")
 class Option:
     name: str
     value: str = ""
-    """What it takes, such as DATE. A switch takes nothing."""
+    """What it takes. A switch takes nothing, and a DATE as many words as make one."""
     help: str = ""
     phrase: bool = False
     """Whether an unquoted value runs on to the next flag, as a note or a name does."""
@@ -95,9 +95,13 @@ class Verb:
             args = Args(args.text.strip("`"), args.options)
         if args.text and not self.takes:
             raise UsageError(f"`{self.name}` does not take “{args.text}”. Usage: `{self.usage}`")
-        if not args.text and self.takes and not self.takes.startswith("["):
+        if not args.text and self._needs_text:
             raise UsageError(f"`{self.name}` needs {self.takes}. Usage: `{self.usage}`")
         return args
+
+    @property
+    def _needs_text(self) -> bool:
+        return bool(self.takes) and not self.takes.startswith("[")
 
     def _parse(self, text: str) -> Args:
         """Takes out this verb's flags. The rest stays as typed."""
@@ -107,7 +111,9 @@ class Verb:
         starts = [*(flag.start() for flag, _ in flags), len(text)]
         words, options = [text[: starts[0]]], {}
         for (flag, option), end in zip(flags, starts[1:], strict=True):
-            value, rest = self._value(option, text[flag.end() : end])
+            # In `search --person ben offer`, the name must leave the verb its text.
+            owes_text = self._needs_text and end == len(text) and not "".join(words).strip()
+            value, rest = self._value(option, text[flag.end() : end], owes_text)
             options[option.name] = value.strip("`") if option.value in _NAMES else value
             words.append(rest)
         return Args(" ".join(filter(None, map(str.strip, words))), options)
@@ -120,12 +126,17 @@ class Verb:
             raise UsageError(f"`{self.name}` has no --{flag[1]}. Did you mean --{near[0]}?")
         return known.get(name)
 
-    def _value(self, option: Option, following: str) -> tuple[str, str]:
+    def _value(self, option: Option, following: str, owes_text: bool) -> tuple[str, str]:
         if not option.value:
             return "", following
         found = _QUOTED_OR_WORD.match(following)
         if found is None:
             raise UsageError(f"--{option.name} needs {option.value}. Usage: `{self.usage}`")
-        if option.phrase and found[1] is None:
+        if found[1] is not None:
+            return found[1], following[found.end() :]
+        is_date = option.value == "DATE"
+        if is_date and (dated := split_leading_day(following)):
+            return dated
+        if (option.phrase or is_date) and not owes_text:
             return following.strip(), ""
-        return found[1] or found[2] or "", following[found.end() :]
+        return found[2], following[found.end() :]
