@@ -81,9 +81,10 @@ def _promises(run: Run) -> list[Card]:
 
 
 def _proposals(run: Run) -> list[Card]:
-    review = Action("Review", "proposals")
-    waiting = proposals.waiting(run.repository)
-    return [Card(literal(one_line(each.changes.subject)), (review,)) for each in waiting]
+    return [
+        Card(literal(one_line(each.changes.subject)), (Action("Review", "proposals", each.id),))
+        for each in proposals.waiting(run.repository)
+    ]
 
 
 def _saved(run: Run) -> list[Card]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from costa_bot.assembly.parts import fence
 from costa_bot.assistant import records
+from costa_bot.assistant.cards.proposals import offers_its_proposal
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.request import Request
 from costa_bot.assistant.run import Run
@@ -38,6 +39,12 @@ def resolve(store: Store, request: Request) -> Request:
 def _is_a_reason(request: Request, text: str) -> bool:
     """In a proposal's thread `!reject` needs no id. Words that may hold one are left alone."""
     return request.verb is None and not _ID_OR_FLAG.search(text)
+
+
+def becomes_parent(store: Store, request: Request, outcome: Outcome) -> bool:
+    """Once a proposal is shown in a thread, later replies there are about that proposal."""
+    parent = _parent(store, request)
+    return offers_its_proposal(outcome) and not (parent and parent.on_reply)
 
 
 def start_from_parent(run: Run) -> None:

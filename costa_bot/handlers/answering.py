@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from functools import partial
 
-from costa_bot.assistant import records
+from costa_bot.assistant import records, threads
 from costa_bot.assistant.costa import Costa
 from costa_bot.assistant.outcome import Action, Outcome
 from costa_bot.assistant.queues import MAX_WAITING
@@ -65,6 +65,8 @@ class Answerer:
             outcome = slash_command.named_in(outcome, self._store.marks)
         if payload["type"] == "message":
             link_to_run(self._store.marks, payload["ts"], outcome.run)
+        if delivery.thread and threads.becomes_parent(self._store, request, outcome):
+            link_to_run(self._store.marks, delivery.thread, outcome.run)
         popup = (payload["trigger_id"], action.label) if action and action.popup else None
         await self._deliver(delivery, outcome, popup)
         is_idle = not self._costa.services.queues.is_busy(request.conversation)

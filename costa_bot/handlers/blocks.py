@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 
+from costa_bot.assistant.cards.proposals import offers_its_proposal
 from costa_bot.assistant.cards.reading_order import in_reading_order
 from costa_bot.assistant.outcome import Action, Attachment, Card, Outcome
 from costa_bot.handlers.dm import Json, Message
@@ -23,6 +24,7 @@ _OPENING_CHARS = 2_000
 ACTION_PREFIX = "costa_verb_"
 
 _STYLES = {"approve": "primary", "reject": "danger"}
+_IN_ITS_THREAD = "In the thread, say what to change, or give a reason with !reject REASON."
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,8 @@ def long_text_as_file(outcome: Outcome) -> Outcome:
 
 def reply_messages(outcome: Outcome) -> list[Message]:
     groups = [group for card in in_reading_order(outcome) for group in _card(card)]
-    footer = [_Group((context(part),)) for part in _plain("\n".join(outcome.footer))]
+    hint = (_IN_ITS_THREAD,) if offers_its_proposal(outcome) else ()
+    footer = [_Group((context(part),)) for part in _plain("\n".join((*hint, *outcome.footer)))]
     groups += _with_buttons(footer, outcome.actions)
     # Last and at full size, so that a warning is read on the way to its draft.
     for draft in outcome.drafts:

@@ -14,7 +14,7 @@ _PLAIN_CHARS = 7_000
 
 
 def run_shown_in(marks: Marks, ts: str) -> str | None:
-    """The run that a message of the DM asked for or answers."""
+    """The run that a reply in this message's thread follows from."""
     return marks.get(f"slack run {ts}")
 
 

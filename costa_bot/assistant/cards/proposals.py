@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from costa_bot.assistant.outcome import Action, Attachment, Card
+from costa_bot.assistant.outcome import Action, Attachment, Card, Outcome
 from costa_bot.git_sync.proposals import Proposal
 from costa_bot.root.changes import Change
 from costa_bot.root.text import count, fenced, literal, one_line, slug
@@ -34,6 +34,12 @@ def proposal_card(proposal: Proposal) -> Card:
             Action("Reject", "reject", proposal.id),
         ),
     )
+
+
+def offers_its_proposal(outcome: Outcome) -> bool:
+    """As opposed to naming one that it approved or rejected."""
+    actions = (action for card in outcome.cards for action in card.actions)
+    return any((each.verb, each.text) == ("approve", outcome.proposal) for each in actions)
 
 
 def long_diffs(shown: Sequence[Proposal]) -> tuple[Attachment, ...]:

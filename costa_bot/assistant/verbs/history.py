@@ -16,9 +16,11 @@ LOG_LENGTH = 20
 
 
 def list_proposals(run: Run, args: Args) -> Outcome:
-    waiting = proposals.waiting(run.repository)
+    named = proposals.find(run.repository, args.text) if args.text else None
+    waiting = [named] if named else proposals.waiting(run.repository)
     return run.outcome(
         f"{count(len(waiting), 'proposal')} to review." if waiting else "No proposal is waiting.",
+        proposal=named.id if named else None,
         cards=tuple(map(proposal_card, waiting)),
         attachments=long_diffs(waiting),
         sources=tuple(path for each in waiting for path in each.changes.paths),
@@ -87,7 +89,7 @@ _REASON = Option("note", "TEXT", "The reason, kept with the rejected proposal.",
 _EXPECT = Option("expect", "SHA", "Refuse unless the proposal is still this commit.")
 
 VERBS = (
-    Verb("proposals", "Changes that wait for your review.", list_proposals),
+    Verb("proposals", "Changes that wait for your review.", list_proposals, "[ID]"),
     Verb("approve", "Apply a proposal.", approve, "ID", (_NOTE, _EXPECT)),
     Verb("reject", "Discard a proposal.", reject, "ID", (_REASON,)),
     Verb("undo", "Take back a run's commit, or the latest.", undo, "[RUN]"),
