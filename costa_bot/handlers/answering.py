@@ -84,10 +84,15 @@ class Answerer:
         if payload["type"] == "block_actions":
             return await self._translator.request(key, payload)
         # Looking up names takes a varying time, which must not reorder the owner's messages.
-        async with self._in_order:
+        async with AsyncExitStack() as in_order:
+            await in_order.enter_async_context(self._in_order)
             if payload.get("missed"):
                 await stack.enter_async_context(self._backlog)
-            return await self._translator.request(key, payload)
+            request = await self._translator.request(key, payload)
+            # A save is in no queue, and the next message may be "draft a reply to that".
+            if request.verb == "save":
+                await stack.enter_async_context(in_order.pop_all())
+            return request
 
     async def _run_once(self, request: Request, live: LiveReply, press: str) -> Outcome:
         marks = self._store.marks

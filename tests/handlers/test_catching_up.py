@@ -40,6 +40,16 @@ async def test_a_missed_forward_is_saved_once(bot, root):
     assert "The launch moves to March." in saved.read_text()
 
 
+async def test_a_message_sees_the_forward_that_came_just_before_it(bot, model):
+    await bot.stop()
+    bot.message("", attachments=[share("The launch moves to March.")])
+    bot.message("what do you make of that?")
+    model.will(say("It is late."))
+    await bot.start()
+    await bot.settled()
+    assert "The launch moves to March." in model.last.everything
+
+
 async def test_missed_replies_are_answered_in_their_thread(bot, slack, model):
     model.otherwise = say("Noted.")
     first = await bot.dm("hello")
