@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine
 from decimal import Decimal
 
 from slack_sdk.errors import SlackApiError
@@ -30,14 +29,14 @@ class CatchUp:
         self._desk = desk
         self._directory = directory
 
-    def begin(self) -> Coroutine[None, None, None]:
-        """From this call on, live messages wait, so that they do not overtake missed ones."""
-        self._desk.hold_messages()
-        return self._until_done()
-
-    async def _until_done(self) -> None:
-        while not await self._attempt():
-            await asyncio.sleep(RETRY_SECONDS)
+    async def while_connected(self) -> None:
+        """Reads what was missed, and then keeps the desk open until it is cancelled."""
+        try:
+            while not await self._attempt():
+                await asyncio.sleep(RETRY_SECONDS)
+            await asyncio.Event().wait()
+        finally:
+            self._desk.hold()
 
     async def _attempt(self) -> bool:
         settled = True
@@ -48,7 +47,7 @@ class CatchUp:
             settled = is_refusal(error)
         except Exception:
             log.exception("Catching up met a bug")
-        self._desk.release_messages()
+        self._desk.release()
         return settled
 
     async def _catch_up(self) -> None:

@@ -33,14 +33,13 @@ class Connection:
         app: AsyncApp,
         session: aiohttp.ClientSession,
         app_token: str,
-        on_open: Callable[[], Coroutine[None, None, None]],
+        while_open: Callable[[], Coroutine[None, None, None]],
     ) -> None:
-        """`on_open` is called before any envelope is read. Its work ends with the connection."""
-        self.is_open = False
+        """`while_open` is started with each connection, and cancelled when that ends."""
         self._app = app
         self._session = session
         self._app_token = app_token
-        self._on_open = on_open
+        self._while_open = while_open
 
     async def keep_open(self, address: str | None) -> None:
         """Runs until it is cancelled, or raises `CostaError` once the token is revoked."""
@@ -71,8 +70,7 @@ class Connection:
             proxy=self._app.client.proxy,
         ) as socket:
             log.info("Connected to Slack.")
-            self.is_open = True
-            opening = asyncio.create_task(self._on_open())
+            alongside = asyncio.create_task(self._while_open())
             answering: set[asyncio.Task[None]] = set()
             try:
                 async for frame in socket:
@@ -83,9 +81,8 @@ class Connection:
                         answering.add(task := asyncio.create_task(self._answer(socket, envelope)))
                         task.add_done_callback(answering.discard)
             finally:
-                self.is_open = False
-                opening.cancel()
-                await asyncio.gather(opening, *answering, return_exceptions=True)
+                alongside.cancel()
+                await asyncio.gather(alongside, *answering, return_exceptions=True)
 
     async def _answer(self, socket: aiohttp.ClientWebSocketResponse, envelope: Json) -> None:
         """What is not acknowledged is delivered again."""

@@ -40,8 +40,8 @@ class Desk:
     def __init__(self, costa: Costa, dm: OwnerDM, directory: Directory) -> None:
         self.dm = dm
         self.on_answered: list[Callable[[], None]] = []
-        self.holds_messages = True
-        """Until what was missed has been read, messages are recorded and not begun."""
+        self.is_holding = True
+        """From losing the socket until what was missed has been read."""
         self._costa = costa
         self._directory = directory
         self._store = costa.services.store
@@ -69,11 +69,11 @@ class Desk:
         fields = self._costa.services.redactor.redact(json.loads(records.dump(request)))
         self.submit(key, {"type": "request", "request": json.dumps(fields)})
 
-    def hold_messages(self) -> None:
-        self.holds_messages = True
+    def hold(self) -> None:
+        self.is_holding = True
 
-    def release_messages(self) -> None:
-        self.holds_messages = False
+    def release(self) -> None:
+        self.is_holding = False
         self.resume()
 
     def resume(self) -> None:
@@ -97,7 +97,8 @@ class Desk:
             await asyncio.gather(*late, return_exceptions=True)
 
     def _start(self, key: str, payload: Json) -> None:
-        is_held = self.holds_messages and payload["type"] == "message"
+        # A live message must not overtake missed ones, nor a brief be made with no network.
+        is_held = self.is_holding and payload["type"] in ("message", "job")
         if is_held or key in self._working or key in self._refused or self._closing.is_set():
             return
         self._working[key] = asyncio.create_task(self._handle(key, payload))

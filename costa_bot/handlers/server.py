@@ -66,7 +66,8 @@ async def _serve(costa: Costa) -> None:
         )
         app = build_app(client, identity, settings.costa_owner, desk, costa)
         agent_view.register(app, costa, dm)
-        connection = Connection(app, session, app_token, CatchUp(costa, desk, directory).begin)
+        catch_up = CatchUp(costa, desk, directory)
+        connection = Connection(app, session, app_token, catch_up.while_connected)
         # Or a full collection would hold the event loop while it walks the SDKs' objects.
         gc.freeze()
         # Each busy thread makes the loop wait this long for the GIL, by default 5 ms.
@@ -75,10 +76,7 @@ async def _serve(costa: Costa) -> None:
         await _until_one_ends(
             connection.keep_open(opened["url"]),
             keep_time(costa, desk, directory, session),
-            show_life(
-                settings.state_folder() / "alive",
-                lambda: connection.is_open and not desk.holds_messages,
-            ),
+            show_life(settings.state_folder() / "alive", lambda: not desk.is_holding),
         )
 
 
