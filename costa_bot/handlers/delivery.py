@@ -90,6 +90,8 @@ def _unformatted(message: Message) -> Message:
     for block in message.blocks:
         if block["type"] == "markdown":
             lines.append(escape(block["text"].replace("&lt;", "<")))
+        elif block["type"] == "section":
+            lines.append(block["text"]["text"])
         elif block["type"] == "context":
             lines += [element.get("text", "") for element in block["elements"]]
     return Message("\n".join(lines) or message.text)

@@ -2,8 +2,9 @@ import asyncio
 
 import pytest
 
-from costa_bot.assistant.outcome import Attachment, Outcome
+from costa_bot.assistant.outcome import Action, Attachment, Card, Outcome
 from costa_bot.handlers import ticker
+from costa_bot.tools.workspace import Draft
 from tests.servers.local import until
 from tests.servers.script import say
 
@@ -57,6 +58,15 @@ async def test_refused_blocks_arrive_as_plain_text(bot, slack, answers_with):
     answers_with("word " * 2000 + "<!here> end", footer=("A footer",))
     slack.fail_next("chat.postMessage", "invalid_blocks")
     assert (await bot.dm("go")).text == "word " * 2000 + "&lt;!here&gt; end\nA footer"
+
+
+async def test_plain_text_keeps_the_rows_and_a_drafts_warning(bot, slack, answers_with):
+    row = Card("Send the plan", (Action("Done", "done", "plan"),))
+    draft = Draft("Sam", "Hello.", "documents/sam.md", "Priya's notes were in view.")
+    answers_with("Today.", cards=(row,), drafts=(draft,))
+    slack.fail_next("chat.postMessage", "invalid_blocks")
+    shown = (await bot.dm("go")).text
+    assert shown == "Today.\nSend the plan\n⚠️ Priya's notes were in view.\nHello."
 
 
 async def test_an_answer_that_its_thread_refuses_arrives_at_the_top_level(bot, slack):
