@@ -5,8 +5,6 @@ import logging
 import signal
 import time
 
-from filelock import FileLock, Timeout
-
 from costa_bot.assistant.costa import Costa
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.errors import CostaError
@@ -38,11 +36,3 @@ def health(settings: Settings) -> Outcome:
             "See its log, or start it with `costa serve`."
         )
     return Outcome("", "done", f"COSTA was connected to Slack {max(silence, 0):.0f} s ago.")
-
-
-def is_serving(settings: Settings) -> bool:
-    try:
-        with FileLock(settings.state_folder() / "serve.lock", timeout=0):
-            return False
-    except Timeout:
-        return True

@@ -8,13 +8,11 @@ from collections.abc import Coroutine
 from contextlib import AsyncExitStack
 
 import aiohttp
-from filelock import FileLock, Timeout
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.http_retry.builtin_async_handlers import AsyncRateLimitErrorRetryHandler
 from slack_sdk.web.async_client import AsyncWebClient
 
 from costa_bot.assistant.costa import Costa
-from costa_bot.errors import CostaError
 from costa_bot.handlers import agent_view
 from costa_bot.handlers.catch_up import CatchUp
 from costa_bot.handlers.connection import Connection
@@ -23,6 +21,7 @@ from costa_bot.handlers.desk import Desk
 from costa_bot.handlers.directory import Directory
 from costa_bot.handlers.dm import OwnerDM
 from costa_bot.handlers.listeners import build_app
+from costa_bot.handlers.one_copy import only_copy
 from costa_bot.handlers.ticker import keep_time, show_life
 from costa_bot.root.folder import Root
 from costa_bot.settings import Settings
@@ -40,13 +39,7 @@ async def _serve(costa: Costa) -> None:
     check_present(settings)
     Root.open(settings.costa_root)
     async with AsyncExitStack() as stack:
-        try:
-            stack.enter_context(FileLock(settings.state_folder() / "serve.lock", timeout=0))
-        except Timeout:
-            raise CostaError(
-                "COSTA is already serving this root, and two copies would each miss messages. "
-                "Stop the other one first."
-            ) from None
+        stack.enter_context(only_copy(settings))
         session = aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=30))
         client = web_client(settings, await stack.enter_async_context(session))
         app_token = settings.slack_app_token.get_secret_value()

@@ -5,11 +5,11 @@ import os
 import sys
 import webbrowser
 
-from costa_bot.cli.serving import is_serving
 from costa_bot.cli.setup.interview import Interview
 from costa_bot.errors import CostaError
 from costa_bot.handlers import checks
 from costa_bot.handlers.manifest import Manifest
+from costa_bot.handlers.one_copy import is_serving
 from costa_bot.handlers.welcome import find_owner
 
 

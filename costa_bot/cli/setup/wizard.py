@@ -13,13 +13,13 @@ from costa_bot.assistant.starting import new_root
 from costa_bot.assistant.starting.brief_time import set_brief_time
 from costa_bot.cli.local_files import add_request
 from costa_bot.cli.online import check_model
-from costa_bot.cli.serving import is_serving
 from costa_bot.cli.setup.interview import Interview
 from costa_bot.cli.setup.slack import connect_slack
 from costa_bot.cli.terminal import Terminal
 from costa_bot.errors import CostaError
 from costa_bot.handlers import slash_command
 from costa_bot.handlers.manifest import Manifest
+from costa_bot.handlers.one_copy import is_serving
 from costa_bot.handlers.welcome import send_welcome
 from costa_bot.root.config import CONFIG_FILE
 from costa_bot.root.folder import Root

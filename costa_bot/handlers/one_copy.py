@@ -1,0 +1,25 @@
+"""One `costa serve` for each `COSTA_HOME`, which holds one Slack app's tokens."""
+
+from filelock import AcquireReturnProxy, FileLock, Timeout
+
+from costa_bot.errors import CostaError
+from costa_bot.settings import Settings
+
+
+def only_copy(settings: Settings) -> AcquireReturnProxy:
+    """Not in the state folder, which the owner may delete, and which changes with the root."""
+    try:
+        return FileLock(settings.costa_home / "serve.lock", timeout=0, mode=0o600).acquire()
+    except Timeout:
+        raise CostaError(
+            "COSTA is already serving, and two copies would each miss messages. "
+            "Stop the other one first, or give a second Slack app its own COSTA_HOME."
+        ) from None
+
+
+def is_serving(settings: Settings) -> bool:
+    try:
+        with only_copy(settings):
+            return False
+    except CostaError:
+        return True
