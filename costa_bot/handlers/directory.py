@@ -21,7 +21,7 @@ PAGE_SIZE = 200
 class Directory:
     def __init__(self, client: AsyncWebClient, workspace_url: str, dm: str) -> None:
         self.workspace_url = workspace_url
-        self.downloads = Downloads(client.base_url, client.token or "")
+        self.downloads = Downloads(client.base_url, client.token or "", client.proxy)
         self._client = client
         self._dm = dm
         self._names: dict[str, str] = {}

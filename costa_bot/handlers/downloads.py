@@ -23,6 +23,7 @@ TIMEOUT = aiohttp.ClientTimeout(total=180, connect=15, sock_read=30)
 class Downloads:
     api_url: str
     token: str = field(repr=False)
+    proxy: str | None = field(default=None, repr=False)
 
     def upload(self, file: Json) -> Upload:
         """Fetches nothing yet: the run does, so a slow file holds up no other conversation."""
@@ -64,7 +65,7 @@ class Downloads:
                     raise CostaError(
                         f"{name} was not downloaded: {url.host} is not one of Slack's file hosts."
                     )
-                async with session.get(url, allow_redirects=False) as response:
+                async with session.get(url, allow_redirects=False, proxy=self.proxy) as response:
                     if response.status not in (301, 302, 303, 307, 308):
                         return await _body(response, name)
                     url = url.join(URL(response.headers.get("Location", "")))
