@@ -56,7 +56,8 @@ def agent_form() -> Json:
 
 
 def form_values(view: Json) -> dict[str, str]:
-    typed = {name: each["value"]["value"] or "" for name, each in view["state"]["values"].items()}
+    fields = view["state"]["values"]
+    typed = {name: each["value"].get("value") or "" for name, each in fields.items()}
     return {**json.loads(view["private_metadata"]), **typed}
 
 

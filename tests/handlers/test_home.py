@@ -105,6 +105,13 @@ async def test_an_edit_of_a_file_that_changed_meanwhile_waits_for_review(home, r
     assert "+Edited on the phone." in reply.text
 
 
+async def test_an_edit_that_cannot_be_saved_is_handed_back(home, root):
+    form = await home.edit(CAREER)
+    root.write("costa.toml", "format = = 1")
+    await home.submit(form, text="Typed with care.")
+    assert home.slack.uploads[0]["content"] == "Typed with care."
+
+
 async def test_a_file_too_long_for_a_form_is_never_cut(home, root):
     root.write(CAREER, "🙂" * 1_600)
     form = await home.edit(CAREER)

@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+from collections.abc import Callable
+from functools import partial
 
 from costa_bot.agents.loader import load_catalog
 from costa_bot.assistant.outcome import Attachment, Outcome
@@ -44,17 +46,21 @@ def editable_text(run: Run, id: str) -> tuple[str, str]:
     return text, _version(text)
 
 
-def _agent_from_form(run: Run, args: Args) -> Outcome:
+def _from_form(save: Callable[[Run, Args], Outcome], run: Run, args: Args) -> Outcome:
     try:
-        return make_agent(run, one_line(args.text, 80), *map(args.get, ("about", "when", "text")))
+        return save(run, args)
     except CostaError as error:
         # The form has closed, so what was typed is handed back.
-        typed = (Attachment("agent.md", args.get("text")),) if args.get("text") else ()
+        typed = (Attachment("not-saved.md", args.get("text")),) if args.get("text") else ()
         return run.outcome(str(error), "failed", attachments=typed)
 
 
-def _edit_from_form(run: Run, args: Args) -> Outcome:
-    """What cannot be saved as it stands becomes a proposal, so that no typing is lost."""
+def _save_agent(run: Run, args: Args) -> Outcome:
+    return make_agent(run, one_line(args.text, 80), *map(args.get, ("about", "when", "text")))
+
+
+def _save_edit(run: Run, args: Args) -> Outcome:
+    """What cannot be saved as it stands becomes a proposal."""
     path, overlay = run.root.resolve(args.text) or "", Overlay(run.root)
     if layout.place_of(path) is None or not args.has("version"):
         raise CostaError("Edit a file from the Home tab, or with your editor.")
@@ -76,6 +82,6 @@ def _version(text: str) -> str:
 
 
 VERBS = (
-    Verb("agent-form", "Make an agent from the Home tab.", _agent_from_form, "NAME"),
-    Verb("edit-form", "Save an edit from the Home tab.", _edit_from_form, "PATH"),
+    Verb("agent-form", "Make an agent in a form.", partial(_from_form, _save_agent), "NAME"),
+    Verb("edit-form", "Edit a file in a form.", partial(_from_form, _save_edit), "PATH"),
 )
