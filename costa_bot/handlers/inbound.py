@@ -86,7 +86,7 @@ class Translator:
                 words.markup_of(attachment) or attachment.get("fallback") or ""
             ),
             author or "",
-            _channel_name(attachment.get("channel_name"), channel),
+            channel_name(attachment.get("channel_name"), channel),
             channel,
             str(attachment["ts"]),
             attachment.get("from_url") or "",
@@ -97,7 +97,7 @@ class Translator:
         quote = Quote(
             await self.directory.plain(words.markup_of(message)),
             await self._author(message),
-            _channel_name(channel.get("name"), channel["id"]),
+            channel_name(channel.get("name"), channel["id"]),
             channel["id"],
             message["ts"],
             shares.permalink(self.directory.workspace_url, channel["id"], message),
@@ -130,7 +130,7 @@ def _unstyled(markup: str) -> str:
     return _CALL_AS_CODE.sub(r"!\1\2", markup)
 
 
-def _channel_name(name: str | None, channel: str) -> str:
+def channel_name(name: str | None, channel: str) -> str:
     if name and name.startswith("mpdm-"):
         return "a group message"
     if name == "directmessage":

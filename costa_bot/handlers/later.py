@@ -7,7 +7,6 @@ import logging
 from datetime import datetime, timedelta
 
 import aiohttp
-from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
 from costa_bot.assistant.costa import Costa
@@ -16,6 +15,8 @@ from costa_bot.handlers import words
 from costa_bot.handlers.desk import Desk
 from costa_bot.handlers.directory import Directory
 from costa_bot.handlers.dm import SLACK_FAILURES, Json
+from costa_bot.handlers.failures import cause_of
+from costa_bot.handlers.inbound import channel_name
 from costa_bot.sources.saved import Quote
 
 log = logging.getLogger(__name__)
@@ -37,8 +38,7 @@ async def import_if_due(
     try:
         found = await _later_list(AsyncWebClient(token, settings.slack_api_url, session=session))
     except SLACK_FAILURES as error:
-        cause = error.response.get("error") if isinstance(error, SlackApiError) else "no answer"
-        log.warning("The Later list could not be read (%s). Check SLACK_USER_TOKEN.", cause)
+        log.warning("The Later list could not be read with SLACK_USER_TOKEN: %s", cause_of(error))
         return
     # Marked once seen, so that a file which the owner deletes does not come back.
     new = {mark: match for match in found if not marks.get(mark := _mark(match))}
@@ -71,11 +71,11 @@ def _mark(match: Json) -> str:
 async def _quote(directory: Directory, match: Json) -> Quote:
     channel = match["channel"]
     author = await directory.name_of(match["user"]) if match.get("user") else match.get("username")
-    is_named = channel.get("name") and not channel.get("is_im")
+    name = "directmessage" if channel.get("is_im") else channel.get("name")
     return Quote(
         await directory.plain(words.markup_of(match)),
         author or "",
-        f"#{channel['name']}" if is_named else channel["id"],
+        channel_name(name, channel["id"]),
         channel["id"],
         match["ts"],
         match.get("permalink", ""),

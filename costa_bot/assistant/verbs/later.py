@@ -30,4 +30,12 @@ def import_later(run: Run, args: Args) -> Outcome:
     return run.outcome(text)
 
 
-VERBS = (Verb("import-later", "Save from the Later list.", import_later, harmless_twice=True),)
+VERBS = (
+    Verb(
+        "import-later",
+        "Save from the Later list.",
+        import_later,
+        jumps_queue=True,
+        harmless_twice=True,
+    ),
+)
