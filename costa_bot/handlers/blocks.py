@@ -24,7 +24,7 @@ _OPENING_CHARS = 2_000
 ACTION_PREFIX = "costa_verb_"
 
 _STYLES = {"approve": "primary", "reject": "danger"}
-_IN_ITS_THREAD = "In the thread, say what to change, or give a reason with !reject REASON."
+_IN_ITS_THREAD = "Reply in the thread to revise it, or with !reject REASON to say why not."
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, Self
 
 import aiohttp
-from slack_sdk.errors import SlackClientError
+from slack_sdk.errors import SlackApiError, SlackClientError
 from slack_sdk.web.async_client import AsyncWebClient
 
 from costa_bot.handlers.failures import cause_of
@@ -60,15 +60,21 @@ class OwnerDM:
 
     async def post(self, message: Message, thread: str | None, tag: str = "") -> str:
         """A tag is unseen, and finds the message again if Slack's response is lost."""
-        posted = await self._client.chat_postMessage(
-            channel=self._channel,
-            thread_ts=thread,
-            text=message.text,
-            blocks=message.blocks or None,
-            mrkdwn=bool(message.blocks),
-            metadata={"event_type": "costa_post", "event_payload": {"tag": tag}} if tag else None,
-            **NO_PREVIEWS,
-        )
+        metadata = {"event_type": "costa_post", "event_payload": {"tag": tag}} if tag else None
+        try:
+            posted = await self._client.chat_postMessage(
+                channel=self._channel,
+                thread_ts=thread,
+                text=message.text,
+                blocks=message.blocks or None,
+                mrkdwn=bool(message.blocks),
+                metadata=metadata,
+                **NO_PREVIEWS,
+            )
+        except SlackApiError as error:
+            if not (tag and "metadata" in cause_of(error)):
+                raise
+            return await self.post(message, thread)
         return str(posted["ts"])
 
     async def edit(self, ts: str, message: Message) -> None:

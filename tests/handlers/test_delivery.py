@@ -69,6 +69,12 @@ async def test_plain_text_keeps_the_rows_and_a_drafts_warning(bot, slack, answer
     assert shown == "Today.\nSend the plan\n⚠️ Priya's notes were in view.\nHello."
 
 
+async def test_an_answer_whose_tag_is_refused_goes_without_it(bot, slack):
+    slack.fail_next("chat.postMessage", "invalid_metadata_schema")
+    reply = await bot.dm("!todo Book the room")
+    assert (reply.buttons, "metadata" in reply.messages[0]) == (["Undo"], False)
+
+
 async def test_an_answer_that_its_thread_refuses_arrives_at_the_top_level(bot, slack):
     first = await bot.dm("!tasks")
     slack.fail_next("chat.postMessage", *["cannot_reply_to_message"] * 2)
