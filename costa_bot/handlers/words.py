@@ -8,7 +8,7 @@ from costa_bot.handlers import shares
 from costa_bot.handlers.dm import Json
 from costa_bot.handlers.markdown import escape
 
-_TOKEN = re.compile(r"<([^<>|\s]+)(?:\|([^<>]*))?>")
+_TOKEN = re.compile(r"<(![^<>|]+|[^<>|\s]+)(?:\|([^<>]*))?>")
 _SCHEME = re.compile(r"^(https?://|mailto:|tel:)")
 _MENTION = re.compile(r"<@([UW]\w+)")
 

@@ -113,6 +113,7 @@ RICH = [{"type": "text", "text": "a < b for "}, {"type": "user", "user_id": "U0P
             },
             "> a < b for @Priya Nair",
         ),
+        ({"text": "Due <!date^1799000000^{date} at {time}|3 Jan at 6pm>"}, "> Due 3 Jan at 6pm"),
         ({"text": "", "files": [{"name": "plan.pdf"}]}, "> (file: plan.pdf)"),
     ],
 )
