@@ -17,8 +17,8 @@ from costa_bot.handlers import inbound, slash_command
 from costa_bot.handlers.blocks import pressed_action
 from costa_bot.handlers.delivery import PLACEHOLDER, Delivery, link_to_run
 from costa_bot.handlers.directory import Directory
-from costa_bot.handlers.dm import SLACK_FAILURES, Json
-from costa_bot.handlers.failures import cause_of, is_refusal
+from costa_bot.handlers.dm import Json
+from costa_bot.handlers.failures import SLACK_FAILURES, cause_of, is_refusal
 from costa_bot.handlers.live import LiveReply
 from costa_bot.handlers.sent import Sent
 

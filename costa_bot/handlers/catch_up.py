@@ -10,8 +10,8 @@ from costa_bot.assistant.costa import Costa
 from costa_bot.handlers.cursor import Cursor
 from costa_bot.handlers.desk import Desk, message_key
 from costa_bot.handlers.directory import Directory
-from costa_bot.handlers.dm import SLACK_FAILURES, Json
-from costa_bot.handlers.failures import cause_of, is_refusal
+from costa_bot.handlers.dm import Json
+from costa_bot.handlers.failures import SLACK_FAILURES, cause_of, is_refusal
 from costa_bot.handlers.listeners import typed_message
 
 log = logging.getLogger(__name__)

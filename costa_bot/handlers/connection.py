@@ -13,8 +13,8 @@ from slack_bolt.async_app import AsyncApp
 from slack_bolt.request.async_request import AsyncBoltRequest
 
 from costa_bot.handlers.credentials import blaming
-from costa_bot.handlers.dm import SLACK_FAILURES, Json
-from costa_bot.handlers.failures import cause_of
+from costa_bot.handlers.dm import Json
+from costa_bot.handlers.failures import SLACK_FAILURES, cause_of
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from slack_sdk.errors import SlackApiError
 
 from costa_bot.errors import CostaError
-from costa_bot.handlers.dm import SLACK_FAILURES
+from costa_bot.handlers.failures import SLACK_FAILURES, is_refusal
 from costa_bot.settings import Settings
 
 _REMEDIES = {
@@ -37,7 +37,6 @@ _MEANINGS = {
     "account_inactive": "Its app was removed from the workspace.",
     "missing_scope": "It lacks a scope.",
 }
-_SLACKS_OWN = ("ratelimited", "internal_error", "fatal_error", "service_unavailable")
 
 
 def check_present(settings: Settings) -> None:
@@ -76,7 +75,7 @@ async def blaming(setting: str) -> AsyncIterator[None]:
         )
         if not (code := answer.get("error")):
             raise CostaError("Slack gave no API answer. Check SLACK_API_URL.") from None
-        if code in _SLACKS_OWN:
+        if not is_refusal(error):
             raise CostaError(f"Slack cannot answer now ({code}). Try again in a minute.") from None
         if code == "missing_scope" and setting != "SLACK_APP_TOKEN":
             token = setting if setting == "SLACK_USER_TOKEN" else "SLACK_BOT_TOKEN"

@@ -2,8 +2,8 @@
 
 from costa_bot.assistant.outcome import Attachment, Outcome
 from costa_bot.handlers.blocks import long_text_as_file, markdown_messages, modal, reply_messages
-from costa_bot.handlers.dm import SLACK_FAILURES, Message
-from costa_bot.handlers.failures import unless_refused
+from costa_bot.handlers.dm import Message
+from costa_bot.handlers.failures import SLACK_FAILURES, unless_refused
 from costa_bot.handlers.markdown import cut, escape
 from costa_bot.handlers.sent import Sent
 from costa_bot.handlers.streaming import end_streams, holds_link

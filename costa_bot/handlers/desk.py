@@ -18,8 +18,8 @@ from costa_bot.handlers.answering import Answerer
 from costa_bot.handlers.cursor import Cursor
 from costa_bot.handlers.delivery import Delivery
 from costa_bot.handlers.directory import Directory
-from costa_bot.handlers.dm import SLACK_FAILURES, Json, OwnerDM
-from costa_bot.handlers.failures import cause_of, is_refusal
+from costa_bot.handlers.dm import Json, OwnerDM
+from costa_bot.handlers.failures import SLACK_FAILURES, cause_of, is_refusal
 from costa_bot.handlers.sent import Sent
 
 log = logging.getLogger(__name__)

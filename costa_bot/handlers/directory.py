@@ -9,8 +9,9 @@ from functools import partial
 from slack_sdk.web.async_client import AsyncWebClient
 
 from costa_bot.handlers import words
-from costa_bot.handlers.dm import SLACK_FAILURES, Json
+from costa_bot.handlers.dm import Json
 from costa_bot.handlers.downloads import Downloads
+from costa_bot.handlers.failures import SLACK_FAILURES, cause_of
 
 log = logging.getLogger(__name__)
 
@@ -66,6 +67,6 @@ class Directory:
         try:
             found = await self._client.conversations_replies(channel=self._dm, ts=ts, limit=1)
         except SLACK_FAILURES as error:
-            log.warning("A thread's first message could not be read: %s", type(error).__name__)
+            log.warning("A thread's first message could not be read: %s", cause_of(error))
             return None
         return next(iter(found["messages"]), None)

@@ -7,15 +7,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self
 
-import aiohttp
-from slack_sdk.errors import SlackApiError, SlackClientError
+from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
-from costa_bot.handlers.failures import cause_of
+from costa_bot.handlers.failures import SLACK_FAILURES, cause_of
 
 Json = dict[str, Any]
-
-SLACK_FAILURES = (SlackClientError, aiohttp.ClientError, TimeoutError)
 
 # Slack allows about 50 edits a minute. The rest are kept for final answers.
 PROGRESS_EDITS_A_MINUTE = 35

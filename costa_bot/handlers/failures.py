@@ -4,9 +4,12 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from slack_sdk.errors import SlackApiError
+import aiohttp
+from slack_sdk.errors import SlackApiError, SlackClientError
 
 log = logging.getLogger(__name__)
+
+SLACK_FAILURES = (SlackClientError, aiohttp.ClientError, TimeoutError)
 
 _PASSING = {
     "fatal_error",

@@ -11,7 +11,8 @@ from costa_bot.assistant.costa import Costa
 from costa_bot.assistant.request import Request
 from costa_bot.handlers import home_views as views
 from costa_bot.handlers.desk import Desk
-from costa_bot.handlers.dm import SLACK_FAILURES, Json
+from costa_bot.handlers.dm import Json
+from costa_bot.handlers.failures import SLACK_FAILURES, cause_of, unless_refused
 
 log = logging.getLogger(__name__)
 
@@ -75,10 +76,12 @@ class Home:
             try:
                 await self._desk.dm.publish_home(view)
             except SLACK_FAILURES as error:
-                log.warning("The Home tab could not be drawn: %s", type(error).__name__)
+                log.warning("The Home tab could not be drawn: %s", cause_of(error))
 
     def _open(self, press: Json, form: Callable[[], Json]) -> None:
         async def open_it() -> None:
-            await self._desk.dm.open_modal(press["trigger_id"], await asyncio.to_thread(form))
+            view = await asyncio.to_thread(form)
+            with unless_refused("a form"):  # A trigger lasts three seconds.
+                await self._desk.dm.open_modal(press["trigger_id"], view)
 
         self._costa.services.in_background(f"form {press['trigger_id']}", open_it)

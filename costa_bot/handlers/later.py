@@ -14,8 +14,8 @@ from costa_bot.assistant.request import Request
 from costa_bot.handlers import words
 from costa_bot.handlers.desk import Desk
 from costa_bot.handlers.directory import Directory
-from costa_bot.handlers.dm import SLACK_FAILURES, Json
-from costa_bot.handlers.failures import cause_of
+from costa_bot.handlers.dm import Json
+from costa_bot.handlers.failures import SLACK_FAILURES, cause_of
 from costa_bot.handlers.inbound import channel_name
 from costa_bot.sources.saved import Quote
 

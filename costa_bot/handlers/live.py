@@ -10,8 +10,8 @@ from costa_bot.assistant.outcome import Action
 from costa_bot.events import Answer, Event, Step
 from costa_bot.handlers.blocks import buttons, progress_message
 from costa_bot.handlers.delivery import PLACEHOLDER, Delivery
-from costa_bot.handlers.dm import SLACK_FAILURES, Message
-from costa_bot.handlers.failures import cause_of
+from costa_bot.handlers.dm import Message
+from costa_bot.handlers.failures import SLACK_FAILURES, cause_of
 from costa_bot.handlers.streaming import Stream
 
 log = logging.getLogger(__name__)

@@ -28,6 +28,12 @@ async def test_a_wrong_setting_is_named(root, slack, clock, monkeypatch, name, v
         await Bot(slack, clock).start()
 
 
+async def test_slacks_own_failure_is_not_put_down_to_a_token(root, slack, clock):
+    slack.fail_next("auth.test", "request_timeout")
+    with pytest.raises(CostaError, match="Try again in a minute"):
+        await Bot(slack, clock).start()
+
+
 async def test_a_missing_scope_is_named(root, slack, clock):
     slack.scopes.remove("im:write")
     with pytest.raises(CostaError, match="lacks the scope im:write"):
