@@ -33,7 +33,7 @@ def sync(run: Run, args: Args) -> Outcome:
         "committed": synced.committed,
         "pulled": synced.pulled,
         "pushed": synced.pushed,
-        "steering": _steering(root, synced.pulled),
+        "steering": [path for path in synced.pulled if layout.steers(path) or path == CONFIG_FILE],
         "private": [path for path in synced.pushed if _is_private(root, path)],
         "blocked": synced.error.paths if isinstance(synced.error, BlockedError) else [],
         "left": status.uncommitted(run.repository),
@@ -72,12 +72,6 @@ def _is_safe(run: Run, path: str) -> bool:
 
 def _is_private(root: Root, path: str) -> bool:
     return matcher(root.config.private)(path) or root.marks_private(path)
-
-
-def _steering(root: Root, pulled: list[str]) -> list[str]:
-    # With Agent.md a link to a note, that note steers too.
-    linked = {root.resolve(path) for path in root.walk() if layout.steers(path)} if pulled else ()
-    return [path for path in pulled if layout.steers(path) or path in linked or path == CONFIG_FILE]
 
 
 def _about_files(files: dict[str, list[str]], start: str | None) -> Iterator[str]:
