@@ -1,12 +1,14 @@
 """One `costa serve` for each `COSTA_HOME`, which holds one Slack app's tokens."""
 
-from filelock import AcquireReturnProxy, FileLock, Timeout
+from contextlib import AbstractContextManager
+
+from filelock import FileLock, Timeout
 
 from costa_bot.errors import CostaError
 from costa_bot.settings import Settings
 
 
-def only_copy(settings: Settings) -> AcquireReturnProxy:
+def only_copy(settings: Settings) -> AbstractContextManager[object]:
     """Not in the state folder, which the owner may delete, and which changes with the root."""
     try:
         return FileLock(settings.costa_home / "serve.lock", timeout=0, mode=0o600).acquire()
