@@ -148,3 +148,15 @@ async def test_a_prep_is_given_what_stands_above_a_running_files_meetings(ask, m
     await ask("!prep mei")
     assert "Aims to lead a team." in model.last.newest
     assert "Last met Tue 5 Jan" in model.last.newest
+
+
+async def test_a_rule_on_one_on_ones_reaches_a_prep_unless_it_is_somebody_elses(ask, model, root):
+    always = "---\nalwaysApply: true\n---\n"
+    root.write(".agents/rules/never-move-a-1-on-1.md", f"{always}Ask before moving one.\n")
+    root.write("1-1s/AGENTS.md", "Start with their topics.\n")
+    root.write(".agents/rules/omar-1-on-1.md", f"{always}He is looking elsewhere.\n")
+    model.will(say("The prep."))
+    await ask("!prep priya")
+    assert "Ask before moving one." in model.last.everything
+    assert "Start with their topics." in model.last.everything
+    assert "looking elsewhere" not in model.last.everything
