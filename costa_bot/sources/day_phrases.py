@@ -53,6 +53,14 @@ def past_day_from(text: str, today: date) -> date:
     return _required(re.sub(r"(?i)^\s*since\s+", "", text), today, -1)
 
 
+def last_day_from(text: str, today: date) -> date:
+    """Looks back too, but up to "November" or "last week" is up to its end."""
+    day, phrase = past_day_from(text, today), _plain(text)
+    if re.fullmatch(rf"(?:{MONTH}|(?:last|this) month)(?: \d{{4}})?", phrase):
+        return day.replace(day=monthrange(day.year, day.month)[1])
+    return day + timedelta(days=6) if phrase in ("last week", "this week") else day
+
+
 def split_due(text: str, today: date, *, loosely: bool = False) -> tuple[str, date | None]:
     """A task's words, and the day that they end with, as in "by Friday".
 

@@ -1,7 +1,6 @@
 """Every note of a period, as passages."""
 
 import re
-from calendar import monthrange
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
@@ -16,18 +15,17 @@ from costa_bot.root.text import lines_of
 from costa_bot.root.view import View
 from costa_bot.sources import formats, saved
 from costa_bot.sources.confidential import is_draft, is_made_from_one_on_ones
-from costa_bot.sources.dates import MONTH, date_in
+from costa_bot.sources.dates import date_in
 from costa_bot.sources.day_phrases import past_day_from
 from costa_bot.sources.notes import date_of_name, note_date
 from costa_bot.sources.people import Person, one_on_ones, standing_notes
 from costa_bot.sources.people.meetings import dated_sections, text_above
 
 PERIOD = (
-    Option("since", "DATE", "The first day. Default: six months before the last.", phrase=True),
-    Option("until", "DATE", "The last day. Default: today.", phrase=True),
+    Option("since", "DATE", "The first day. Default: six months before the last."),
+    Option("until", "DATE", "The last day. Default: today."),
 )
 
-_A_MONTH = re.compile(rf"(?i)(?:{MONTH}|(?:last|this) month)(?: \d{{4}})?")
 _NOT_PROSE = (".csv", ".tsv", ".ics")
 # Filing a transcript adds escapes, and times that may fall in the middle of a sentence.
 _NOT_SAID = re.compile(r"\\([\\`*~_\]])|(?:^|(?<=\*\* ))\(\d+:\d\d:\d\d\) ", re.MULTILINE)
@@ -40,10 +38,7 @@ class Period:
 
     @classmethod
     def asked_for(cls, args: Args, today: date) -> Self:
-        last = args.past_day("until", today) or today
-        if _A_MONTH.fullmatch(args.get("until").strip()):
-            last = last.replace(day=monthrange(last.year, last.month)[1])
-        last = min(last, today)
+        last = min(args.last_day("until", today) or today, today)
         first = args.past_day("since", today) or past_day_from("6 months ago", last)
         if first > last:
             raise UsageError(f"--since {first} is after {last}, the last day. Give an earlier one.")

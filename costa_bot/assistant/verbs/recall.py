@@ -1,8 +1,6 @@
 """Searching the archive."""
 
 import re
-from calendar import monthrange
-from datetime import date, timedelta
 
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run, StoppedError
@@ -13,7 +11,7 @@ from costa_bot.root import layout
 from costa_bot.root.text import literal
 from costa_bot.search.hits import Hit
 from costa_bot.search.index import SearchIndex, StillIndexingError
-from costa_bot.sources.dates import MONTH, say_day
+from costa_bot.sources.dates import say_day
 
 USUAL_LIMIT = 5
 MAX_LIMIT = 100
@@ -22,8 +20,6 @@ WORTH_SHOWING = 20
 
 # On one line, a heading's or a list's mark would take over the whole snippet.
 _MARKUP = re.compile(r"^(?:[-+*>#]+ )+|(?<= )#{1,6} |\*\*")
-_A_MONTH = re.compile(rf"(?i)(?:{MONTH}|(?:last|this) month)(?: \d{{4}})?")
-_A_WEEK = re.compile(r"(?i)(?:last|this) week")
 
 
 def search(run: Run, args: Args) -> Outcome:
@@ -39,7 +35,7 @@ def search(run: Run, args: Args) -> Outcome:
             person=args.get("person"),
             path=args.get("path"),
             since=args.past_day("since", run.today),
-            until=_last_day(args, run.today),
+            until=args.last_day("until", run.today),
             on_progress=show_progress,
             should_stop=run.stop.is_set,
         )
@@ -60,16 +56,6 @@ def _limit(args: Args) -> int:
     if not (said.isdecimal() and len(said) < 9 and 1 <= int(said) <= MAX_LIMIT):
         raise UsageError(f"--limit {said} is not a number from 1 to {MAX_LIMIT}.")
     return int(said)
-
-
-def _last_day(args: Args, today: date) -> date | None:
-    """Up to November is up to its end."""
-    day = args.past_day("until", today)
-    if day and _A_MONTH.fullmatch(args.get("until").strip()):
-        return day.replace(day=monthrange(day.year, day.month)[1])
-    if day and _A_WEEK.fullmatch(args.get("until").strip()):
-        return day + timedelta(days=6)
-    return day
 
 
 def _said(run: Run, hit: Hit) -> str:

@@ -13,7 +13,7 @@ from costa_bot.assembly.prompt import Plan
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run
 from costa_bot.errors import UsageError
-from costa_bot.sources.day_phrases import day_from, past_day_from, split_leading_day
+from costa_bot.sources.day_phrases import day_from, last_day_from, past_day_from, split_leading_day
 
 # A phone turns "--" into a dash.
 _FLAG = re.compile(r"(?<!\S)(?:--|[—–])([A-Za-z][\w-]*)(?:=|(?!\S))")
@@ -54,6 +54,10 @@ class Args:
     def past_day(self, name: str, today: date) -> date | None:
         """A weekday's name means the last one."""
         return past_day_from(self.get(name), today) if self.has(name) else None
+
+    def last_day(self, name: str, today: date) -> date | None:
+        """A month's name means its end."""
+        return last_day_from(self.get(name), today) if self.has(name) else None
 
 
 Handler = Callable[[Run, Args], Outcome | Awaitable[Outcome]]
