@@ -83,3 +83,13 @@ async def test_a_task_added_while_a_proposal_is_checked_out_outlives_it(ask, mod
     await ask(f"!reject {proposal}")
     await ask(f"!approve {task.proposal}")
     assert "Book the room" in root.read("tasks.md") and "kumquat" not in root.read("Agent.md")
+
+
+async def test_the_log_says_which_task_changed_unless_the_list_is_private(ask, root):
+    for said in ("!todo Book the room", "!snooze room", "!done room"):
+        await ask(said)
+    root.write("tasks.md", "---\nprivate: true\n---\n")
+    await ask("!todo Call the lawyer")
+    log = (await ask("!log")).text
+    assert all(f"{action}: Book the room" in log for action in ("Add", "Snooze", "Done"))
+    assert "lawyer" not in log

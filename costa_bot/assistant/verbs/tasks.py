@@ -62,7 +62,7 @@ def done(run: Run, args: Args) -> Outcome:
     text = f"Done: {literal(one_line(task.text))}"
     if task.repeats:
         text += "\n\nIt repeats, and I have not added the next one."
-    return _changed(run, overlay, task, text)
+    return _changed(run, overlay, task, "Done", text)
 
 
 @discreet
@@ -79,13 +79,13 @@ def snooze(run: Run, args: Args) -> Outcome:
     until = until or next_working_day(max(today, found[0].due or today))
     task = snooze_task(overlay, found[0], until)
     text = f"Snoozed to {say_day(until, run.today)}: {literal(one_line(task.text))}"
-    return _changed(run, overlay, task, text)
+    return _changed(run, overlay, task, "Snooze", text)
 
 
 def added(run: Run, overlay: Overlay, task: Task, more: str = "") -> Outcome:
     due = f", due {say_day(task.due, run.today)}" if task.due else ""
     line = task_line(replace(task, due=None, created=None), run.today)
-    return _changed(run, overlay, task, f"Added: {line}{due}.{more}")
+    return _changed(run, overlay, task, "Add", f"Added: {line}{due}.{more}")
 
 
 def source_of(run: Run) -> str:
@@ -158,12 +158,14 @@ def _unchanged(run: Run, found: list[Task], until: date | None = None) -> Outcom
     return run.outcome(text, "failed", cards=cards, sources=sources)
 
 
-def _changed(run: Run, overlay: Overlay, task: Task, text: str) -> Outcome:
+def _changed(run: Run, overlay: Overlay, task: Task, action: str, text: str) -> Outcome:
     if not owners_view(run).shows(task.path):
         raise CostaError(
             f"{task.path} is a link that leaves the root. Move the file into the root."
         )
-    run.write(overlay.changes())
+    # `log` can reach the model through its thread, so it quotes no private file.
+    subject = f"{action}: {one_line(task.text, 60)}" if run.view.shows(task.path) else ""
+    run.write(overlay.changes(subject))
     return run.outcome(text, data=_data(task), sources=(task.path,))
 
 
