@@ -7,3 +7,7 @@ class CostaError(Exception):
 
 class UsageError(CostaError):
     """A verb was called the wrong way. The shell exits with status 2."""
+
+
+class StoppedError(Exception):
+    """The owner stopped the run. Not a `CostaError`, so that no fallback swallows it."""

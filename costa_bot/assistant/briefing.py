@@ -9,7 +9,6 @@ from costa_bot.assembly.prompt import Plan, Prompt, assemble
 from costa_bot.assembly.sections import Scene
 from costa_bot.assistant import records
 from costa_bot.assistant.links import Links, links_given
-from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.receipt import EntryLine, Receipt, transcript
 from costa_bot.assistant.run import Run
 from costa_bot.assistant.written import Revision, revision_of
@@ -77,8 +76,8 @@ def prepare(run: Run, plan: Plan) -> Briefing:
 
 def _revision(run: Run, view: View) -> Revision | None:
     """The proposal in the message that this thread hangs from."""
-    stored = run.store.runs.get(run.request.follows) if run.request.follows else None
-    name = records.load(Outcome, stored.outcome).proposal if stored and stored.outcome else None
+    parent = records.outcome_of(run.store, run.request.follows)
+    name = parent.proposal if parent else None
     return revision_of(run.repository, view, name) if name and run.trusted else None
 
 

@@ -11,12 +11,12 @@ from typing import Self
 from costa_bot.assistant import records, threads
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.request import Request
-from costa_bot.assistant.run import Run, StoppedError
+from costa_bot.assistant.run import Run
 from costa_bot.assistant.services import Clock, Services
 from costa_bot.assistant.verbs.table import route
 from costa_bot.assistant.verbs.verb import Args, Verb
 from costa_bot.assistant.warm_up import warm_up
-from costa_bot.errors import CostaError
+from costa_bot.errors import CostaError, StoppedError
 from costa_bot.events import Event, OnEvent, Step
 from costa_bot.loop.model import Model
 from costa_bot.settings import Settings

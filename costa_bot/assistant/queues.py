@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
-from costa_bot.errors import CostaError
+from costa_bot.errors import CostaError, StoppedError
 
 MAX_WAITING = 20
 
@@ -60,8 +60,6 @@ def _stop(places: list[_Place]) -> bool:
 
 
 async def _wait(place: _Place) -> None:
-    from costa_bot.assistant.run import StoppedError  # That module's services hold the queues.
-
     waits = [asyncio.create_task(event.wait()) for event in (place.first, place.stop)]
     try:
         await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)

@@ -5,6 +5,9 @@ from typing import Any, TypeVar, cast
 
 from pydantic import ConfigDict, TypeAdapter
 
+from costa_bot.assistant.outcome import Outcome
+from costa_bot.state.store import Store
+
 T = TypeVar("T")
 
 
@@ -15,6 +18,12 @@ def dump(record: object) -> str:
 def load(kind: type[T], stored: str) -> T:
     record: T = _adapter(cast(type, kind)).validate_json(f"[{stored}]")[0]
     return record
+
+
+def outcome_of(store: Store, run: str | None) -> Outcome | None:
+    """None until the run has ended, and once it is too old to be kept."""
+    stored = store.runs.get(run) if run else None
+    return load(Outcome, stored.outcome) if stored and stored.outcome else None
 
 
 @cache

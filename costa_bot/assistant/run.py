@@ -15,7 +15,7 @@ from costa_bot.assistant.request import Request
 from costa_bot.assistant.services import Services
 from costa_bot.assistant.spending import Spend, SpendLimitError, reaches, status_after, total
 from costa_bot.assistant.written import Written, write
-from costa_bot.errors import CostaError, UsageError
+from costa_bot.errors import CostaError, StoppedError, UsageError
 from costa_bot.events import OnEvent
 from costa_bot.git_sync.repository import Repository
 from costa_bot.loop.model import Call, ModelError, OnText, Reply
@@ -27,10 +27,6 @@ from costa_bot.sources.calendar import Agenda
 from costa_bot.state.calls import Usage
 
 T = TypeVar("T")
-
-
-class StoppedError(Exception):
-    """The owner stopped the run. Not a `CostaError`, so that no fallback swallows it."""
 
 
 class Run:

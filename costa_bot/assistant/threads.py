@@ -27,7 +27,7 @@ def resolve(store: Store, request: Request) -> Request:
         if failed is None or failed.retry is None:
             raise CostaError("That run cannot be tried again. Send the message once more.")
         return resolve(store, records.load(Request, failed.retry))
-    parent = _parent(store, request)
+    parent = records.outcome_of(store, request.follows)
     if parent and (action := parent.on_reply) and name is None:
         text = f"{action.text} {request.text}".strip()
         return replace(request, verb=action.verb, text=text, options=action.options)
@@ -43,14 +43,14 @@ def _is_a_reason(request: Request, text: str) -> bool:
 
 def becomes_parent(store: Store, request: Request, outcome: Outcome) -> bool:
     """Once a proposal is shown in a thread, later replies there are about that proposal."""
-    parent = _parent(store, request)
+    parent = records.outcome_of(store, request.follows)
     return offers_its_proposal(outcome) and not (parent and parent.on_reply)
 
 
 def start_from_parent(run: Run) -> None:
     """A thread's conversation begins with the exchange that it hangs from."""
     conversations, request = run.store.conversations, run.request
-    parent = _parent(run.store, request)
+    parent = records.outcome_of(run.store, request.follows)
     if parent is None or conversations.exists(request.conversation):
         return
     turn = conversations.turn_of(parent.run)
@@ -61,8 +61,3 @@ def start_from_parent(run: Run) -> None:
         turn = Turn(parent.run, asked, "Noted.", sources=parent.sources)
     if turn:
         conversations.add(request.conversation, turn)
-
-
-def _parent(store: Store, request: Request) -> Outcome | None:
-    stored = store.runs.get(request.follows) if request.follows else None
-    return records.load(Outcome, stored.outcome) if stored and stored.outcome else None

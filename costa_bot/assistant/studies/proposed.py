@@ -67,8 +67,8 @@ def accept_one(run: Run, args: Args) -> Outcome:
 
 
 def accept_all(run: Run, args: Args) -> Outcome:
-    stored = run.store.runs.get(args.text)
-    data = records.load(Outcome, stored.outcome).data if stored and stored.outcome else None
+    digest = records.outcome_of(run.store, args.text)
+    data = digest.data if digest else None
     if not isinstance(data, dict) or not data.get("promises"):
         raise CostaError("I no longer have that list. Each promise's own Accept still works.")
     return _accept(run, TypeAdapter(list[Proposed]).validate_python(data["promises"]))

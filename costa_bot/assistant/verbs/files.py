@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from costa_bot.assembly.parts import Part, fence
 from costa_bot.assistant.outcome import Card, Outcome
 from costa_bot.assistant.request import Upload
-from costa_bot.assistant.run import Run, StoppedError
+from costa_bot.assistant.run import Run
 from costa_bot.assistant.studies import digest
 from costa_bot.assistant.verbs.verb import Args, Verb
-from costa_bot.errors import CostaError, UsageError
+from costa_bot.errors import CostaError, StoppedError, UsageError
 from costa_bot.events import Step
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.text import count, literal, one_line

@@ -3,9 +3,9 @@
 import re
 
 from costa_bot.assistant.outcome import Outcome
-from costa_bot.assistant.run import Run, StoppedError
+from costa_bot.assistant.run import Run
 from costa_bot.assistant.verbs.verb import Args, Option, Verb
-from costa_bot.errors import UsageError
+from costa_bot.errors import StoppedError, UsageError
 from costa_bot.events import Step
 from costa_bot.root import layout
 from costa_bot.root.text import literal
