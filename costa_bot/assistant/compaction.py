@@ -5,7 +5,9 @@ import logging
 
 from costa_bot.assembly.knowledge import packaged_prompt
 from costa_bot.assembly.parts import fence
+from costa_bot.assistant import records
 from costa_bot.assistant.links import Links
+from costa_bot.assistant.receipt import Receipt, transcript
 from costa_bot.assistant.run import Run
 from costa_bot.errors import CostaError
 from costa_bot.loop.model import Call, ModelError, message
@@ -24,12 +26,24 @@ def start_if_due(run: Run) -> None:
 
 
 def start(run: Run, keep: int) -> None:
-    if run.services.has_model:
+    """Only after a run that asked the model, since the call goes on that run's receipt."""
+    if receipt := run.receipt:
         name = f"compact {run.request.conversation}"
-        run.services.in_background(name, lambda: _quietly(run, keep))
+        run.services.in_background(name, lambda: _quietly(run, receipt, keep))
 
 
-async def compact(run: Run, keep: int) -> int:
+async def compact(run: Run) -> int:
+    """All of the conversation, as a run of its own."""
+    sent: list[Call] = []
+    try:
+        return await _fold(run, 0, sent)
+    finally:
+        if sent:
+            run.receipt = Receipt()
+            run.shown += transcript(sent[-1])
+
+
+async def _fold(run: Run, keep: int, sent: list[Call]) -> int:
     """Returns how many turns were folded. After a failure, none was."""
     conversations, conversation = run.store.conversations, run.request.conversation
     history = conversations.history(conversation)
@@ -41,18 +55,23 @@ async def compact(run: Run, keep: int) -> int:
         parts.append(fence("data", turn.asked, author="the manager"))
         parts.append(fence("data", f"{turn.answered}\n{turn.record}", author="the assistant"))
     asked = message("user", "\n".join(parts))
-    call = Call((packaged_prompt("compact"),), (asked,), small=True, max_tokens=4_000)
-    reply = await run.ask("compact", call, lambda text: None)
+    call = Call((packaged_prompt("compact"),), (asked,), small=True)
+    reply = await run.ask("compact", sent, call, lambda text: None)
     if reply.stop_reason != "end_turn" or not reply.text.strip():
         raise ModelError("The model gave no whole summary, so the conversation is unchanged.")
     conversations.fold(conversation, older[-1], Links(lambda: parts).defuse(reply.text.strip()))
     return len(older)
 
 
-async def _quietly(run: Run, keep: int) -> None:
+async def _quietly(run: Run, receipt: Receipt, keep: int) -> None:
+    sent: list[Call] = []
     try:
         # The limit is explained once a day, and that must be to the owner and not to the log.
         if not await asyncio.to_thread(run.has_reached_limit):
-            await compact(run, keep)
+            await _fold(run, keep, sent)
     except CostaError as error:
         log.warning("Compaction is put off to the next turn. %s", error)
+    finally:
+        if sent:
+            shown = [(f"summarising, {title}", text) for title, text in transcript(sent[-1])]
+            run.store.runs.keep_receipt(run.id, records.dump(receipt), shown)

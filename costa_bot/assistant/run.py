@@ -112,12 +112,13 @@ class Run:
         if changes.changes or replacing:
             self.written = write(self.repository, changes, self.id, for_review, replacing)
 
-    async def ask(self, task: str, call: Call, on_text: OnText) -> Reply:
-        """Every model call goes through here, and is counted."""
+    async def ask(self, task: str, sent: list[Call], call: Call, on_text: OnText) -> Reply:
+        """Every model call goes through here, is counted, and is added to `sent` for a receipt."""
         model = await self.services.model()
         await asyncio.to_thread(self.check_spending)
         count = partial(self.store.calls.add, self.id, self.today, task)
-        return await model.reply(self._redacted(call), on_text, count)
+        sent.append(self._redacted(call))
+        return await model.reply(sent[-1], on_text, count)
 
     def _redacted(self, call: Call) -> Call:
         """The model's own messages stay as they are, or their thinking would not be accepted."""

@@ -50,7 +50,8 @@ async def think(run: Run, briefing: Briefing, emit: OnEvent | None = None) -> Th
     call = Call(
         prompt.system, messages, toolbox.definitions, len(messages) - 1, plan.effort, plan.caching
     )
-    loop = ToolLoop(partial(run.ask, plan.task), call, toolbox.run, emit)
+    sent: list[Call] = []
+    loop = ToolLoop(partial(run.ask, plan.task, sent), call, toolbox.run, emit)
     seconds = max(TURN_SECONDS, TURN_TIMEOUTS * run.services.settings.costa_model_timeout)
     try:
         ending = await run.unless_stopped(loop.run(seconds))
@@ -59,7 +60,8 @@ async def think(run: Run, briefing: Briefing, emit: OnEvent | None = None) -> Th
             compaction.start(run, keep=0)
         raise
     finally:
-        add_to_receipt(run, briefing, loop.call)
+        if sent:
+            add_to_receipt(run, briefing, sent[-1])
     # "Let me look" must not head a brief. In chat, words before a call may be the answer.
     said = (plan.access == "read" and loop.last_words) or ending.text
     text = await asyncio.to_thread(links.defuse, _CLAIMED_AGENTS.sub("", said).strip())

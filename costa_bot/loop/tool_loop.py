@@ -31,8 +31,7 @@ class ToolLoop:
     """Thinking blocks are bound to all that precedes them, so a turn only ever appends."""
 
     def __init__(self, ask: Ask, call: Call, run_tools: RunTools, emit: OnEvent) -> None:
-        self.call = call
-        """As last sent, which is what a receipt needs, after a failure too."""
+        self._call = call
         self._ask = ask
         self._run_tools = run_tools
         self._emit = emit
@@ -47,18 +46,18 @@ class ToolLoop:
 
     async def _iterate(self) -> Ending:
         for iteration in range(1, MAX_ITERATIONS + 1):
-            self.call = replace(self.call, must_answer=iteration == MAX_ITERATIONS)
+            self._call = replace(self._call, must_answer=iteration == MAX_ITERATIONS)
             if iteration == LONG_LOOP:
                 self._cache_results()
-            reply = await self._ask(self.call, self._show)
+            reply = await self._ask(self._call, self._show)
             if reply.stop_reason in _CUT and (reply.tool_calls or not reply.text):
                 self._make_room(reply)
                 continue
             self._said.append(reply.text)
             match reply.stop_reason:
-                case "end_turn" | "stop_sequence" if not self.call.must_answer:
+                case "end_turn" | "stop_sequence" if not self._call.must_answer:
                     return Ending(self._answer())
-                case "end_turn" | "stop_sequence" | "tool_use" if self.call.must_answer:
+                case "end_turn" | "stop_sequence" | "tool_use" if self._call.must_answer:
                     break
                 case "tool_use" if reply.tool_calls:
                     results = await self._run_tools(reply.tool_calls)
@@ -79,9 +78,9 @@ class ToolLoop:
 
     def _cache_results(self) -> None:
         """A job that was expected to take one call has taken three, and may well take more."""
-        caching = self.call.caching
+        caching = self._call.caching
         cached = replace(caching, tool_results=caching.tool_results or "5m")
-        self.call = replace(self.call, caching=cached)
+        self._call = replace(self._call, caching=cached)
 
     def _make_room(self, reply: Reply) -> None:
         """A cut call parses without error, with part of its input missing, so it never runs.
@@ -90,13 +89,13 @@ class ToolLoop:
         """
         if reply.stop_reason == _WINDOW_FULL:
             raise TooLongError
-        if self.call.max_tokens >= ROOMY_MAX_TOKENS:
+        if self._call.max_tokens >= ROOMY_MAX_TOKENS:
             raise ModelError("That was too long for the model to write. Ask for it in parts.")
-        self.call = replace(self.call, max_tokens=ROOMY_MAX_TOKENS)
+        self._call = replace(self._call, max_tokens=ROOMY_MAX_TOKENS)
 
     def _append(self, *messages: Json) -> None:
         kept = (each for each in messages if each["content"])
-        self.call = replace(self.call, messages=(*self.call.messages, *kept))
+        self._call = replace(self._call, messages=(*self._call.messages, *kept))
 
     @property
     def last_words(self) -> str:

@@ -84,3 +84,14 @@ async def test_a_missing_small_model_names_its_own_setting(ask, model):
     await talk(ask, 1)
     model.small_will(refuse(404, "not_found_error"))
     assert "COSTA_SMALL_MODEL" in (await ask("!compact")).text
+
+
+async def test_each_summary_is_on_a_receipt(ask, model, folded):
+    async def receipt():
+        return (await ask("!why --full")).attachments[0].text
+
+    await talk(ask, 6)
+    await folded()
+    assert (await receipt()).endswith(model.small_requests[0].newest)
+    await ask("!compact")
+    assert (await receipt()).endswith(model.small_requests[1].newest)

@@ -8,7 +8,7 @@ from costa_bot.loop import claude
 from costa_bot.root.config import Price
 from costa_bot.state.calls import Usage
 from tests.servers.local import until
-from tests.servers.script import refuse, say
+from tests.servers.script import read_file, refuse, say
 
 COUNTS = {
     "input": 1000,
@@ -108,3 +108,14 @@ async def test_a_background_summary_leaves_the_limit_for_the_owner_to_hear(root,
 )
 def test_the_limit_goes_by_the_real_price(model, tokens, is_reached):
     assert reaches(5, [Usage(model, output=tokens)], {}) is is_reached
+
+
+async def test_what_the_limit_held_back_is_on_no_receipt(ask, model, root):
+    root.configure("[limits]\ndaily_usd = 0.001")
+    root.write("documents/plan.md", "Never sent.\n")
+    model.will(read_file("documents/plan.md"))
+    cut_short = await ask("read the plan")
+    assert "Never sent" not in (await ask(f"!why {cut_short.run} --full")).attachments[0].text
+    brief = await ask("!brief")
+    assert (brief.status, brief.agents_used) == ("limit", ())
+    assert "called no model" in (await ask(f"!why {brief.run}")).text

@@ -103,8 +103,13 @@ class Artefact:
                 raise ModelError("The model gave an empty answer.")
         except ModelError as error:
             note = f"These are the computed facts only. {error}"
+            computed = gathered.unphrased
             return run.outcome(
-                gathered.unphrased.text, status_after(error), footer=(note,), actions=(run.retry,)
+                computed.text,
+                status_after(error),
+                footer=(note,),
+                actions=(run.retry,),
+                sources=computed.sources,
             )
         made_from = None if thought.limit else briefing.prompt
         await asyncio.to_thread(shelf.put, thought.text + appendix, made_from)

@@ -53,7 +53,7 @@ def new(run: Run, args: Args) -> Outcome:
 
 
 async def compact(run: Run, args: Args) -> Outcome:
-    folded = await run.unless_stopped(compaction.compact(run, keep=0))
+    folded = await run.unless_stopped(compaction.compact(run))
     if not folded:
         return run.outcome("There is nothing new to summarise.")
     summary = run.store.conversations.history(run.request.conversation).summary
