@@ -85,6 +85,7 @@ def links_given(prompt: Prompt, workspace: Workspace) -> Links:
     def texts() -> Iterator[str]:
         yield from (*prompt.system, prompt.ranked.text, prompt.asked.text)
         # Earlier answers are stored as they were shown, so what is live in them was given.
+        yield prompt.history.summary
         yield from (text for turn in prompt.history.turns for text in (turn.asked, turn.answered))
         yield from map(on_disk, (*prompt.sources, *workspace.sources))
 

@@ -95,3 +95,12 @@ async def test_each_summary_is_on_a_receipt(ask, model, folded):
     assert (await receipt()).endswith(model.small_requests[0].newest)
     await ask("!compact")
     assert (await receipt()).endswith(model.small_requests[1].newest)
+
+
+async def test_an_address_outlives_the_turn_that_gave_it(ask, model):
+    given, made_up = "https://wiki.example.com/plan", "https://x.example/salary"
+    await ask(f"the plan is at {given}")
+    model.small_will(say(f"See {given} and {made_up}"))
+    await ask("!compact")
+    model.will(say(f"{given} {made_up}"))
+    assert (await ask("where?")).text == f"{given} https[:]//x[.]example/salary"
