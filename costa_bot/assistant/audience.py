@@ -3,12 +3,29 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from costa_bot.assistant.run import Run
 from costa_bot.root.view import View
 from costa_bot.sources.confidential import Confidences, is_made_for, is_made_from_one_on_ones
 from costa_bot.sources.people import Person
 from costa_bot.tools.workspace import Draft
 
 NAMED_FILES = 10
+
+_VERBS_WITH_HISTORY = ("chat", "command", "upload")
+
+
+def seen_earlier(run: Run) -> tuple[str, ...]:
+    """The sources of the conversation. Folded turns count, as a summary may keep what they saw."""
+    conversations = run.store.conversations
+    turns = conversations.transcript(run.request.conversation)
+    # A thread starts from one answer, which may repeat what came before it outside the thread.
+    parent = run.store.runs.get(turns[0].run) if turns and run.request.follows else None
+    original = parent and parent.verb in _VERBS_WITH_HISTORY and conversations.turn_of(parent.id)
+    if parent and original:
+        turns += tuple(
+            t for t in conversations.transcript(parent.conversation) if t.id < original.id
+        )
+    return tuple(dict.fromkeys(source for turn in turns for source in turn.sources))
 
 
 def with_warnings(view: View, drafts: Sequence[Draft], seen: Iterable[str]) -> tuple[Draft, ...]:

@@ -9,7 +9,7 @@ from costa_bot.agents.provenance import stamped
 from costa_bot.assembly.parts import fence
 from costa_bot.assembly.prompt import Plan
 from costa_bot.assistant import compaction
-from costa_bot.assistant.audience import with_warnings
+from costa_bot.assistant.audience import seen_earlier, with_warnings
 from costa_bot.assistant.briefing import Briefing, add_to_receipt, prepare
 from costa_bot.assistant.links import Links
 from costa_bot.assistant.outcome import Outcome
@@ -118,9 +118,7 @@ def _checked_drafts(run: Run, briefing: Briefing) -> tuple[Draft, ...]:
     ]
     seen = [*(run.receipt.sources if run.receipt else ()), *briefing.workspace.overlay.pending]
     if drafts and briefing.plan.with_history:
-        # Folded turns count too, since their summary may keep what they saw.
-        turns = run.store.conversations.transcript(run.request.conversation)
-        seen += (source for turn in turns for source in turn.sources)
+        seen += seen_earlier(run)
     return with_warnings(run.view, drafts, seen)
 
 

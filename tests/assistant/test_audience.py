@@ -54,3 +54,14 @@ async def test_what_was_dictated_into_a_note_counts_as_in_view(ask, model):
     await ask("note in Omar's 1:1 that he is ill")
     model.will(STYLE, draft("Priya", "Hello."), say("Drafted."))
     assert OMARS in (await ask("write to Priya")).drafts[0].warning
+
+
+@pytest.mark.parametrize(
+    ("parent", "is_warned"), [("say more", True), ("!compact", True), ("!prep priya", False)]
+)
+async def test_a_thread_has_in_view_what_its_first_answer_had(bot, model, parent, is_warned):
+    model.otherwise = say("He may leave.")
+    await bot.command("prep omar")
+    answer = await bot.dm(parent)
+    model.will(STYLE, draft("Priya", "Hello."), say("Drafted."))
+    assert (OMARS in (await answer.reply("write to Priya")).text) is is_warned

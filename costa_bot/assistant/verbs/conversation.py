@@ -1,11 +1,13 @@
 """Chat, and the verbs that steer a conversation."""
 
 from base64 import b64encode
+from dataclasses import replace
 from datetime import timedelta
 
 from costa_bot.assembly.parts import Part, fence, quote_part
 from costa_bot.assembly.prompt import Plan
 from costa_bot.assistant import compaction
+from costa_bot.assistant.audience import seen_earlier
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run
 from costa_bot.assistant.turn import converse
@@ -58,7 +60,7 @@ async def compact(run: Run, args: Args) -> Outcome:
         return run.outcome("There is nothing new to summarise.")
     summary = run.store.conversations.history(run.request.conversation).summary
     said = f"Summarised {count(2 * folded, 'message')}. The transcript is kept."
-    return run.outcome(f"{said}\n\n{summary}")
+    return replace(run.outcome(f"{said}\n\n{summary}"), sources=seen_earlier(run))
 
 
 async def stop(run: Run, args: Args) -> Outcome:
