@@ -1,6 +1,7 @@
 """`Overlay`: edits held in memory until they become one `ChangeSet`."""
 
 import re
+from collections.abc import Collection
 from itertools import count
 from pathlib import Path
 
@@ -49,6 +50,13 @@ class Overlay:
         """`stem.md`, else `stem-2.md` and so on."""
         names = (f"{stem}{f'-{number}' if number > 1 else ''}{suffix}" for number in count(1))
         return next(name for name in names if self.read_bytes(name) is None)
+
+    def is_as_read(self, paths: Collection[str]) -> bool:
+        """Whether it has looked at no other file, and each is on disk as it was first seen."""
+        return all(
+            path in paths and self.root.read_bytes(path) == data
+            for path, data in self._before.items()
+        )
 
     def changes(self, subject: str = "") -> ChangeSet:
         found = (Change(path, self._before[path], after) for path, after in self.pending.items())

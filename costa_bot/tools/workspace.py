@@ -40,6 +40,8 @@ class Workspace:
     drafts: list[Draft] = field(default_factory=list)
     sources: list[str] = field(default_factory=list)
     """Files whose words a tool gave to the model."""
+    browsed: bool = False
+    """Whether the model searched or listed, which any file may change the result of."""
 
     def __post_init__(self) -> None:
         self.overlay = Overlay(self.view.root)

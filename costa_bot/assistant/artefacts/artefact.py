@@ -14,7 +14,7 @@ from costa_bot.assistant.briefing import prepare
 from costa_bot.assistant.outcome import Action, Card, Outcome
 from costa_bot.assistant.run import Run
 from costa_bot.assistant.spending import status_after
-from costa_bot.assistant.turn import remember, think
+from costa_bot.assistant.turn import Thought, remember, think
 from costa_bot.assistant.verbs.commands import packaged_command
 from costa_bot.assistant.verbs.verb import Args, Option, Verb
 from costa_bot.loop.model import ModelError
@@ -111,11 +111,18 @@ class Artefact:
                 actions=(run.retry,),
                 sources=computed.sources,
             )
-        made_from = None if thought.limit else briefing.prompt
-        await asyncio.to_thread(shelf.put, thought.text + appendix, made_from)
+        await asyncio.to_thread(_put, shelf, thought, appendix)
         if thought.limit:
             return run.outcome(thought.text, "limit", footer=(thought.limit,))
         return run.outcome(thought.text)
+
+
+def _put(shelf: Shelf, thought: Thought, appendix: str) -> None:
+    """Not for reuse if it is cut short, or a file that it asked for was missing or has changed."""
+    workspace = thought.briefing.workspace
+    is_whole = not thought.limit and workspace.overlay.is_as_read(workspace.sources)
+    made_from = thought.briefing.prompt if is_whole else None
+    shelf.put(thought.text + appendix, made_from, browsed=workspace.browsed)
 
 
 def _computed(run: Run, gathered: Gathered, shelf: Shelf) -> Outcome:

@@ -2,13 +2,14 @@
 
 import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count, takewhile
 
 from costa_bot.assembly.prompt import Prompt
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run, agents_line, why_action
-from costa_bot.root import front_matter
+from costa_bot.root import front_matter, layout
 from costa_bot.root.overlay import Overlay
 
 
@@ -22,15 +23,16 @@ class Shelf:
     def current(self, prompt: Prompt) -> front_matter.Page | None:
         """The saved artefact, if it was made from just what the model would be given now."""
         page = self._newest()[1]
-        fresh = page and page.text("inputs") == self._inputs(prompt, page.items("read"))
-        return page if fresh else None
+        if page is None or page.text("inputs") != self._inputs(prompt, page.items("read")):
+            return None
+        return page if not page.text("archive") or page.text("archive") == self._archive() else None
 
     def is_empty(self) -> bool:
         """Whether it holds nothing that the model or the owner wrote."""
         page = self._newest()[1]
         return page is None or (_is_untouched(page) and not page.text("run"))
 
-    def put(self, text: str, prompt: Prompt | None = None) -> None:
+    def put(self, text: str, prompt: Prompt | None = None, *, browsed: bool = False) -> None:
         """With no prompt it is not reused. Blocks, so call it from a thread."""
         run, overlay = self.run, Overlay(self.run.root)
         if not run.trusted:
@@ -42,6 +44,7 @@ class Shelf:
         if receipt := run.receipt:
             fields |= {"run": run.id, "agents": receipt.agents, "read": receipt.read}
             fields["inputs"] = self._inputs(prompt, receipt.read) if prompt else ""
+            fields["archive"] = self._archive() if browsed else ""
         overlay.write(path, front_matter.compose(fields, text))
         run.write(overlay.changes())
 
@@ -59,6 +62,15 @@ class Shelf:
         root, model = self.run.root, self.run.services.settings.costa_model
         files = (root.read_bytes(path) if self.run.view.shows(path) else None for path in read)
         return _digest(repr([model, *prompt.system, prompt.ranked.text, prompt.asked.text, *files]))
+
+    def _archive(self) -> str:
+        """Changes with any file but an artefact, as the result of a search or a listing may."""
+        root, stamps = self.run.root, []
+        for path in sorted(root.walk()):
+            if not layout.is_under(path, layout.BRIEFS):
+                with suppress(OSError):
+                    stamps.append((path, root.locate(path).stat().st_ctime_ns))
+        return _digest(repr(stamps))
 
 
 def given_again(

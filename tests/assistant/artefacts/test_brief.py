@@ -1,7 +1,9 @@
 from itertools import pairwise
 
+import pytest
+
 from tests.harness.owner import shown
-from tests.servers.script import read_file, refuse, say
+from tests.servers.script import call, list_files, read_file, refuse, say
 
 FILE = "briefs/2027-01-12-brief.md"
 
@@ -46,6 +48,24 @@ async def test_it_is_written_again_only_when_an_input_changes(ask, model, root, 
     assert (await ask("!brief")).text == "Three."
     assert (await ask("!brief --fresh")).text == "Four."
     assert root.files("briefs/2027-01-12*") == [FILE]
+
+
+@pytest.mark.parametrize("looking", [call("search", query="vendor"), list_files("documents")])
+async def test_after_a_search_any_new_file_is_an_input(ask, model, root, looking):
+    model.will(looking, say("One."), say("Two."))
+    assert [(await ask("!brief")).text for _ in range(2)] == ["One.", "One."]
+    root.write("documents/vendor.md", "The vendor pulled out.\n")
+    assert (await ask("!brief")).text == "Two."
+
+
+@pytest.mark.parametrize("path", ["meeting-notes/2026-12-20-retro.md", "documents/not-yet.md"])
+async def test_a_file_saved_after_the_model_asked_for_it_is_a_change(ask, model, root, path):
+    def saved_meanwhile(request):
+        root.write(path, "Newer.\n")
+        return say("One.")
+
+    model.will(read_file(path), saved_meanwhile, say("Two."))
+    assert [(await ask("!brief")).text for _ in range(2)] == ["One.", "Two."]
 
 
 async def test_a_brief_that_the_owner_edited_is_not_overwritten(ask, model, root):
