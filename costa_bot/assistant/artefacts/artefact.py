@@ -35,6 +35,8 @@ class Gathered:
     facts: Part
     """Markdown that is worth reading as it stands."""
     subject: str = ""
+    subject_is_data: bool = False
+    """It may be somebody else's words, as an invitation's title is."""
     material: tuple[Part, ...] = ()
     sections: tuple[Section, ...] = ()
     reach: Reach = everywhere
@@ -71,10 +73,7 @@ class Artefact:
         else:
             outcome = await asyncio.to_thread(_computed, run, gathered, shelf)
         outcome = _finished(_filed_quietly(run, outcome), gathered)
-        asked = f"The owner asked for: {self.name} {gathered.subject} ({gathered.day})"
-        # Extracts may be other people's words, which must not come back as the model's own.
-        said = outcome.text.removesuffix(joined(gathered.extracts, gap="").text)
-        remember(run, fence("record", asked), replace(outcome, text=said))
+        _remember(run, f"{self.name} {gathered.subject} ({gathered.day})", gathered, outcome)
         return outcome
 
     def _plan(self, run: Run, gathered: Gathered) -> Plan:
@@ -82,7 +81,7 @@ class Artefact:
         fenced = Part(fence("data", facts, about="computed facts"), gathered.facts.sources)
         return Plan(
             self.name,
-            gathered.subject,
+            fence("data", gathered.subject) if gathered.subject_is_data else gathered.subject,
             packaged_command(run, self.name),
             material=(*gathered.material, fenced),
             sections=gathered.sections,
@@ -115,6 +114,15 @@ class Artefact:
         if thought.limit:
             return run.outcome(thought.text, "limit", footer=(thought.limit,))
         return run.outcome(thought.text)
+
+
+def _remember(run: Run, what: str, gathered: Gathered, outcome: Outcome) -> None:
+    """Titles and computed facts quote other people, so neither is a record or the model's own."""
+    asked = fence("data", what, about="what the owner asked for")
+    if outcome.text == gathered.unphrased.text:
+        asked += fence("data", outcome.text, about="the computed facts that they were given")
+        outcome = replace(outcome, text="Noted.")
+    remember(run, asked, outcome)
 
 
 def _put(shelf: Shelf, thought: Thought, appendix: str) -> None:

@@ -74,6 +74,7 @@ def gather(run: Run, args: Args) -> Gathered:
         today,
         Part(facts(_headline(title, event, last, today), groups), tuple(t.path for t in actions)),
         title,
+        subject_is_data=True,
         material=(quoted, mentions_part(mentions)),
         reach=view.reach,
         cards=tuple(map(saved_card, kept)),
