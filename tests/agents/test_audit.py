@@ -154,3 +154,15 @@ async def test_doctor_names_what_silently_has_no_effect(root, findings, path, te
     root.write(path, text)
     assert said in await findings(path)
     assert not await findings(".agents/skills/grid/forms/grid.md")
+
+
+@pytest.mark.parametrize("is_private", [True, False])
+async def test_doctors_findings_start_a_thread_unless_one_is_private(ask, model, root, is_private):
+    root.write(
+        ".agents/notes/layoffs.md", f"---\nprivate: {is_private}\n---\n".encode() + b"\xff\0"
+    )
+    report = await ask("!doctor")
+    assert "layoffs" in report.text
+    model.will(say("Mend it."))
+    await ask("what now?", conversation="thread", follows=report.run)
+    assert ("layoffs" in model.last.conversation) is not is_private

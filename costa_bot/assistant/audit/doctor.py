@@ -50,4 +50,10 @@ def report(run: str, findings: Sequence[Finding]) -> Outcome:
     if len(ordered) > LISTED:
         lines += f"\n- and {len(ordered) - LISTED:,} more, which `costa doctor --json` lists"
     text = f"{headline if errors or warnings else 'All is well.'}\n\n{lines}".strip()
-    return Outcome(run, "failed" if errors else "done", text, data=list(map(asdict, ordered)))
+    return Outcome(
+        run,
+        "failed" if errors else "done",
+        text,
+        data=list(map(asdict, ordered)),
+        sources=tuple(dict.fromkeys(each.path for each in ordered)),
+    )
