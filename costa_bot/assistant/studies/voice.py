@@ -3,15 +3,14 @@
 import asyncio
 from typing import Literal
 
-from costa_bot.assistant.outcome import Outcome, Status
+from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run
-from costa_bot.assistant.spending import status_after
 from costa_bot.assistant.studies.answers import Claim
 from costa_bot.assistant.studies.findings import Findings
 from costa_bot.assistant.studies.passages import Passage
 from costa_bot.assistant.studies.profile import profile_file, propose
 from costa_bot.assistant.studies.study import Study, plan_for
-from costa_bot.errors import CostaError, UsageError
+from costa_bot.errors import UsageError
 from costa_bot.loop.model import ModelError
 from costa_bot.root.text import count, literal
 
@@ -30,11 +29,9 @@ async def learn_voice(run: Run, samples: str) -> Outcome:
             f"That is over {MAX_SAMPLE_CHARS:,} characters. Paste three to five messages."
         )
     study = await asyncio.to_thread(_study, run, samples)
-    status: Status = "done"
     try:
         findings = await study.read()
-    except CostaError as error:
-        status = status_after(error) if isinstance(error, ModelError) else "failed"
+    except ModelError as error:
         findings = Findings(gaps=[f"Your style: {error}"])
     habits = [f"- {literal(f.claim.text)} As in {f.quoted}" for f in findings.kept[:MAX_HABITS]]
     quoted = "\n".join(f"> {line}".rstrip() for line in samples.splitlines())
@@ -47,7 +44,7 @@ async def learn_voice(run: Run, samples: str) -> Outcome:
     )
     first = f"I propose adding {what} to your Profile."
     said = first if run.written.proposal else "Your Profile has these already."
-    return run.outcome("\n\n".join([said, *findings.cautions()]), status)
+    return run.outcome("\n\n".join([said, *findings.cautions()]), findings.status)
 
 
 def _study(run: Run, samples: str) -> Study[Habit]:

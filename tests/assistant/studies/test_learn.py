@@ -84,5 +84,6 @@ async def test_samples_are_kept_beside_the_owners_own_with_no_model(ask_without_
     root.write(f"{PROFILE}/writing-samples.md", "Mine.\r\n")
     root.commit()
     outcome = await ask_without_model("!learn --samples Cheers, R")
+    assert outcome.status == "limit"
     await ask_without_model(f"!approve {outcome.proposal}")
     assert root.read(f"{PROFILE}/writing-samples.md") == "Mine.\r\n\r\n> Cheers, R\r\n"
