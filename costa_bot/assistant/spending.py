@@ -14,8 +14,8 @@ from costa_bot.state.calls import Usage
 _PRICES = {"claude-sonnet-5-6": Price(input=2, output=10, cache_read=0.10)}
 # Fifty times Sonnet 4.6's price, as a ceiling for any model's.
 _DEAREST = Price(input=150, output=750)
-# Bedrock says us.anthropic.NAME-v1:0, and Vertex NAME@VERSION.
-_ON_A_CLOUD = re.compile(r"^(\w+\.)?anthropic\.|-v\d+(:\d+)?$|@\w+$")
+# Bedrock says us.anthropic.NAME-v1:0, perhaps at the end of an ARN, and Vertex NAME@VERSION.
+_ON_A_CLOUD = re.compile(r"^(arn:.*/)?([\w-]+\.)?anthropic\.|-v\d+(:\d+)?$|@\w+$")
 
 
 class SpendLimitError(ModelError):

@@ -30,8 +30,8 @@ log = logging.getLogger(__name__)
 RETRY_PAUSES = (0.5, 2.0, 5.0)
 LONGEST_PAUSE = 30.0
 
-# As Anthropic and llama.cpp word it.
-_TOO_LONG = re.compile("prompt is too long|exceeds the available context size")
+# As Anthropic, Bedrock and llama.cpp word it.
+_TOO_LONG = re.compile("prompt is too long|Input is too long|exceeds the available context size")
 # What the SDK raises for a dropped stream, bad tool JSON and an empty stream.
 _BROKEN_STREAM = (httpx2.HTTPError, ValueError, AssertionError, IndexError, RuntimeError)
 

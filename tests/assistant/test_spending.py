@@ -27,6 +27,7 @@ COUNTS = {
         ("us.anthropic.claude-sonnet-5-6", (2 + 10 + 0.1 + 2.5 + 4) / 1000),
         ("eu.anthropic.claude-sonnet-4-6-v1:0", (3 + 15 + 0.3 + 3.75 + 6) / 1000),
         ("claude-sonnet-5-6@20261201", (2 + 10 + 0.1 + 2.5 + 4) / 1000),
+        ("arn:aws:bedrock:r:1:p/us-gov.anthropic.claude-sonnet-5-6", 18.6 / 1000),
         ("mine", (1 + 2 + 0.1 + 1.25 + 2) / 1000),
         ("nobody-knows", None),
     ],

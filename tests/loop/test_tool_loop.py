@@ -81,6 +81,7 @@ async def test_a_cut_call_is_asked_for_again_with_more_room(ask, model, root):
         ([refuse(401, "authentication_error")], "ANTHROPIC_API_KEY"),
         ([refuse(404, "not_found_error")], "COSTA_MODEL"),
         ([refuse(400, "invalid_request_error", "prompt is too long: 9 > 8")], "can hold"),
+        ([refuse(400, "invalid_request_error", "Input is too long for requested")], "can hold"),
         ([WRITE.stopping("refusal")], "declined"),
         ([WRITE.stopping("novel")], "novel"),
         ([WRITE.stopping(None)] * 3, "broke off"),
