@@ -55,10 +55,6 @@ async def think(run: Run, briefing: Briefing, emit: OnEvent | None = None) -> Th
     seconds = max(TURN_SECONDS, TURN_TIMEOUTS * run.services.settings.costa_model_timeout)
     try:
         ending = await run.unless_stopped(loop.run(seconds))
-    except TooLongError:
-        if plan.with_history:
-            compaction.start(run, keep=0)
-        raise
     finally:
         if sent:
             add_to_receipt(run, briefing, sent[-1])
@@ -72,7 +68,12 @@ async def converse(run: Run, plan: Plan) -> Outcome:
     """A whole turn of a conversation."""
     async with run.services.assembling:
         briefing = await asyncio.to_thread(prepare, run, plan)
-    thought = await think(run, briefing)
+    try:
+        thought = await think(run, briefing)
+    except TooLongError:
+        if plan.with_history:
+            compaction.start(run, keep=0)
+        raise
     workspace = briefing.workspace
     drafts = await asyncio.to_thread(_checked_drafts, run, briefing)
     await asyncio.to_thread(_write, run, workspace, briefing.revising)

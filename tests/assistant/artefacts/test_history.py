@@ -70,7 +70,7 @@ async def test_an_invitation_shown_for_a_failed_model_is_not_its_own_words(ask, 
     assert "**Last time**\n- I argued for Acme." in text
     await ask("hello")
     assert "Get a quote" in model.last.everything
-    assert "With Priya Nair, Omar Said" not in model.last.everything
+    assert model.last.body["messages"][1]["content"][0]["text"] == "Noted."
 
 
 async def test_a_meetings_actions_stand_as_their_newest_copy_has_them(ask_without_model, root):
