@@ -97,9 +97,8 @@ class Intake:
         data = note.text(day, private).encode(errors="replace")
         path = self._put(self._folders.meetings, stem, ".md", data)
         self._transcripts[note.fingerprint] = path
-        return Filed(
-            note.source, path, remark="" if known else "It has no date, so it has today's."
-        )
+        remark = "" if known else "Its name has no date like 2027-01-05, so it has today's."
+        return Filed(note.source, path, remark=remark)
 
     def _put(self, folder: str, stem: str, suffix: str, data: bytes) -> str:
         # Some file systems cannot tell Plan.md from plan.md.

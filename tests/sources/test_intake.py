@@ -105,6 +105,11 @@ async def test_zooms_chat_is_a_transcript_in_each_of_its_shapes(add, root, shape
     assert turns(root, *await add("chat.txt", chat)) == TURNS
 
 
+@pytest.mark.parametrize("line", ["10:00:00\tINFO:\tStarted", "09:00:00\tKeynote: The future"])
+async def test_a_log_or_a_timetable_is_no_chat(add, line):
+    assert await add("day.txt", line) == ["documents/day.txt"]
+
+
 async def test_a_report_that_quotes_a_transcript_is_kept_as_it_is(add):
     report = word(*["A finding."] * 12, "0:0:1.0 --> 0:0:3.0\nPriya Nair\nWe were late.")
     assert await add("Report.docx", report) == ["documents/Report.docx"]

@@ -19,11 +19,12 @@ _TEAMS_NOTICE = re.compile(r".{1,80} (started|stopped) transcription")
 _WORD_ASIDE = re.compile(r"\[(comment|note|endnote|page) \w+\] ")
 
 _TIME = r"(?P<clock>\d\d:\d\d:\d\d)"
+_LOG_LEVEL = "(?i:trace|debug|info|warn|warning|error)"
 _ZOOM_LINES = [
     re.compile(pattern)
     for pattern in (
         rf"(?P<day>\d{{4}}-\d\d-\d\d )?{_TIME}\s++From\s++(?P<speaker>[^:]{{1,160}}):(?P<words>.*)",
-        rf"{_TIME}\t(?P<speaker>[^:\t]{{1,80}}):(?P<words>(?:\s.*)?)",
+        rf"{_TIME}\t(?!{_LOG_LEVEL}:)(?P<speaker>[^:\t]{{1,80}}):(?P<words>(?:\t.*)?)",
         rf"\[(?P<speaker>[^\]]{{1,80}})\] {_TIME}(?P<words>)",
     )
 ]
