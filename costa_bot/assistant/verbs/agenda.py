@@ -1,5 +1,7 @@
 """`agenda`: one day of the calendar."""
 
+from collections import defaultdict
+
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run
 from costa_bot.assistant.verbs.verb import Args, Option, Verb
@@ -7,7 +9,7 @@ from costa_bot.root.text import count, literal, one_line
 from costa_bot.sources.calendar import Event
 from costa_bot.sources.dates import say_day
 from costa_bot.sources.day_phrases import day_from
-from costa_bot.sources.day_shape import DayShape, say_when, shape_of
+from costa_bot.sources.day_shape import say_when, shape_of
 
 
 def show_agenda(run: Run, args: Args) -> Outcome:
@@ -16,14 +18,17 @@ def show_agenda(run: Run, args: Args) -> Outcome:
     day = day_from(words, run.asked_at.date()) if words else run.today
     agenda = run.agenda(day)
     events = agenda.on(day)
-    shape = shape_of(events, day, run.root.config.zone)
+    clashes = defaultdict(list)
+    for one, other in shape_of(events, day, run.root.config.zone).clashes:
+        clashes[id(one)].append(other)
+        clashes[id(other)].append(one)
     if agenda.problems:
         summary = "this may not be everything" if events else "I cannot tell what is on"
     else:
         summary = count(len(events), "event") if events else "nothing in the calendar"
     blocks = (
         f"**{say_day(day, run.today)}**: {summary}.",
-        "\n".join(f"- {_event_line(event, shape)}" for event in events),
+        "\n".join(f"- {_event_line(event, clashes[id(event)])}" for event in events),
         *(f"⚠️ {problem}" for problem in agenda.problems),
         *agenda.notes,
     )
@@ -39,9 +44,9 @@ def show_agenda(run: Run, args: Args) -> Outcome:
     return run.outcome("\n\n".join(filter(None, blocks)), data=data)
 
 
-def _event_line(event: Event, shape: DayShape) -> str:
+def _event_line(event: Event, clashes: list[Event]) -> str:
     facts = ["tentative"] if event.tentative else []
-    if clashes := [b if a is event else a for a, b in shape.clashes if a is event or b is event]:
+    if clashes:
         more = f" and {len(clashes) - 1} more" if len(clashes) > 1 else ""
         facts.append(f"clashes with {literal(one_line(clashes[0].title, 40))}{more}")
     line = f"{say_when(event)} {literal(event.title)}"

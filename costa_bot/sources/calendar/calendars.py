@@ -117,11 +117,13 @@ def _merged(expansions: Sequence[Expansion]) -> tuple[Event, ...]:
     """An event that is in several calendars counts once, as its latest revision has it."""
     events: list[Event] = []
     seen: set[tuple[str, float, float]] = set()
+    revisions = (pair for expansion in expansions for pair in expansion.revisions.items())
+    latest = dict(sorted(revisions))
     for expansion in expansions:
         fresh = [
             event
             for event in expansion.events
-            if not _is_stale(event, expansion, expansions) and seen.isdisjoint(_identities(event))
+            if not _is_stale(event, expansion, latest) and seen.isdisjoint(_identities(event))
         ]
         seen.update(identity for event in fresh for identity in _identities(event))
         events += fresh
@@ -129,9 +131,9 @@ def _merged(expansions: Sequence[Expansion]) -> tuple[Event, ...]:
     return tuple(sorted(events, key=lambda event: (event.start.timestamp(), event)))
 
 
-def _is_stale(event: Event, own: Expansion, expansions: Sequence[Expansion]) -> bool:
+def _is_stale(event: Event, own: Expansion, latest: dict[str, int]) -> bool:
     key = revision_key(event)
-    return any(other.revisions.get(key, 0) > own.revisions.get(key, 0) for other in expansions)
+    return latest.get(key, 0) > own.revisions.get(key, 0)
 
 
 def _identities(event: Event) -> list[tuple[str, float, float]]:
