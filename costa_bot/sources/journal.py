@@ -7,6 +7,11 @@ from costa_bot.root import layout
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.view import View
 from costa_bot.sources.notes import Note, date_of_name, newest_in
+from costa_bot.sources.prose import hiding_nothing
+
+# How editors name a daily note, and the folders that they sort it into.
+_NAMES = ("%Y-%m-%d", "%Y.%m.%d", "%Y_%m_%d", "%Y%m%d", "%Y-%m-%d-%A", "%Y-%m-%d %A", "%d")
+_FOLDERS = ("%Y", "%m", "%B", "%b", "%Y-%m", "%m-%B", "%m %B", "%m-%b")
 
 
 def entries(view: View, until: date) -> Iterator[Note]:
@@ -16,16 +21,30 @@ def entries(view: View, until: date) -> Iterator[Note]:
 
 
 def add_entry(overlay: Overlay, at: datetime, text: str) -> str:
-    """Adds to the day's file, however the owner's editor has named it. Returns the file."""
+    """Adds to the day's file, or starts one that is named like the latest. Returns the file."""
     folder, day = overlay.root.config.folders.journal, at.date()
-    usual = f"{folder}/{day}.md"
-    existing = [
-        path
+    notes = [
+        Note(dated, path)
         for path in overlay.root.walk(folder)
-        if date_of_name(path) == day and path.endswith(layout.TEXT_SUFFIXES)
+        if (dated := date_of_name(path)) and path.endswith(layout.TEXT_SUFFIXES)
     ]
+    patterns = (_pattern_of(note, folder) for note in sorted(notes, reverse=True))
+    usual = f"{folder}/{day.strftime(next(filter(None, patterns), _NAMES[0]))}.md"
+    existing = [note.path for note in notes if note.day == day]
     path = min(existing, key=lambda path: (path != usual, len(path), path), default=usual)
     opening = "" if overlay.read(path) else f"# {day}\n\n"
     entry = "\n  ".join(text.strip().splitlines())
-    overlay.append(path, f"{opening}- {at:%H:%M} {entry}")
+    overlay.append(path, opening + hiding_nothing(f"- {at:%H:%M} {entry}"))
     return path
+
+
+def _pattern_of(note: Note, folder: str) -> str | None:
+    """The `strftime` format of its path in the journal, if its day is all that names it."""
+    *folders, name = note.path[len(folder) + 1 :].rpartition(".")[0].split("/")
+    parts = [_format_of(note.day, each, _FOLDERS) for each in folders]
+    parts.append(_format_of(note.day, name, _NAMES))
+    return "/".join(parts) if all(parts) else None
+
+
+def _format_of(day: date, text: str, formats: tuple[str, ...]) -> str:
+    return next((each for each in formats if day.strftime(each) == text), "")

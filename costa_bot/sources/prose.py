@@ -9,12 +9,14 @@ from costa_bot.root.text import lines_of
 
 _HEADING = re.compile(r" {0,3}(#{1,6})[^\S\r\n]+(.*)")
 _ANY_HEADING = re.compile(r"^#{1,6}[ \t]+(.+)", re.MULTILINE)
-_HIDDEN_OR_CODE = re.compile(
+_CODE = (
     r"(?<![^\r\n])[ \t>]*+(?P<fence>`{3,}+|~{3,}+)[^`\r\n]*+[\r\n]"
     r".*?(?:(?<![^\r\n])[ \t>]*+(?P=fence)|\Z)"
-    r"|(?P<span>`[^`\r\n]++`)|(?P<comment><!--|%%)",
-    re.DOTALL,
+    r"|`[^`\r\n]++`"
 )
+_HIDDEN_OR_CODE = re.compile(rf"{_CODE}|(?P<comment><!--|%%)", re.DOTALL)
+_CODE_OR_IN_COMMENT_MARK = re.compile(rf"{_CODE}|(?<=<)(?=!--)|(?<=%)(?=%)", re.DOTALL)
+_BEFORE_FENCE = re.compile(r"(?<![^\r\n])([ \t>]*+)(?=```|~~~)")
 _CLOSERS = {"<!--": "-->", "%%": "%%"}
 
 
@@ -31,7 +33,8 @@ def prose_lines(text: str) -> list[str]:
     for start, stop in _hidden(text):
         pieces += [text[end:start], re.sub(r"[^\r\n]", " ", text[start:stop])]
         end = stop
-    return lines_of("".join([*pieces, text[end:]]))
+    # Text pasted from a web page has spaces that do not break.
+    return lines_of("".join([*pieces, text[end:]]).replace("\xa0", " "))
 
 
 def heading_of(index: int, line: str) -> Heading | None:
@@ -48,6 +51,14 @@ def heading_titles(text: str) -> list[str]:
     return _ANY_HEADING.findall(text)
 
 
+def hiding_nothing(words: str) -> str:
+    """With a backslash in each mark that would make a comment or code of the lines below."""
+    escaped = _without_comments(words)
+    # Slack closes a code block at the end of a line, where markdown does not.
+    is_left_open = prose_lines(f"above\n{escaped}\nbelow")[-1].isspace()
+    return _without_comments(_BEFORE_FENCE.sub(r"\1\\", words)) if is_left_open else escaped
+
+
 def inserted(text: str, index: int, more: str) -> str:
     """Whole lines put before line `index`, which counts from 0, in the file's own line ends."""
     lines = lines_of(text)
@@ -61,6 +72,10 @@ def end_of_words(text: str, start: int, stop: int | None) -> int:
     """The index after the last line between the two that is not blank."""
     lines = lines_of(text)[:stop]
     return next((i + 1 for i in range(len(lines) - 1, start - 1, -1) if lines[i].strip()), start)
+
+
+def _without_comments(words: str) -> str:
+    return _CODE_OR_IN_COMMENT_MARK.sub(lambda found: found[0] or "\\", words)
 
 
 def _hidden(text: str) -> Iterator[tuple[int, int]]:
