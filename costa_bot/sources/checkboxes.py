@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass
 from datetime import date
+from itertools import pairwise
 from typing import Literal, cast, get_args
 
 from costa_bot.sources.dates import DAY_OF_MONTH, MONTH, date_in
-from costa_bot.sources.prose import heading_of, prose_lines
+from costa_bot.sources.prose import Heading, heading_of, prose_lines
 
 Promise = Literal["owe", "waiting", "raise"]
 PROMISES: tuple[Promise, ...] = get_args(Promise)
@@ -16,12 +17,11 @@ CHECKBOX = re.compile(
     r"[\s>\u200b\ufeff]*+(?:[-*+•]|\d++[.)])\s*+\[(?P<mark>\s?[xX]\s?|\s{0,2}|[^\d\[\]](?=\]\s))\]"
     r"(?![(\[])\s*+(?P<text>[^\r\n]+)"
 )
-_DAY = (
-    r"\d++[-./]\d++[-./]\d++|\d\d?/\d\d?\b"
-    rf"|(?:{DAY_OF_MONTH} {MONTH}|{MONTH} {DAY_OF_MONTH}),? \d{{4}}"
-)
+_SPELLED = rf"(?:{DAY_OF_MONTH} {MONTH}|{MONTH} {DAY_OF_MONTH})\b"
+_FULL_DAY = rf"\d++[-./]\d++[-./]\d++|{_SPELLED},? \d{{4}}"
+_DAY = rf"{_FULL_DAY}|{_SPELLED}|\d\d?/\d\d?\b"
 FIELD = re.compile(
-    r"(?P<bracket>\()?(?P<sign>[📅📆🗓➕✅❌⏳⌛🛫]\ufe0f?|\bdue:?(?=\s*+\d{4}-))\s*+"
+    rf"(?P<bracket>\()?(?P<sign>[📅📆🗓➕✅❌⏳⌛🛫]\ufe0f?|\bdue(?::|(?=\s*+(?:{_FULL_DAY}))))\s*+"
     rf"(?P<link>\[\[)?(?P<day>{_DAY})(?(link)\]\])(?(bracket)\))"
     r"|[\[(](?P<key>\w++)::\s*+(?P<value>(?:\[\[[^\[\]]*+\]\]|[^\[\]()])*+)[\])]",
     re.IGNORECASE,
@@ -42,8 +42,10 @@ _PLUG_IN_MARKS = re.compile(
     r"[🔺⏫🔼🔽⏬]\ufe0f?|🔁\ufe0f? ?every[a-zA-Z0-9, !]*+|[🆔⛔🏁]\ufe0f? ?[a-zA-Z0-9,_-]++"
     r"|(?<!\S)#task(?!\S)"
 )
+# Matched against a line and the next, which may underline it.
+_LABEL = re.compile(r"[*_]{0,2}([^\W_][\w &'’-]{0,30}?)(?:[*_:]++ *+[\r\n]|[\r\n]++[-=]{3})")
 _TAG = re.compile(r"#(?!\d+$)[\w/-]+")
-# After these a tag is part of the sentence, as in "post in #general".
+# After these, or after the first word, a tag is part of the sentence: "post in #general".
 _JOINING = frozenset({"in", "to", "on", "from", "with", "for", "about", "and", "or", "ask", "join"})
 _ESCAPED = re.compile(r"\\([#%!:\[])")
 
@@ -64,21 +66,31 @@ class Task:
     repeats: bool = False
     source: str = ""
     links: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
     bad_due: str = ""
-    """A due date as written, when there is no such day."""
+    """A due date as written, when it is impossible or ambiguous."""
 
     def is_overdue(self, day: date) -> bool:
         return self.due is not None and self.due < day
 
 
 def parse_tasks(text: str, path: str) -> list[Task]:
-    tasks, section = [], ""
-    for index, line in enumerate(prose_lines(text)):
-        if heading := heading_of(index, line):
-            section = heading.title
-        elif box := CHECKBOX.match(line):
+    tasks, section, lines = [], "", prose_lines(text)
+    titles = {heading.index: heading.title for heading in sections_of(lines)}
+    for index, line in enumerate(lines):
+        section = titles.get(index, section)
+        if box := CHECKBOX.match(line):
             tasks.append(_task(box["mark"], box["text"], path, index + 1, section))
     return tasks
+
+
+def sections_of(lines: list[str]) -> list[Heading]:
+    """The headings. In a list with none but its title, lines such as **Today** and Today: too."""
+    found = [heading for index, line in enumerate(lines) if (heading := heading_of(index, line))]
+    if [heading.level for heading in found] in ([], [1]):
+        labels = enumerate(_LABEL.match(line + below) for line, below in pairwise([*lines, "\n"]))
+        found += (Heading(index, 2, label[1]) for index, label in labels if label)
+    return sorted(found, key=lambda heading: heading.index)
 
 
 def field_name(field: re.Match[str]) -> str:
@@ -107,6 +119,7 @@ def _task(mark: str, written: str, path: str, line: int, section: str) -> Task:
         repeats="🔁" in written or "repeat" in fields,
         source=fields.get("source", ""),
         links=links,
+        tags=tuple(_TAG.findall(words)),
         bad_due="" if due else fields.get("due", ""),
     )
 
@@ -119,7 +132,7 @@ def _promised_to(words: str, tag: re.Match[str]) -> tuple[str | None, str]:
     for link in before + after:
         if not words[min(link.end(), tag.end()) : max(link.start(), tag.start())].strip():
             head, tail = words[: link.start()], words[link.end() :]
-            in_sentence = _JOINING.intersection(head.lower().split()[-1:]) or _display(tail)
+            in_sentence = _JOINING.intersection(head.lower().split()[-1:]) or _has_words(tail)
             return _target(link), words if in_sentence else f"{head} {tail}"
     return (_target(links[0]) if links else None), words
 
@@ -128,8 +141,12 @@ def _target(link: re.Match[str]) -> str:
     return link[1].rpartition("/")[2].removesuffix(".md").strip()
 
 
+def _has_words(text: str) -> bool:
+    return not all(map(_TAG.fullmatch, text.split()))
+
+
 def _display(words: str) -> str:
     kept = _LINK.sub(lambda link: link[2] or _target(link), PROMISE_TAG.sub("", words)).split()
-    while kept and _TAG.fullmatch(kept[-1]) and not _JOINING.intersection(kept[-2:-1]):
+    while len(kept) > 2 and _TAG.fullmatch(kept[-1]) and not _JOINING.intersection(kept[-2:-1]):
         kept.pop()
     return _ESCAPED.sub(r"\1", " ".join(kept))

@@ -11,12 +11,18 @@ MONTH = (
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
 DAY_OF_MONTH = r"\d\d?(?:st|nd|rd|th)?"
+WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)"
+YEAR_LAST = r"\d\d?/\d\d?(?:/\d{2,4})?|\d\d?-\d\d?-\d{2,4}|\d\d?\.\d\d?\.\d{2,4}"
 
 _DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:([-._/ ])(\d\d?)\2(\d\d?)|(\d\d)(\d\d))(?!\d)")
+_GAP = r"(?:\.?[ \xa0]{1,2}|-)"
+_NO_YEAR = rf"({DAY_OF_MONTH}){_GAP}(?:of )?({MONTH})|({MONTH}){_GAP}({DAY_OF_MONTH})"
 _IN_WORDS = re.compile(
-    rf"\b(?:({DAY_OF_MONTH})[ -]({MONTH})|({MONTH})\.?[ -]({DAY_OF_MONTH})),?[ -]((?:19|20)\d\d)\b",
-    re.IGNORECASE | re.ASCII,
+    rf"\b(?:{_NO_YEAR})(?:,?{_GAP}|,)((?:19|20)\d\d)\b", re.IGNORECASE | re.ASCII
 )
+
+UNCLEAR_DATE = re.compile(rf"\b(?:{YEAR_LAST}|{_NO_YEAR})\b", re.IGNORECASE | re.ASCII)
+"""Where `date_in` finds none, this is one with no year, or no clear order of day and month."""
 
 
 def date_in(text: str) -> date | None:

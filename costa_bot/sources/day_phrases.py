@@ -9,23 +9,30 @@ from itertools import islice
 from costa_bot.errors import UsageError
 from costa_bot.root.config_values import DAYS
 from costa_bot.root.text import one_line
-from costa_bot.sources.dates import DAY_OF_MONTH, MONTH, MONTHS, date_in, spelled_date
+from costa_bot.sources.dates import (
+    DAY_OF_MONTH,
+    MONTH,
+    MONTHS,
+    WEEKDAY,
+    YEAR_LAST,
+    date_in,
+    spelled_date,
+)
 
 _FRIDAY = 4
 _ANY_DAY = date(2000, 1, 1)
 _NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10}
 _NEAR = {"today": 0, "tonight": 0, "eod": 0, "end of day": 0, "tomorrow": 1, "yesterday": -1}
 
-_WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)"
-_ON_WEEKDAY = re.compile(rf"(?:(this|next|last) )?({_WEEKDAY})(?: (this|next|last) week)?")
+_ON_WEEKDAY = re.compile(rf"(?:(this|next|last) )?({WEEKDAY})(?: (this|next|last) week)?")
 _SPAN = re.compile(rf"(in )?(\d{{1,4}}|{'|'.join(_NUMBERS)}) ?(days?|weeks?|months?|d|w)( ago)?")
 _SPELLED = re.compile(
-    rf"(?:{_WEEKDAY} )?(?:({DAY_OF_MONTH}) (?:of )?({MONTH})|({MONTH})\.? ({DAY_OF_MONTH}))"
+    rf"(?:{WEEKDAY} )?(?:({DAY_OF_MONTH}) (?:of )?({MONTH})|({MONTH})\.? ({DAY_OF_MONTH}))"
     r"(?: ((?:19|20)\d\d))?"
 )
 _ORDINAL = re.compile(r"(\d\d?)(?:st|nd|rd|th)")
 _YEAR_FIRST = re.compile(r"\d{4}[-./]\d\d?[-./]\d\d?|(?:19|20)\d{6}")
-_YEAR_LAST = re.compile(r"\d\d?/\d\d?(?:/\d{2,4})?|\d\d?([-.])\d\d?\1\d{2,4}")
+_YEAR_LAST = re.compile(YEAR_LAST)
 _TIME = re.compile(
     r" (?:morning|afternoon|evening|eod|(?:at )?(?:noon|\d\d?(?::\d\d)? ?[ap]m|\d\d?:\d\d))$"
 )
@@ -35,7 +42,8 @@ _SOFT_LEAD_IN = re.compile(r"(?:on|to|for) (.+)")
 _STANDS_ALONE = re.compile(r"(?:today|tonight|tomorrow|[a-z]{3,6}day)\b.*|(?:next|this|in) .+")
 # "Prepare for tomorrow" and "Slides from Monday" say what the task is about, not when it is due.
 _ABOUT = re.compile(
-    r"for|from|of|on|about|since|after|with|to|the|last|this|next|every|plan|black|cyber|good"
+    r"for|from|of|on|about|re:?|since|after|with|to|the|last|this|next|every|each|other"
+    r"|plan|black|cyber|good"
 )
 _NOT_AFTER_ON = re.compile(r"last|yesterday|today|(?:this|next) (?:week|month)")
 _LONGEST_PHRASE = 7

@@ -11,6 +11,7 @@ from costa_bot.root.folder import Root
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.view import View
 from costa_bot.sources.notes import Note, newest_first
+from costa_bot.sources.people.roster import bare_name
 
 WINDOW_DAYS = 14
 BACKLOG = f"{layout.SAVED}/later"
@@ -120,6 +121,8 @@ def read(view: View, note: Note) -> SavedMessage:
         page = front_matter.Page({}, str(error))
     text, _, comment = f"\n{page.body}".partition(f"\n{_COMMENT}")
     is_done = page.text("done") and page.flag("done") is not False
+    # An editor may have made it a list, or a link.
+    kept_for = page.text("for").removeprefix("- ").strip('"')
     return SavedMessage(
         note.path,
         note.day,
@@ -128,7 +131,7 @@ def read(view: View, note: Note) -> SavedMessage:
         page.text("permalink"),
         text=re.sub(r"(?m)^> ?", "", text).strip(),
         comment=comment.replace(_COMMENT, "").strip(),
-        kept_for="" if is_done else page.text("for").strip("[]"),
+        kept_for="" if is_done else bare_name(kept_for).strip("[]"),
     )
 
 

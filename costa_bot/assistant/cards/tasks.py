@@ -21,7 +21,7 @@ def task_line(task: Task, today: date, *, with_person: bool = True) -> str:
     elif task.due:
         facts.append(f"due {'today' if task.due == today else say_day(task.due, today)}")
     elif task.bad_due:
-        facts.append(f"its due date, {literal(one_line(task.bad_due, 30))}, is not a date")
+        facts.append(f"its due date, {literal(one_line(task.bad_due, 30))}, is not a clear date")
     if task.created and task.created < today and (task.person or not task.due):
         facts.append(f"{count((today - task.created).days, 'day')} old")
     text = literal(one_line(task.text, 300))

@@ -10,7 +10,7 @@ from costa_bot.assistant.run import Run
 from costa_bot.assistant.verbs.verb import Args, Option, Verb
 from costa_bot.errors import UsageError
 from costa_bot.root.overlay import Overlay
-from costa_bot.root.text import literal
+from costa_bot.root.text import literal, one_line
 from costa_bot.root.view import View
 from costa_bot.sources.confidential import people_with_all_notes
 from costa_bot.sources.dates import say_ago, say_day
@@ -22,8 +22,10 @@ from costa_bot.sources.people import (
     last_one_on_one,
     load_people,
     one_on_ones,
+    unclear_date,
 )
 from costa_bot.sources.tasks import PROMISES, Task, all_tasks, open_with
+from costa_bot.sources.tasks.ledger import by_person
 
 # The colons of "<mailto:…>", "1:1" and "10:30" do not end a name.
 _ADDRESSED = re.compile(r"(<[^<>]+>|(?:[^:：\n]|(?<=\d):(?=\d))++)\s*[:：]\s*(\S.*)", re.DOTALL)
@@ -38,6 +40,8 @@ class _Standing:
     tasks: list[Task]
     is_undated: bool
     """There are notes, and none has a date that can be read."""
+    unclear: str
+    """A date that cannot be read beside others that can, so that `last` may be wrong."""
 
     def number(self, promise: str | None) -> int:
         return sum(task.promise == promise for task in self.tasks)
@@ -69,10 +73,11 @@ def write_note(run: Run, args: Args) -> Outcome:
 
 def list_people(run: Run, args: Args) -> Outcome:
     view, today = owners_view(run), run.today
-    people, listed = people_with_all_notes(view), all_tasks(view)
+    people = people_with_all_notes(view)
     if not people.all:
         return run.outcome("I know nobody yet. Start with `note NAME: TEXT`.", data=[])
-    standings = [_standing(view, people, person, listed, today) for person in people.all]
+    listed = by_person(people, all_tasks(view))
+    standings = [_standing(view, people, person, listed[person], today) for person in people.all]
     standings.sort(key=lambda each: each.last.day if each.last else date.max)
     groups = {
         "Longest since a 1-on-1": [each for each in standings if each.last],
@@ -94,7 +99,8 @@ def _standing(
 ) -> _Standing:
     last = last_one_on_one(view, person, today)
     is_undated = not last and any(n.text and not n.is_dated for n in one_on_ones(view, person))
-    return _Standing(person, last, open_with(view, people, person, listed), is_undated)
+    unclear = unclear_date(view, person) if last else ""
+    return _Standing(person, last, open_with(view, people, person, listed), is_undated, unclear)
 
 
 def _line(standing: _Standing, today: date) -> str:
@@ -105,13 +111,16 @@ def _line(standing: _Standing, today: date) -> str:
         counts.append(f"{late} overdue")
     last = standing.last
     met = f"{say_ago(last.day, today)} ({say_day(last.day, today)})" if last else ""
-    facts = "; ".join(filter(None, (met, ", ".join(counts))))
+    unclear = literal(one_line(standing.unclear, 80))
+    doubt = unclear and f"“{unclear}” is not counted. Date it like 2027-01-05"
+    facts = "; ".join(filter(None, (met, ", ".join(counts), doubt)))
     return f"- {literal(standing.person.name)}{facts and ': '}{facts}"
 
 
 def _sources(view: View, standing: _Standing) -> list[str]:
     last = [standing.last.path] if standing.last else []
-    return [*naming(view, standing.person), *last, *(task.path for task in standing.tasks)]
+    noted = standing.person.files if standing.unclear else last
+    return [*naming(view, standing.person), *noted, *(task.path for task in standing.tasks)]
 
 
 def _data(standing: _Standing, today: date) -> dict[str, object]:

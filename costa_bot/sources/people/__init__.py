@@ -7,6 +7,7 @@ from costa_bot.sources.people.meetings import (
     last_one_on_one,
     one_on_ones,
     standing_notes,
+    unclear_date,
 )
 from costa_bot.sources.people.roster import People, Person
 
@@ -19,4 +20,5 @@ __all__ = [
     "load_people",
     "one_on_ones",
     "standing_notes",
+    "unclear_date",
 ]

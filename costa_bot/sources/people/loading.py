@@ -11,7 +11,7 @@ from costa_bot.root import front_matter, layout
 from costa_bot.root.text import one_line, slug
 from costa_bot.root.view import View
 from costa_bot.sources.checkboxes import parse_tasks
-from costa_bot.sources.dates import without_dates
+from costa_bot.sources.dates import MONTH, YEAR_LAST, without_dates
 from costa_bot.sources.notes import date_of_name
 from costa_bot.sources.people.roster import (
     MAX_NAME_CHARS,
@@ -30,6 +30,8 @@ _GROUPING = re.compile(
     r"archived?|former|old|past|alumni|current|others?|peers|skips|mentees|stakeholders|team .*"
     r"|(.* )?(reports|directs|managers|levels?|teams?)"
 )
+# As in `Priya 2026.md`, `Priya 05.01.2027.md` and the folders `12-December` and `2026 Q4`.
+_PERIOD = re.compile(rf"(?i)(?<![^\W_])(?:{YEAR_LAST}|20\d\d|q[1-4]|^\d\d\W+{MONTH}$)(?![^\W_])")
 _WITH_TOPIC = re.compile(r"(.+?)(?: -)?(?: [a-z]+)+")
 
 
@@ -106,7 +108,7 @@ def _files_by_name(view: View) -> dict[str, list[str]]:
 @lru_cache(maxsize=65_536)
 def _name_in(part: str) -> tuple[str, Words]:
     """Of a folder, a running file, or a file such as `2027-01-05 1-1 with Priya`."""
-    rest = ONE_ON_ONE.sub(" ", without_dates(part))
+    rest = ONE_ON_ONE.sub(" ", _PERIOD.sub(" ", without_dates(part)))
     name = " ".join(re.sub(r"(?i)^[\W_]*with\b", "", rest).split()).strip(" -_.,")
     words = words_of(name)
     is_name = any(map(str.isalpha, name)) and not _GROUPING.fullmatch(" ".join(words))

@@ -1,6 +1,7 @@
 """A person's 1-on-1s, kept as a file each or as one running file with dated headings."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,12 +13,20 @@ from costa_bot.root import front_matter
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.text import lines_of
 from costa_bot.root.view import View
-from costa_bot.sources.dates import date_in, without_dates
+from costa_bot.sources.dates import UNCLEAR_DATE, WEEKDAY, YEAR_LAST, date_in, without_dates
 from costa_bot.sources.notes import date_of_name, note_date, note_text
 from costa_bot.sources.people.roster import Person
-from costa_bot.sources.prose import Heading, end_of_words, headings, inserted, prose_lines
+from costa_bot.sources.prose import (
+    Heading,
+    end_of_words,
+    headings,
+    hiding_nothing,
+    inserted,
+    prose_lines,
+)
 
-_DATE_LINE = re.compile(r"(\*\*)?\w.{0,24}\s*$")
+_DATE_LINE = re.compile(r"[*_\[#]*+\w.{0,36}\s*$")
+_AROUND_A_DATE = re.compile(rf"(?i)[\W_]*+(?:{WEEKDAY}\b[\W_]*+)?")
 
 
 @dataclass(frozen=True)
@@ -66,6 +75,22 @@ def standing_notes(view: View, person: Person) -> Iterator[OneOnOne]:
                 yield OneOnOne(max(each.day for each in sections), path, text, is_dated=False)
 
 
+def unclear_date(view: View, person: Person) -> str:
+    """The first file name or heading that dates a meeting in a way that is not guessed at."""
+    for path in (path for path in person.files if not date_of_name(path)):
+        with suppress(CostaError):  # `one_on_ones` gives the reason.
+            text = view.read(path) or ""
+            levels = {section.level for section in dated_sections(text)}
+            is_dated = levels or front_matter.parse(text).text("date")
+            if not is_dated and UNCLEAR_DATE.search(path.rpartition("/")[2]):
+                return path
+            for title in (each.title for each in headings(text) if each.level in levels):
+                found = None if date_in(title) else UNCLEAR_DATE.search(title)
+                if found and _AROUND_A_DATE.fullmatch(title[: found.start()]):
+                    return title
+    return ""
+
+
 def text_above(text: str, sections: list[DatedSection]) -> str:
     """Empty when it is only a title."""
     above = lines_of(text)[: sections[0].start]
@@ -76,10 +101,12 @@ def text_above(text: str, sections: list[DatedSection]) -> str:
 def dated_sections(text: str) -> list[DatedSection]:
     """Meetings are at the level with most dates. One at another is a title or a topic."""
     dated = [(heading, day) for heading in headings(text) if (day := date_in(heading.title))]
-    if not (dated := dated or _date_lines(text)):
+    if [heading.level for heading, _ in dated] in ([], [1]):
+        dated = _date_lines(text) or dated
+    if not dated:
         return []
-    levels = [heading.level for heading, _ in dated]
-    level = min(levels) if levels.count(min(levels)) > 1 else max(levels, key=levels.count)
+    levels = Counter(heading.level for heading, _ in dated)
+    level = min(levels) if levels[min(levels)] > 1 else levels.most_common(1)[0][0]
     dated = [(heading, day) for heading, day in dated if heading.level <= level]
     stops = [*(heading.index for heading, _ in dated[1:]), len(lines_of(text))]
     return [
@@ -90,21 +117,21 @@ def dated_sections(text: str) -> list[DatedSection]:
 
 def file_note(overlay: Overlay, person: Person, day: date, text: str) -> str:
     """Adds to that day's 1-on-1, in the layout that the person's notes have. Returns the file."""
-    folder = overlay.root.config.folders.one_on_ones
+    folder, text = overlay.root.config.folders.one_on_ones, hiding_nothing(text.strip())
     named = sorted((dated, path) for path in person.files if (dated := date_of_name(path)))
     path = next((path for dated, path in named if dated == day), None)
     if path is None:
         # It is looked for again, because a private one is not among the person's files.
         undated = (*(p for p in person.files if not date_of_name(p)), f"{folder}/{person.slug}.md")
         if running := _running_file(overlay, undated, named[-1][0] if named else None):
-            overlay.write(running, _under_heading(overlay.read(running) or "", day, text.strip()))
+            overlay.write(running, _under_heading(overlay.read(running) or "", day, text))
             return running
         home = (named[-1][1] if named else next(iter(person.files), "")).rpartition("/")[0]
         if not home or home == folder or home.rpartition("/")[2].isdigit():
             home = f"{folder}/{person.slug}"
         path = f"{home}/{day}.md"
     opening = "" if overlay.read(path) else f"# {person.name}, {day}\n"
-    overlay.append(path, f"{opening}\n{text.strip()}")
+    overlay.append(path, f"{opening}\n{text}")
     return path
 
 
@@ -116,7 +143,7 @@ def _date_lines(text: str) -> list[tuple[Heading, date]]:
     dated = [
         (line, day)
         for line in lines
-        if (day := date_in(line.title)) and not without_dates(line.title).strip("*: \r\n")
+        if (day := date_in(line.title)) and _AROUND_A_DATE.fullmatch(without_dates(line.title))
     ]
     return dated if len(dated) > 1 else []
 
@@ -142,16 +169,27 @@ def _running_file(overlay: Overlay, paths: tuple[str, ...], newest: date | None)
     for path in paths:
         if (text := overlay.read(path)) is not None:
             days = [section.day for section in dated_sections(text)]
-            if len(days) > 1 or path.rpartition("/")[0] == folder:
+            parent, _, name = path.rpartition("/")
+            if len(days) > 1 or (parent == folder and not re.search(YEAR_LAST, name)):
                 found.append((max(days, default=date.min), path))
     last, path = max(found, default=(date.min, ""))
     return path if path and last >= (newest or date.min) else None
 
 
+def _starting_no_meeting(note: str) -> str:
+    lines = lines_of(note)
+    for heading in headings(note):
+        if date_in(heading.title):
+            lines[heading.index] = lines[heading.index].replace("#", "\\#", 1)
+    return "".join(lines)
+
+
 def _under_heading(text: str, day: date, note: str) -> str:
-    sections = dated_sections(text)
+    sections, note = dated_sections(text), _starting_no_meeting(note)
     if same := next((section for section in sections if section.day == day), None):
-        return inserted(text, end_of_words(text, same.start, same.stop), f"\n{note}")
+        # A standing part, such as goals, may follow the last meeting.
+        ends = (h.index for h in headings(text) if h.index > same.start and h.level <= same.level)
+        return inserted(text, end_of_words(text, same.start, next(ends, same.stop)), f"\n{note}")
     level = sections[0].level if sections else 2
     entry = f"{'#' * level} {day}\n\n{note}" if level else f"**{day}**\n\n{note}"
     newest_on_top = len(sections) > 1 and sections[0].day > sections[-1].day

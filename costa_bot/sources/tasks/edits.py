@@ -1,7 +1,7 @@
 """Adding, closing and snoozing. Each changes one line, and keeps every other byte."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import date, timedelta
 
 from costa_bot.errors import CostaError, UsageError
@@ -16,17 +16,17 @@ from costa_bot.sources.checkboxes import (
     Task,
     field_name,
     parse_tasks,
+    sections_of,
 )
 from costa_bot.sources.people import Person
-from costa_bot.sources.prose import end_of_words, headings, inserted, prose_lines
+from costa_bot.sources.prose import Heading, end_of_words, hiding_nothing, inserted, prose_lines
 
 MAX_TASK_CHARS = 1_000
 TYPED = "typed"
 """The source of a promise that the owner put in their own words."""
 
 _SKELETON = "# Tasks\n\n## Today\n\n## This week\n\n## Backlog\n"
-# A backslash at these places keeps words from hiding the lines below, or passing for a field.
-_IN_COMMENT_MARK = re.compile(r"(?<=<)(?=!--)|(?<=%)(?=%)")
+# A backslash at these places keeps words from passing for a tag or a field.
 _BEFORE_TAG = re.compile(rf"(?i)(?=#(?:{'|'.join(PROMISES)}))")
 _FIELD_OPENING = re.compile(r"([\[(]\w++:)(?=:)")
 
@@ -90,14 +90,14 @@ def _line(
     name = " ".join(re.sub(r"[\[\]|#^/<%`]", " ", name).split())
     source = re.sub(r"[\[\]()<`]|%(?=%)", lambda c: f"%{ord(c[0]):X}", " ".join(source.split()))
     parts = (
-        _IN_COMMENT_MARK.sub(r"\\", words),
+        words,
         name and f"[[{name}]]",
         promise and f"#{promise}",
         source and f"(source:: {source})",
         f"➕ {today}",
         due and f"📅 {due}",
     )
-    return f"- [ ] {' '.join(part for part in parts if part)}"
+    return hiding_nothing(f"- [ ] {' '.join(part for part in parts if part)}")
 
 
 def _section_for(due: date | None, today: date) -> str:
@@ -107,22 +107,18 @@ def _section_for(due: date | None, today: date) -> str:
 
 def _place(text: str, section: str) -> tuple[int, bool]:
     """The index for a new line, and whether a blank line must come before it."""
-    found = headings(text)
-    starts = [0, *(heading.index + 1 for heading in found)]
-    stops = [*(heading.index for heading in found), None]
-    titles = ["", *(" ".join(re.findall(r"[a-z]+", fold(heading.title))) for heading in found)]
+    lines = prose_lines(text)
+    found = sections_of(lines)
+    live = list(_unfinished(found))
     fitting = (
-        number
+        start
         for wanted in (section, "inbox", "to do", "todo", "this week", "backlog")
-        for number, title in enumerate(titles)
+        for title, start in live
         if title.startswith(wanted)
     )
-    # With none of those headings, the last one that is not for finished tasks.
-    live = [n for n, t in enumerate(titles) if not t.startswith(("done", "complete", "archive"))]
-    chosen = next(fitting, live[-1])
-    start, stop = starts[chosen], stops[chosen]
+    start = next(fitting, live[-1][1] if live else 0)
+    stop = next((heading.index for heading in found if heading.index >= start), None)
     index = end_of_words(text, start, stop)
-    lines = prose_lines(text)
     boxes = [i for i in range(start, index) if CHECKBOX.match(lines[i])]
     if not boxes:
         has_gap = index + 1 < len(lines) and not lines_of(text)[index].strip()
@@ -132,6 +128,18 @@ def _place(text: str, section: str) -> tuple[int, bool]:
     while after < index and lines[after].strip() and lines[after][0] in " \t>":
         after += 1
     return after, False
+
+
+def _unfinished(sections: list[Heading]) -> Iterator[tuple[str, int]]:
+    """The title and first line of each, less those for finished tasks and any under them."""
+    finished: Heading | None = None
+    for heading in sections:
+        if finished and heading.level > finished.level:
+            continue
+        title = " ".join(re.findall(r"[a-z]+", fold(heading.title)))
+        finished = heading if title.startswith(("done", "complete", "archive")) else None
+        if not finished:
+            yield title, heading.index + 1
 
 
 def _edit(overlay: Overlay, task: Task, change: Callable[[str, str, re.Match[str]], str]) -> Task:

@@ -46,7 +46,7 @@ def matching(tasks: Sequence[Task], text: str) -> list[Task]:
         return [task for task in tasks if task.text == text.strip()]
     needed = set(wanted) - _FILLERS or set(wanted)
     known = [
-        (task, folded_words(" ".join((task.text, task.person or "", *task.links))))
+        (task, folded_words(" ".join((task.text, task.person or "", *task.links, *task.tags))))
         for task in tasks
     ]
     return (

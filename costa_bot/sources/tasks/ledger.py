@@ -1,5 +1,6 @@
 """What is open: in tasks.md, and with one person."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
@@ -29,13 +30,11 @@ def open_with(
 ) -> list[Task]:
     """Their lines in tasks.md, then the checkboxes in their notes, newest first.
 
-    A caller that asks about many people passes `all_tasks` as `listed`.
+    A caller that asks about many people passes each one's share of `by_person` as `listed`.
     """
-    theirs = [
-        replace(task, person=person.name)
-        for task in (all_tasks(view) if listed is None else listed)
-        if task.is_open and person in people_of(people, task)
-    ]
+    if listed is None:
+        listed = by_person(people, all_tasks(view))[person]
+    theirs = [replace(task, person=person.name) for task in listed]
     # A checkbox is often carried over from note to note. Its newest copy says how it stands.
     seen = {(fold(task.text), task.person) for task in theirs}
     for task in sorted(_in_notes(view, person), key=lambda t: t.created or date.min, reverse=True):
@@ -60,6 +59,15 @@ def candidates(view: View, listed: list[Task], text: str) -> list[Task]:
     return matching(noted, text)
 
 
+def by_person(people: People, tasks: list[Task]) -> defaultdict[Person, list[Task]]:
+    """The open ones."""
+    found = defaultdict(list)
+    for task in (task for task in tasks if task.is_open):
+        for person in set(people_of(people, task)):
+            found[person].append(task)
+    return found
+
+
 def people_of(people: People, task: Task) -> list[Person]:
     """A promise's person, or whoever a plain task links to. A name that fits two is nobody's."""
     matches = map(people.matching, [task.person] if task.person else task.links)
@@ -79,7 +87,7 @@ def _checkboxes(root: Root, path: str) -> list[Task]:
 
     def read() -> list[Task]:
         text = root.read(path) or ""
-        tasks = parse_tasks(text, path) if "] " in text or "]\t" in text else []
+        tasks = parse_tasks(text, path) if "]" in text else []
         days = {}
         if tasks and not date_of_name(path):
             days = {i + 1: s.day for s in dated_sections(text) for i in range(s.start, s.stop)}
