@@ -189,3 +189,10 @@ async def test_the_days_verbs_do_not_import_the_models_sdk(monkeypatch):
     assert [each["status"] for each in finished.outcomes] == ["done"] * 6
     assert "costa_bot.sources.people" in finished.err
     assert " anthropic" not in finished.err
+
+
+async def test_a_new_note_is_private_if_all_with_that_person_are(ask, root):
+    root.write("1-1s/kit-marlow/2027-01-05.md", "---\nprivate: true\n---\nOn leave.\n")
+    noted = await ask("!note Kit: back in March")
+    assert root.read(noted.data["path"]).startswith("---\nprivate: true\n---\n")
+    assert not (await ask("!search back March")).data

@@ -131,6 +131,8 @@ def file_note(overlay: Overlay, person: Person, day: date, text: str) -> str:
             home = f"{folder}/{person.slug}"
         path = f"{home}/{day}.md"
     opening = "" if overlay.read(path) else f"# {person.name}, {day}\n"
+    if opening and named and all(overlay.root.marks_private(each) for _, each in named):
+        opening = front_matter.compose({"private": "true"}, opening)
     overlay.append(path, f"{opening}\n{text}")
     return path
 
