@@ -29,6 +29,8 @@ class Card:
 
     text: str
     actions: tuple[Action, ...] = ()
+    sources: tuple[str, ...] = ()
+    """The files that it quotes, besides the outcome's own."""
 
 
 @dataclass(frozen=True)

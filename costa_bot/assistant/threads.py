@@ -56,7 +56,8 @@ def start_from_parent(run: Run) -> None:
     turn = conversations.turn_of(parent.run)
     # The owner's own verbs may show private files, which must not reach the model this way.
     if turn is None and all(map(run.view.shows, parent.sources)):
-        shown = "\n\n".join([parent.text, *(card.text for card in parent.cards)])
+        cards = (card.text for card in parent.cards if all(map(run.view.shows, card.sources)))
+        shown = "\n\n".join([parent.text, *cards])
         asked = fence("data", shown, about="what a command showed the owner")
         turn = Turn(parent.run, asked, "Noted.", sources=parent.sources)
     if turn:

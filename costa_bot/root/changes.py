@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from difflib import unified_diff
 from typing import Literal
 
+from costa_bot.root import front_matter
 from costa_bot.root.text import lines_of
 
 
@@ -18,6 +19,12 @@ class Change:
     @property
     def action(self) -> Literal["Added", "Edited", "Deleted"]:
         return "Added" if self.before is None else "Deleted" if self.after is None else "Edited"
+
+    @property
+    def is_private(self) -> bool:
+        """By its front matter, before or after."""
+        texts = (data.decode("utf-8-sig", "replace") for data in (self.before, self.after) if data)
+        return any(map(front_matter.marks_private, texts))
 
     def inverted(self) -> "Change":
         return Change(self.path, self.after, self.before)

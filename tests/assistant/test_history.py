@@ -1,5 +1,6 @@
 import pytest
 
+from costa_bot import Upload
 from tests.servers.script import append_file, say
 
 
@@ -85,11 +86,23 @@ async def test_a_task_added_while_a_proposal_is_checked_out_outlives_it(ask, mod
     assert "Book the room" in root.read("tasks.md") and "kumquat" not in root.read("Agent.md")
 
 
-async def test_the_log_says_which_task_changed_unless_the_list_is_private(ask, root):
+async def test_the_log_says_which_task_changed(ask, root):
     for said in ("!todo Book the room", "!snooze room", "!done room"):
         await ask(said)
-    root.write("tasks.md", "---\nprivate: true\n---\n")
-    await ask("!todo Call the lawyer")
     log = (await ask("!log")).text
     assert all(f"{action}: Book the room" in log for action in ("Add", "Snooze", "Done"))
-    assert "lawyer" not in log
+
+
+async def test_a_reply_under_the_history_passes_nothing_private_to_the_model(ask, model, root):
+    private = "---\nprivate: true\n---\n"
+    root.write("tasks.md", private)
+    await ask("!todo Call the lawyer")
+    shown = [await ask("!log"), await ask("!undo")]
+    root.write(".git/index.lock", "")
+    upload = Upload("note.md", f"{private}The lawyer called.\n".encode())
+    shown += [await ask("", uploads=(upload,)), await ask("!proposals")]
+    model.otherwise = say("Yes?")
+    for outcome in shown:
+        assert "lawyer" in "".join([outcome.text, *(card.text for card in outcome.cards)])
+        await ask("And?", conversation=outcome.run, follows=outcome.run)
+        assert "lawyer" not in model.last.everything

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from costa_bot.assistant.outcome import Action, Attachment, Card, Outcome
 from costa_bot.git_sync.proposals import Proposal
+from costa_bot.root import layout
 from costa_bot.root.changes import Change
 from costa_bot.root.text import count, fenced, literal, one_line, slug
 
@@ -33,6 +34,8 @@ def proposal_card(proposal: Proposal) -> Card:
             Action("Approve", "approve", proposal.id, {"expect": proposal.commit[:12]}),
             Action("Reject", "reject", proposal.id),
         ),
+        # A private file that is only proposed is not on disk to say so.
+        tuple(layout.GIT if change.is_private else change.path for change in changes),
     )
 
 

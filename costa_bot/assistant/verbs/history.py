@@ -9,6 +9,7 @@ from costa_bot.assistant.verbs.sync import sync
 from costa_bot.assistant.verbs.verb import Args, Option, Verb
 from costa_bot.assistant.written import Written
 from costa_bot.git_sync import commits, history, proposals
+from costa_bot.root import layout
 from costa_bot.root.text import count, literal
 from costa_bot.sources.dates import say_day
 
@@ -66,7 +67,7 @@ def undo(run: Run, args: Args) -> Outcome:
         commit, applied = history.undo(run.repository, args.text, run.id)
     run.written = Written(applied)
     done = "Undone" if applied.changes else "Already taken out by hand"
-    return run.outcome(f"{done}: {literal(commit.subject)}")
+    return run.outcome(f"{done}: {literal(commit.subject)}", sources=(layout.GIT,))
 
 
 def log(run: Run, args: Args) -> Outcome:
@@ -81,7 +82,8 @@ def log(run: Run, args: Args) -> Outcome:
         data.append(
             {"run": its_run, "commit": commit.sha, "at": at.isoformat(), "subject": commit.subject}
         )
-    return run.outcome("\n".join(lines) or "COSTA has committed nothing yet.", data=data)
+    text = "\n".join(lines) or "COSTA has committed nothing yet."
+    return run.outcome(text, data=data, sources=(layout.GIT,))
 
 
 _NOTE = Option("note", "TEXT", "A review note, kept in the commit.", phrase=True)

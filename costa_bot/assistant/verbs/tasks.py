@@ -163,9 +163,7 @@ def _changed(run: Run, overlay: Overlay, task: Task, action: str, text: str) -> 
         raise CostaError(
             f"{task.path} is a link that leaves the root. Move the file into the root."
         )
-    # `log` can reach the model through its thread, so it quotes no private file.
-    subject = f"{action}: {one_line(task.text, 60)}" if run.view.shows(task.path) else ""
-    run.write(overlay.changes(subject))
+    run.write(overlay.changes(f"{action}: {one_line(task.text, 60)}"))
     return run.outcome(text, data=_data(task), sources=(task.path,))
 
 
