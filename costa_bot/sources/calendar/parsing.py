@@ -13,6 +13,8 @@ from costa_bot.root.text import decode
 _FOLD = re.compile(rb"\r?\n[ \t]")
 _BEGIN = re.compile(r"^(?=BEGIN:VCALENDAR$)", re.IGNORECASE | re.MULTILINE)
 _END = re.compile(r"^END:VCALENDAR$", re.IGNORECASE | re.MULTILINE)
+# Reminders are of no use here, and one that is malformed would spoil its whole calendar.
+_ALARM = re.compile(r"(?im)^BEGIN:VALARM\n(?:(?!BEGIN:|END:).*+\n)*+END:VALARM\n")
 _WEB_PAGE = re.compile(rb"<(!doctype html|html|head|body|form|script)\b", re.IGNORECASE)
 _YEARLY = re.compile(r"FREQ=YEARLY", re.IGNORECASE)
 
@@ -32,7 +34,7 @@ def parse(data: bytes, name: str) -> list[icalendar.Component]:
     # Exporters fold lines by bytes, even in the middle of a letter.
     unfolded = decode(_FOLD.sub(b"", data), name)
     text = "\n".join(line.strip() for line in re.split(r"[\r\n]+", unfolded))
-    if not (calendars := _BEGIN.split(text)[1:]):
+    if not (calendars := _BEGIN.split(_ALARM.sub("", text))[1:]):
         raise CostaError(f"{name} is not a calendar. Export it again as an .ics file.")
     return [_calendar(each, name) for each in calendars]
 
