@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from costa_bot.sources.dates import date_in
 from costa_bot.sources.prose import hiding_nothing, prose_lines
+from tests.harness.calendars import event, ics
 
 RUNNING = "# Bo\n\n## 2027-01-05\n- [ ] Find a mentor\n\n## 2026-12-01\nFine %%for now%%\n"
 
@@ -170,3 +171,16 @@ async def test_a_new_journal_day_is_named_like_the_latest(verb, root, latest, ne
 async def test_a_saved_message_is_kept_for_a_link_or_a_list(verb, root, value):
     root.write("saved/2026-10-01-C1-2.md", f"---\nfor:{value}\n---\n> Praise\n")
     assert (await verb("!saved")).data[0]["kept_for"] == "Bo Reed"
+
+
+@pytest.mark.parametrize("heading", ["## 📌 Today", "## TODAY:", "**Today's list**"])
+async def test_a_task_under_any_heading_for_today_is_in_the_brief(verb, root, heading):
+    root.write("tasks.md", f"{heading}\n- [ ] Book the room\n\n## Later\n- [ ] Tidy up\n")
+    brief = (await verb("!brief")).text
+    assert ("Book the room" in brief, "Tidy up" in brief) == (True, False)
+
+
+async def test_a_malformed_reminder_does_not_spoil_its_calendar(verb, root):
+    alarm = ("BEGIN:VALARM", "TRIGGER:soon", "END:VALARM")
+    root.write("calendar/work.ics", ics(event("Retro", "20270112T0900", "20270112T1000", *alarm)))
+    assert [each["title"] for each in (await verb("!agenda")).data] == ["Retro"]
