@@ -1,18 +1,15 @@
-"""`Briefing`: a `Plan` made ready to send, and the receipt for having sent it."""
+"""`Briefing`: a `Plan` with its prompt, and the workspace that its tools will use."""
 
 from dataclasses import dataclass, replace
 
-from costa_bot.agents.catalog import Catalog
 from costa_bot.agents.invocation import as_reminder, invocation_key
 from costa_bot.assembly.parts import Part, fence
 from costa_bot.assembly.prompt import Plan, Prompt, assemble
 from costa_bot.assembly.sections import Scene
 from costa_bot.assistant import records
 from costa_bot.assistant.links import Links, links_given
-from costa_bot.assistant.receipt import EntryLine, Receipt, transcript
 from costa_bot.assistant.run import Run
 from costa_bot.assistant.written import Revision, revision_of
-from costa_bot.loop.model import Call
 from costa_bot.root.view import View
 from costa_bot.state.conversations import History
 from costa_bot.tools.guidance import WRITING_STYLE, Guidance
@@ -79,27 +76,3 @@ def _revision(run: Run, view: View) -> Revision | None:
     parent = records.outcome_of(run.store, run.request.follows)
     name = parent.proposal if parent else None
     return revision_of(run.repository, view, name) if name and run.trusted else None
-
-
-def add_to_receipt(run: Run, briefing: Briefing, call: Call) -> None:
-    prompt, workspace = briefing.prompt, briefing.workspace
-    receipt = run.receipt = run.receipt or Receipt()
-    lines = {choice.entry.id: EntryLine.of(choice) for choice in prompt.selection.choices}
-    # What an earlier call of this run was given stays given.
-    lines |= {line.id: line for line in receipt.entries if line.shown == "body"}
-    invoked = [briefing.plan.command] if briefing.plan.command else []
-    arrived = [(entry.id, "came with a tool result") for entry in workspace.guidance.delivered]
-    for id, reason in [*((entry.id, "invoked") for entry in invoked), *arrived]:
-        lines[id] = lines[id].given(reason)
-    owners = [entry.id for entry in invoked if entry.scope != "packaged"]
-    receipt.entries = list(lines.values())
-    receipt.given = list(dict.fromkeys([*receipt.given, *prompt.sources, *owners]))
-    receipt.read = list(dict.fromkeys([*receipt.read, *workspace.sources, *dict(arrived)]))
-    receipt.agents = _agents(workspace.catalog, receipt.sources)
-    run.shown += transcript(call)
-
-
-def _agents(catalog: Catalog, sources: tuple[str, ...]) -> list[str]:
-    # An agent's index.md is in every prompt, which is no sign that the agent was used.
-    files = [path for path in sources if not path.casefold().endswith("/index.md")]
-    return [agent.name for agent in catalog.agents if any(map(agent.holds, files))]

@@ -6,6 +6,7 @@ import logging
 from costa_bot.assembly.knowledge import packaged_prompt
 from costa_bot.assembly.parts import fence
 from costa_bot.assistant import records
+from costa_bot.assistant.asker import Asker
 from costa_bot.assistant.links import Links
 from costa_bot.assistant.receipt import Receipt, transcript
 from costa_bot.assistant.run import Run
@@ -29,21 +30,21 @@ def start(run: Run, keep: int) -> None:
     """Only after a run that asked the model, since the call goes on that run's receipt."""
     if receipt := run.receipt:
         name = f"compact {run.request.conversation}"
-        run.services.in_background(name, lambda: _quietly(run, receipt, keep))
+        run.services.in_background(name, lambda: _fold_in_background(run, receipt, keep))
 
 
 async def compact(run: Run) -> int:
     """All of the conversation, as a run of its own."""
-    sent: list[Call] = []
+    asker = Asker(run, "compact")
     try:
-        return await _fold(run, 0, sent)
+        return await _fold(run, asker, keep=0)
     finally:
-        if sent:
+        if asker.last_sent:
             run.receipt = Receipt()
-            run.shown += transcript(sent[-1])
+            run.shown += transcript(asker.last_sent)
 
 
-async def _fold(run: Run, keep: int, sent: list[Call]) -> int:
+async def _fold(run: Run, asker: Asker, keep: int) -> int:
     """Returns how many turns were folded. After a failure, none was."""
     conversations, conversation = run.store.conversations, run.request.conversation
     history = conversations.history(conversation)
@@ -56,22 +57,22 @@ async def _fold(run: Run, keep: int, sent: list[Call]) -> int:
         parts.append(fence("data", f"{turn.answered}\n{turn.record}", author="the assistant"))
     asked = message("user", "\n".join(parts))
     call = Call((packaged_prompt("compact"),), (asked,), small=True)
-    reply = await run.ask("compact", sent, call, lambda text: None)
+    reply = await asker.ask(call)
     if reply.stop_reason != "end_turn" or not reply.text.strip():
         raise ModelError("The model gave no whole summary, so the conversation is unchanged.")
     conversations.fold(conversation, older[-1], Links(lambda: parts).defuse(reply.text.strip()))
     return len(older)
 
 
-async def _quietly(run: Run, receipt: Receipt, keep: int) -> None:
-    sent: list[Call] = []
+async def _fold_in_background(run: Run, receipt: Receipt, keep: int) -> None:
+    asker = Asker(run, "compact")
     try:
         # The limit is explained once a day, and that must be to the owner and not to the log.
         if not await asyncio.to_thread(run.has_reached_limit):
-            await _fold(run, keep, sent)
+            await _fold(run, asker, keep)
     except CostaError as error:
         log.warning("Compaction is put off to the next turn. %s", error)
     finally:
-        if sent:
-            shown = [(f"summarising, {title}", text) for title, text in transcript(sent[-1])]
+        if asker.last_sent:
+            shown = [(f"summarising, {title}", text) for title, text in transcript(asker.last_sent)]
             run.store.runs.keep_receipt(run.id, records.dump(receipt), shown)

@@ -4,8 +4,12 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from costa_bot.agents.catalog import Catalog
+from costa_bot.agents.entry import Entry
 from costa_bot.agents.selection import Choice, Shown
+from costa_bot.assembly.prompt import Prompt
 from costa_bot.loop.model import Call, Json
+from costa_bot.tools.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,22 @@ class Receipt:
     def sources(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys([*self.given, *self.read]))
 
+    def add(self, prompt: Prompt, command: Entry | None, workspace: Workspace) -> None:
+        """Takes in one job's prompt, and what its tools went on to show."""
+        lines = {choice.entry.id: EntryLine.of(choice) for choice in prompt.selection.choices}
+        # What an earlier job of this run was given stays given.
+        lines |= {line.id: line for line in self.entries if line.shown == "body"}
+        if command:
+            lines[command.id] = lines[command.id].given("invoked")
+        arrived = [entry.id for entry in workspace.guidance.delivered]
+        for id in arrived:
+            lines[id] = lines[id].given("came with a tool result")
+        own_command = [command.id] if command and command.scope != "packaged" else []
+        self.entries = list(lines.values())
+        self.given = list(dict.fromkeys([*self.given, *prompt.sources, *own_command]))
+        self.read = list(dict.fromkeys([*self.read, *workspace.sources, *arrived]))
+        self.agents = _agents(workspace.catalog, self.sources)
+
 
 def transcript(call: Call) -> Iterator[tuple[str, str]]:
     """The exact text of a call, in titled pieces. The model's thinking is not kept."""
@@ -53,6 +73,12 @@ def transcript(call: Call) -> Iterator[tuple[str, str]]:
         for block in message["content"]:
             if text := _text(block):
                 yield f"{message['role']}: {block['type']}", text
+
+
+def _agents(catalog: Catalog, sources: tuple[str, ...]) -> list[str]:
+    # An agent's index.md is in every prompt, which is no sign that the agent was used.
+    files = [path for path in sources if not path.casefold().endswith("/index.md")]
+    return [agent.name for agent in catalog.agents if any(map(agent.holds, files))]
 
 
 def _text(block: Json) -> str:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Sequence
 from dataclasses import replace
 from datetime import date, datetime
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, TypeVar
 
 from costa_bot.agents.catalog import Catalog
@@ -13,12 +13,12 @@ from costa_bot.assistant.outcome import Action, Outcome, Status
 from costa_bot.assistant.receipt import Receipt
 from costa_bot.assistant.request import Request
 from costa_bot.assistant.services import Services
-from costa_bot.assistant.spending import Spend, SpendLimitError, reaches, status_after, total
+from costa_bot.assistant.spending import Spend, reaches, status_after, total
 from costa_bot.assistant.written import Written, write
 from costa_bot.errors import CostaError, StoppedError, UsageError
 from costa_bot.events import OnEvent
 from costa_bot.git_sync.repository import Repository
-from costa_bot.loop.model import Call, ModelError, OnText, Reply
+from costa_bot.loop.model import ModelError
 from costa_bot.root.changes import ChangeSet
 from costa_bot.root.folder import Root
 from costa_bot.root.trust import is_trusted
@@ -112,20 +112,6 @@ class Run:
         if changes.changes or replacing:
             self.written = write(self.repository, changes, self.id, for_review, replacing)
 
-    async def ask(self, task: str, sent: list[Call], call: Call, on_text: OnText) -> Reply:
-        """Every model call goes through here, is counted, and is added to `sent` for a receipt."""
-        model = await self.services.model()
-        await asyncio.to_thread(self.check_spending)
-        count = partial(self.store.calls.add, self.id, self.today, task)
-        sent.append(self._redacted(call))
-        return await model.reply(sent[-1], on_text, count)
-
-    def _redacted(self, call: Call) -> Call:
-        """The model's own messages stay as they are, or their thinking would not be accepted."""
-        redact = self.services.redactor.redact
-        messages = tuple(redact(each) if each["role"] == "user" else each for each in call.messages)
-        return replace(call, system=redact(call.system), messages=messages)
-
     def spent_today(self) -> Spend:
         return total(self._todays_usage(), self.root.config.prices)
 
@@ -135,11 +121,6 @@ class Run:
     def has_reached_limit(self) -> bool:
         config = self.root.config
         return reaches(config.limits.daily_usd, self._todays_usage(), config.prices)
-
-    def check_spending(self) -> None:
-        if self.has_reached_limit():
-            explained = not self.store.marks.claim(f"limit {self.today}", self.id)
-            raise SpendLimitError(self.root.config.limits.daily_usd, explained)
 
     async def unless_stopped(self, work: Awaitable[T]) -> T:
         """Only waiting is ever cancelled, so a stop cannot cut a write in half."""

@@ -2,17 +2,19 @@
 
 import asyncio
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 
 from costa_bot.agents.provenance import stamped
 from costa_bot.assembly.parts import fence
 from costa_bot.assembly.prompt import Plan
 from costa_bot.assistant import compaction
+from costa_bot.assistant.asker import Asker
 from costa_bot.assistant.audience import seen_earlier, with_warnings
-from costa_bot.assistant.briefing import Briefing, add_to_receipt, prepare
+from costa_bot.assistant.briefing import Briefing, prepare
 from costa_bot.assistant.links import Links
 from costa_bot.assistant.outcome import Outcome
+from costa_bot.assistant.receipt import Receipt, transcript
 from costa_bot.assistant.run import Run
 from costa_bot.events import OnEvent
 from costa_bot.loop.model import Call, TooLongError
@@ -40,30 +42,6 @@ class Thought:
     window_full: bool = False
 
 
-async def think(run: Run, briefing: Briefing, emit: OnEvent | None = None) -> Thought:
-    """Runs the loop. Nothing is written, and the receipt is kept even on failure."""
-    plan, prompt, links = briefing.plan, briefing.prompt, briefing.links
-    emit = _defusing(links, emit or run.emit)
-    await run.services.model()
-    toolbox = Toolbox(plan.access, briefing.workspace, emit)
-    messages = prompt.messages(*plan.images)
-    call = Call(
-        prompt.system, messages, toolbox.definitions, len(messages) - 1, plan.effort, plan.caching
-    )
-    sent: list[Call] = []
-    loop = ToolLoop(partial(run.ask, plan.task, sent), call, toolbox.run, emit)
-    seconds = max(TURN_SECONDS, TURN_TIMEOUTS * run.services.settings.costa_model_timeout)
-    try:
-        ending = await run.unless_stopped(loop.run(seconds))
-    finally:
-        if sent:
-            add_to_receipt(run, briefing, sent[-1])
-    # "Let me look" must not head a brief. In chat, words before a call may be the answer.
-    said = (plan.access == "read" and loop.last_words) or ending.text
-    text = await asyncio.to_thread(links.defuse, _CLAIMED_AGENTS.sub("", said).strip())
-    return Thought(briefing, text, ending.limit, ending.window_full)
-
-
 async def converse(run: Run, plan: Plan) -> Outcome:
     """A whole turn of a conversation."""
     async with run.services.assembling:
@@ -89,24 +67,56 @@ async def converse(run: Run, plan: Plan) -> Outcome:
     return outcome
 
 
+async def think(run: Run, briefing: Briefing, emit: OnEvent | None = None) -> Thought:
+    """Runs the loop. Nothing is written, and the receipt is kept even on failure."""
+    plan, prompt, links = briefing.plan, briefing.prompt, briefing.links
+    emit = _defusing(links, emit or run.emit)
+    await run.services.model()
+    toolbox = Toolbox(plan.access, briefing.workspace, emit)
+    messages = prompt.messages(*plan.images)
+    call = Call(
+        prompt.system,
+        messages,
+        toolbox.definitions,
+        settled=len(messages) - 1,
+        effort=plan.effort,
+        caching=plan.caching,
+    )
+    asker = Asker(run, plan.task)
+    loop = ToolLoop(asker.ask, call, toolbox.run, emit)
+    seconds = max(TURN_SECONDS, TURN_TIMEOUTS * run.services.settings.costa_model_timeout)
+    try:
+        ending = await run.unless_stopped(loop.run(seconds))
+    finally:
+        if asker.last_sent:
+            run.receipt = run.receipt or Receipt()
+            run.receipt.add(prompt, plan.command, briefing.workspace)
+            run.shown += transcript(asker.last_sent)
+    # "Let me look" must not head a brief. In chat, words before a call may be the answer.
+    said = (plan.access == "read" and loop.last_words) or ending.text
+    text = await asyncio.to_thread(links.defuse, _CLAIMED_AGENTS.sub("", said).strip())
+    return Thought(briefing, text, ending.limit, ending.window_full)
+
+
 def remember(run: Run, asked: str, outcome: Outcome, workspace: Workspace | None = None) -> None:
     """Makes an exchange part of its conversation."""
-    read = [f"Read {', '.join(run.receipt.read)}"] if run.receipt and run.receipt.read else []
-    # The model is told that a record is true, so a draft's words stay out of it.
-    drafts = [
-        fence("data", draft.text, about="your draft", to=draft.to) for draft in outcome.drafts
-    ]
-    # Without this, the model would see its past claims and none of the calls behind them.
-    facts = "\n".join([*read, *run.written.lines()])
     skills = {key: text for key, text in workspace.skills.items() if text} if workspace else {}
-    record = "\n\n".join(
-        filter(None, (facts and fence("record", facts), *drafts, *skills.values()))
-    )
+    record = "\n\n".join([*_record_of(run, outcome), *skills.values()])
     # What the owner dictates into a 1-on-1 note is as much in view as what is read from one.
     sources = (*outcome.sources, *(workspace.overlay.pending if workspace else ()))
     turn = Turn(run.id, asked, outcome.text, record, tuple(skills), sources)
     run.store.conversations.add(run.request.conversation, turn)
     compaction.start_if_due(run)
+
+
+def _record_of(run: Run, outcome: Outcome) -> Iterator[str]:
+    """What the turn did. Without it, the model would see its past claims and not their grounds."""
+    read = [f"Read {', '.join(run.receipt.read)}"] if run.receipt and run.receipt.read else []
+    if facts := [*read, *run.written.lines()]:
+        yield fence("record", "\n".join(facts))
+    # The model is told that a record is true, so a draft's words stay out of it.
+    for draft in outcome.drafts:
+        yield fence("data", draft.text, about="your draft", to=draft.to)
 
 
 def _defusing(links: Links, emit: OnEvent) -> OnEvent:
