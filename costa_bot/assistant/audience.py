@@ -7,6 +7,8 @@ from costa_bot.assistant.run import Run
 from costa_bot.root.view import View
 from costa_bot.sources.confidential import Confidences, is_made_for, is_made_from_one_on_ones
 from costa_bot.sources.people import Person
+from costa_bot.state.conversations import Turn
+from costa_bot.state.store import Store
 from costa_bot.tools.workspace import Draft
 
 NAMED_FILES = 10
@@ -16,15 +18,9 @@ _VERBS_WITH_HISTORY = ("chat", "command", "upload")
 
 def seen_earlier(run: Run) -> tuple[str, ...]:
     """The sources of the conversation. Folded turns count, as a summary may keep what they saw."""
-    conversations = run.store.conversations
-    turns = conversations.transcript(run.request.conversation)
-    # A thread starts from one answer, which may repeat what came before it outside the thread.
-    parent = run.store.runs.get(turns[0].run) if turns and run.request.follows else None
-    original = parent and parent.verb in _VERBS_WITH_HISTORY and conversations.turn_of(parent.id)
-    if parent and original:
-        turns += tuple(
-            t for t in conversations.transcript(parent.conversation) if t.id < original.id
-        )
+    turns = run.store.conversations.transcript(run.request.conversation)
+    if turns and run.request.follows:
+        turns += _turns_before(run.store, turns[0].run)
     return tuple(dict.fromkeys(source for turn in turns for source in turn.sources))
 
 
@@ -34,6 +30,15 @@ def with_warnings(view: View, drafts: Sequence[Draft], seen: Iterable[str]) -> t
         return ()
     held, seen = Confidences(view), sorted(set(seen))
     return tuple(replace(draft, warning=_warning(view, held, draft, seen)) for draft in drafts)
+
+
+def _turns_before(store: Store, run: str) -> tuple[Turn, ...]:
+    """A thread starts from one answer, which may repeat what came before it outside the thread."""
+    parent, original = store.runs.get(run), store.conversations.turn_of(run)
+    if parent is None or original is None or parent.verb not in _VERBS_WITH_HISTORY:
+        return ()
+    outside = store.conversations.transcript(parent.conversation)
+    return tuple(turn for turn in outside if turn.id < original.id)
 
 
 def _warning(view: View, held: Confidences, draft: Draft, seen: list[str]) -> str | None:

@@ -57,24 +57,18 @@ class Costa:
 
     async def run(self, request: Request, on_event: OnEvent | None = None) -> Outcome:
         """A failure is an outcome too. It is stored before it is returned."""
-        runs, request = self.services.store.runs, self._redacted(request)
-        earlier = runs.with_key(request.key) if request.key else None
+        request = self._redacted(request)
+        earlier = self.services.store.runs.with_key(request.key) if request.key else None
         if earlier and earlier.outcome:
             return records.load(Outcome, earlier.outcome)
-        run = Run(
-            earlier.id if earlier else secrets.token_hex(4), request, self.services, _safe(on_event)
-        )
+        id = earlier.id if earlier else secrets.token_hex(4)
+        run = Run(id, request, self.services, _safe(on_event))
         self._running[run.id] = run
         try:
             outcome = await self._attempt(run, earlier)
         finally:
             del self._running[run.id]
-        if run.receipt:
-            runs.keep_receipt(
-                run.id, records.dump(run.receipt), self.services.redactor.redact(run.shown)
-            )
-        can_retry = any(action.verb == "retry" for action in outcome.actions)
-        runs.finish(run.id, records.dump(outcome), records.dump(run.request) if can_retry else None)
+        _store(run, outcome)
         self.services.store.prune(self.services.clock())
         log.info("Run %s: %s", run.id, outcome.status)
         return outcome
@@ -146,6 +140,16 @@ async def _perform(run: Run, verb: Verb, args: Args) -> Outcome:
     if run.request.follows:
         await asyncio.to_thread(threads.start_from_parent, run)
     return await verb.perform(run, args)
+
+
+def _store(run: Run, outcome: Outcome) -> None:
+    """Keeps the receipt and the outcome, and the request too if it may be tried again."""
+    runs = run.store.runs
+    if run.receipt:
+        shown = run.services.redactor.redact(run.shown)
+        runs.keep_receipt(run.id, records.dump(run.receipt), shown)
+    can_retry = any(action.verb == "retry" for action in outcome.actions)
+    runs.finish(run.id, records.dump(outcome), records.dump(run.request) if can_retry else None)
 
 
 def _safe(on_event: OnEvent | None) -> OnEvent:

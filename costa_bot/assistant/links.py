@@ -65,7 +65,9 @@ class Links:
         return address.replace(":", "[:]").replace(".", "[.]") + rest
 
     def _is_known(self, address: str) -> bool:
-        for text in () if address in self._known else self._given():
+        if address in self._known:
+            return True
+        for text in self._given():
             if hash(text) not in self._texts_seen:
                 self._texts_seen.add(hash(text))
                 self._known.update(_trimmed(each) for each in _ADDRESS.findall(text))

@@ -1,11 +1,14 @@
-"""One queue a conversation, so that its requests run one at a time and in order."""
+"""One queue a conversation, so that its requests run in order, and stopping one of them."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from costa_bot.errors import CostaError, StoppedError
+
+T = TypeVar("T")
 
 MAX_WAITING = 20
 
@@ -25,9 +28,7 @@ class Queues:
         return conversation in self._queues
 
     @asynccontextmanager
-    async def turn(
-        self, conversation: str, stop: asyncio.Event, run: str = ""
-    ) -> AsyncIterator[None]:
+    async def turn(self, conversation: str, stop: asyncio.Event, run: str) -> AsyncIterator[None]:
         """A request that is stopped while it waits leaves at once."""
         queue = self._queues.setdefault(conversation, [])
         if len(queue) > MAX_WAITING:
@@ -35,7 +36,7 @@ class Queues:
         queue.append(place := _Place(run, stop))
         try:
             if place is not queue[0]:
-                await _wait(place)
+                await unless_stopped(stop, place.first.wait())
             yield
         finally:
             queue.remove(place)
@@ -53,18 +54,21 @@ class Queues:
         return _stop([each for queue in self._queues.values() for each in queue if each.run == run])
 
 
+async def unless_stopped(stop: asyncio.Event, work: Awaitable[T]) -> T:
+    """The work's result. Once `stop` is set, cancels the work and raises `StoppedError`."""
+    task, stopping = asyncio.ensure_future(work), asyncio.ensure_future(stop.wait())
+    try:
+        await asyncio.wait([task, stopping], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        task.cancel()
+        stopping.cancel()
+        await asyncio.gather(task, stopping, return_exceptions=True)
+    if stop.is_set():
+        raise StoppedError
+    return task.result()
+
+
 def _stop(places: list[_Place]) -> bool:
     for place in places:
         place.stop.set()
     return bool(places)
-
-
-async def _wait(place: _Place) -> None:
-    waits = [asyncio.create_task(event.wait()) for event in (place.first, place.stop)]
-    try:
-        await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        for each in waits:
-            each.cancel()
-    if place.stop.is_set():
-        raise StoppedError

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from costa_bot.agents.catalog import Catalog
 from costa_bot.agents.loader import load_catalog
 from costa_bot.assistant.outcome import Action, Outcome, Status
+from costa_bot.assistant.queues import unless_stopped
 from costa_bot.assistant.receipt import Receipt
 from costa_bot.assistant.request import Request
 from costa_bot.assistant.services import Services
@@ -43,6 +44,7 @@ class Run:
         self.written = Written()
         self.receipt: Receipt | None = None
         self.shown: list[tuple[str, str]] = []
+        """The exact text of its model calls, in titled pieces, for `why --full`."""
 
     @cached_property
     def root(self) -> Root:
@@ -124,16 +126,7 @@ class Run:
 
     async def unless_stopped(self, work: Awaitable[T]) -> T:
         """Only waiting is ever cancelled, so a stop cannot cut a write in half."""
-        task, stop = asyncio.ensure_future(work), asyncio.ensure_future(self.stop.wait())
-        try:
-            await asyncio.wait([task, stop], return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            task.cancel()
-            stop.cancel()
-            await asyncio.gather(task, stop, return_exceptions=True)
-        if self.stop.is_set():
-            raise StoppedError
-        return task.result()
+        return await unless_stopped(self.stop, work)
 
     def failure(self, error: CostaError) -> Outcome:
         if isinstance(error, ModelError):

@@ -15,7 +15,14 @@ from costa_bot.state.conversations import Turn
 from costa_bot.state.store import Store
 
 _ID_OR_FLAG = re.compile(
-    r"\A\W*(?:\S*/)?(?:[0-9a-f]+\W*\Z|(?=[a-f]*\d)[0-9a-f]{3,}\b|[a-f]{8}\b)|(?:--|[—–])note", re.I
+    r"""\A\W*(?:\S*/)?(?:               # at the start, perhaps as a branch's name:
+          [0-9a-f]+\W*\Z                #   hex and nothing else,
+        | (?=[a-f]*\d)[0-9a-f]{3,}\b    #   hex with a digit, which no word has,
+        | [a-f]{8}\b                    #   or a whole id that happens to have none
+    )
+    | (?:--|[—–])note                   # or the flag, with the dash that a phone makes of it
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 
 

@@ -1,24 +1,21 @@
 """Applying a run's changes or parking them, and saying which happened."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from costa_bot.agents.provenance import stamped
 from costa_bot.assistant.cards.proposals import long_diffs, proposal_card
 from costa_bot.assistant.outcome import Action, Outcome
+from costa_bot.assistant.revisions import repeats
 from costa_bot.errors import CostaError
 from costa_bot.git_sync import commits, proposals
-from costa_bot.git_sync.apply import Applied, UnfinishedError, apply, on_disk
-from costa_bot.git_sync.merge import overriding
+from costa_bot.git_sync.apply import Applied, UnfinishedError, apply
 from costa_bot.git_sync.proposals import Proposal, park
 from costa_bot.git_sync.repository import Repository
 from costa_bot.git_sync.verdicts import Verdict
-from costa_bot.root import front_matter
 from costa_bot.root.changes import Change, ChangeSet
 from costa_bot.root.text import count
-from costa_bot.root.view import View
 
 NAMED_FILES = 8
 
@@ -65,26 +62,6 @@ class Written:
         )
 
 
-@dataclass(frozen=True)
-class Revision:
-    """A waiting proposal that a turn starts from."""
-
-    id: str
-    contents: Mapping[str, bytes | None]
-    """Its files as they would be once approved."""
-
-
-def revision_of(repository: Repository, view: View, name: str) -> Revision | None:
-    """Follows earlier revisions. None unless it still waits and the model may see all of it."""
-    name = proposals.latest_revision(repository, name)
-    proposal = next((each for each in proposals.waiting(repository) if each.id == name), None)
-    if proposal is None or not all(map(view.shows, proposal.changes.paths)):
-        return None
-    contents = proposals.contents_if_approved(repository, proposal)
-    texts = (data.decode("utf-8-sig", "replace") for data in contents.values() if data)
-    return None if any(map(front_matter.marks_private, texts)) else Revision(name, contents)
-
-
 def write(
     repository: Repository,
     changes: ChangeSet,
@@ -107,7 +84,7 @@ def _revise(
     if old is None:
         return _apply_or_park(repository, changes, run, changes.paths)
     review = {*for_review, *old.changes.paths}
-    if _repeats(repository, old, [c for c in changes.changes if c.path in review], run):
+    if repeats(repository, old, [c for c in changes.changes if c.path in review], run):
         rest = tuple(change for change in changes.changes if change.path not in review)
         return _apply_or_park(repository, replace(changes, changes=rest), run, ())
     written = _apply_or_park(repository, changes, run, list(review))
@@ -117,16 +94,6 @@ def _revise(
     successor = written.proposal.id if written.proposal else ""
     proposals.close(repository, name, Verdict("revised", old.commit, successor))
     return replace(written, replaced=name)
-
-
-def _repeats(repository: Repository, old: Proposal, held: list[Change], run: str) -> bool:
-    bases = {change.path: change.before for change in held}
-    again = (
-        overriding(each, bases.get(each.path, on_disk(repository, each.path)))
-        for each in old.changes.changes
-    )
-    same = ChangeSet(tuple(each for each in again if each.before != each.after))
-    return set(held) in (set(same.changes), set(stamped(same, run).changes))
 
 
 def _apply_or_park(
@@ -158,11 +125,9 @@ def _apply_or_park(
             raise
         paths = ", ".join(change.path for change in held)
         return replace(written, obstacle=f"{paths} could not be kept for review. {error}")
-    return (
-        replace(written, proposal=proposal)
-        if proposal.changes.changes
-        else Written(written.applied)
-    )
+    if not proposal.changes.changes:  # The files hold it all already, so nothing waits.
+        return Written(written.applied)
+    return replace(written, proposal=proposal)
 
 
 def _followed(repository: Repository, change: Change) -> Change:

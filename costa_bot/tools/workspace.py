@@ -27,7 +27,6 @@ class Draft:
 
 @dataclass
 class Workspace:
-    run: str
     now: datetime
     asked_at: datetime
     view: View

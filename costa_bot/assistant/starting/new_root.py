@@ -29,7 +29,7 @@ def init(
     Inside a larger repository, `in_repo` joins it and `own_repo` starts another.
     """
     path = settings.costa_root
-    settings.state_folder()
+    settings.state_folder()  # Refuses a COSTA_HOME inside the root before anything is made.
     if path.exists() and not path.is_dir():
         raise CostaError(f"{path} is a file. Name a folder.")
     if sample and not is_unused(path):

@@ -1,0 +1,45 @@
+"""A reply in a proposal's thread: the turn starts from that proposal, and may replace it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from costa_bot.agents.provenance import stamped
+from costa_bot.git_sync import proposals
+from costa_bot.git_sync.apply import on_disk
+from costa_bot.git_sync.merge import overriding
+from costa_bot.git_sync.proposals import Proposal
+from costa_bot.git_sync.repository import Repository
+from costa_bot.root import front_matter
+from costa_bot.root.changes import Change, ChangeSet
+from costa_bot.root.view import View
+
+
+@dataclass(frozen=True)
+class Revision:
+    """A waiting proposal that a turn starts from."""
+
+    id: str
+    contents: Mapping[str, bytes | None]
+    """Its files as they would be once approved."""
+
+
+def revision_of(repository: Repository, view: View, name: str) -> Revision | None:
+    """Follows earlier revisions. None unless it still waits and the model may see all of it."""
+    name = proposals.latest_revision(repository, name)
+    proposal = next((each for each in proposals.waiting(repository) if each.id == name), None)
+    if proposal is None or not all(map(view.shows, proposal.changes.paths)):
+        return None
+    contents = proposals.contents_if_approved(repository, proposal)
+    texts = (data.decode("utf-8-sig", "replace") for data in contents.values() if data)
+    return None if any(map(front_matter.marks_private, texts)) else Revision(name, contents)
+
+
+def repeats(repository: Repository, old: Proposal, held: list[Change], run: str) -> bool:
+    """Whether the `held` changes are only the old proposal again, so the turn revised nothing."""
+    bases = {change.path: change.before for change in held}
+    again = (
+        overriding(each, bases.get(each.path, on_disk(repository, each.path)))
+        for each in old.changes.changes
+    )
+    same = ChangeSet(tuple(each for each in again if each.before != each.after))
+    return set(held) in (set(same.changes), set(stamped(same, run).changes))
