@@ -90,7 +90,7 @@ def _read(view: View, path: str, pending: Mapping[str, bytes | None]) -> str | N
         real = view.root.resolve(path)
         if real is None or not view.reach(real):
             return None
-        if real != path and not layout.steers(real.removeprefix("~/")):
+        if real != path and not layout.steers_in_any_scope(real):
             raise CostaError(
                 f"It links to {real}, which the model may edit without review. Copy the file."
             )

@@ -63,16 +63,16 @@ def capped(lines: Sequence[str], limit: int, how: str, unit: str = "line") -> st
     return "\n".join(lines)
 
 
-def file_part(view: View, path: str, limit: int, about: str = "") -> Part:
+def file_part(view: View, path: str, limit: int) -> Part:
     """Empty for a file that is missing or not to be shown."""
     try:
         text = (view.read(path) or "").strip()
     except CostaError as error:
         return Part(fence("record", str(error)))
-    return text_part(path, text, limit, about) if text else Part("")
+    return text_part(path, text, limit) if text else Part("")
 
 
-def text_part(path: str, text: str, limit: int, about: str) -> Part:
+def text_part(path: str, text: str, limit: int, about: str = "") -> Part:
     """Text that was read from `path` through a `View`, such as one section of the file."""
     shown = capped(text.strip().splitlines(), limit, f"read_file {path}")
     return Part(fence("file", shown, path=path, about=about), (path,))

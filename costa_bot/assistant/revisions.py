@@ -30,8 +30,8 @@ def revision_of(repository: Repository, view: View, name: str) -> Revision | Non
     if proposal is None or not all(map(view.shows, proposal.changes.paths)):
         return None
     contents = proposals.contents_if_approved(repository, proposal)
-    texts = (data.decode("utf-8-sig", "replace") for data in contents.values() if data)
-    return None if any(map(front_matter.marks_private, texts)) else Revision(name, contents)
+    is_private = any(map(front_matter.bytes_mark_private, contents.values()))
+    return None if is_private else Revision(name, contents)
 
 
 def repeats(repository: Repository, old: Proposal, held: list[Change], run: str) -> bool:

@@ -23,8 +23,7 @@ class Change:
     @property
     def is_private(self) -> bool:
         """By its front matter, before or after."""
-        texts = (data.decode("utf-8-sig", "replace") for data in (self.before, self.after) if data)
-        return any(map(front_matter.marks_private, texts))
+        return any(map(front_matter.bytes_mark_private, (self.before, self.after)))
 
     def inverted(self) -> "Change":
         return Change(self.path, self.after, self.before)

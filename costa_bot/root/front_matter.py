@@ -112,6 +112,11 @@ def marks_private(text: str) -> bool:
     return any(word not in _NO | {"", "null", "~"} for word in words)
 
 
+def bytes_mark_private(data: bytes | None) -> bool:
+    """`marks_private` for a file's contents, which need not be valid UTF-8."""
+    return data is not None and marks_private(data.decode("utf-8-sig", errors="replace"))
+
+
 def compose(fields: Mapping[str, str | Sequence[str] | None], body: str) -> str:
     """A new file. Empty fields are left out."""
     lines = "".join(f"{key}: {_literal(value)}\n" for key, value in fields.items() if value)

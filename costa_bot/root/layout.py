@@ -59,3 +59,8 @@ def is_under(path: str, *folders: str) -> bool:
 def steers(path: str) -> bool:
     """Whether a file at this path would change how the model thinks."""
     return place_of(path) is not None or is_under(path, CATALOG, AGENTS)
+
+
+def steers_in_any_scope(path: str) -> bool:
+    """As `steers`, counting the personal files in `~/.agents` too."""
+    return steers(path.removeprefix("~/"))

@@ -1,7 +1,7 @@
 """`Overlay`: edits held in memory until they become one `ChangeSet`."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from itertools import count
 from pathlib import Path
 
@@ -10,6 +10,9 @@ from costa_bot.root.changes import Change, ChangeSet
 from costa_bot.root.folder import MAX_FILE_BYTES, Root
 from costa_bot.root.text import appended, decode, encode
 
+MAX_NAME_BYTES = 255
+
+# Control codes, line breaks, marks that reorder text, and halves of an emoji.
 _UNFIT_FOR_A_NAME = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -46,10 +49,9 @@ class Overlay:
     def delete(self, path: str) -> None:
         self.write_bytes(path, None)
 
-    def free_name(self, stem: str, suffix: str = ".md") -> str:
-        """`stem.md`, else `stem-2.md` and so on."""
-        names = (f"{stem}{f'-{number}' if number > 1 else ''}{suffix}" for number in count(1))
-        return next(name for name in names if self.read_bytes(name) is None)
+    def free_name(self, stem: str) -> str:
+        """The first of `numbered_names` that no file has."""
+        return next(name for name in numbered_names(stem) if self.read_bytes(name) is None)
 
     def is_as_read(self, paths: Collection[str]) -> bool:
         """Whether it has looked at no other file, and each is on disk as it was first seen."""
@@ -63,9 +65,8 @@ class Overlay:
         return ChangeSet(tuple(each for each in found if each.before != each.after), subject)
 
     def _check_room_for(self, path: str) -> None:
-        if _UNFIT_FOR_A_NAME.search(path) or any(
-            len(part.encode()) > 255 for part in path.split("/")
-        ):
+        sizes = (len(name.encode()) for name in path.split("/"))
+        if _UNFIT_FOR_A_NAME.search(path) or max(sizes) > MAX_NAME_BYTES:
             raise CostaError(f"{path!r} cannot be a file's name. Choose a short, plain one.")
         file = self.root.locate(path)
         others = [other for other, data in self.pending.items() if data is not None]
@@ -73,3 +74,9 @@ class Overlay:
             raise CostaError(f"{path} is a folder. Name a file.")
         if any(map(Path.is_file, file.parents)) or any(path.startswith(f"{o}/") for o in others):
             raise CostaError(f"{path} has a file where its folder should be. Choose another path.")
+
+
+def numbered_names(stem: str, suffix: str = ".md") -> Iterator[str]:
+    """`stem.md`, then `stem-2.md` and so on without end."""
+    yield stem + suffix
+    yield from (f"{stem}-{number}{suffix}" for number in count(2))

@@ -128,7 +128,7 @@ def _contents(root: Root, path: str, status: os.stat_result) -> bytes:
     if not _is_searchable(path):
         raise CostaError(f"{path} is not a kind of file that COSTA reads.")
     data = root.read_bytes(path) or b""
-    if front_matter.marks_private(data.decode("utf-8-sig", errors="replace")):
+    if front_matter.bytes_mark_private(data):
         raise CostaError(f"{path} is marked private.")
     return data
 
@@ -136,5 +136,5 @@ def _contents(root: Root, path: str, status: os.stat_result) -> bytes:
 def _is_searchable(path: str) -> bool:
     """The catalog has endings of its own, such as .mdc and agent.json."""
     return is_readable(path) or (
-        layout.steers(path.removeprefix("~/")) and path.endswith((".mdc", ".json", ".cursorrules"))
+        layout.steers_in_any_scope(path) and path.endswith((".mdc", ".json", ".cursorrules"))
     )

@@ -51,7 +51,7 @@ class Confidences:
     def is_one_on_one(self, path: str) -> bool:
         if layout.is_under(path, self._folder) or ONE_ON_ONE.search(without_dates(path)):
             # A rule on how to run 1-on-1s is nobody's.
-            return not layout.steers(path.removeprefix("~/")) or self.party_to(path) is not None
+            return not layout.steers_in_any_scope(path) or self.party_to(path) is not None
         signs = self._signs_in(path)
         # Zoom names every recording alike, so only its two voices tell.
         return signs.says_so or (len(signs.speakers) == 2 and bool(self._speaking(signs)))

@@ -8,12 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from itertools import count
 from pathlib import PurePosixPath
 
 from costa_bot.errors import CostaError
 from costa_bot.root import front_matter, layout
-from costa_bot.root.overlay import Overlay
+from costa_bot.root.overlay import Overlay, numbered_names
 from costa_bot.root.text import decode, slug
 from costa_bot.sources import calendar, formats
 from costa_bot.sources.formats import linkedin, transcripts, vtt
@@ -67,7 +66,7 @@ class Intake:
             return [self._keep(LINKEDIN, *table) for table in linkedin.unpack(data, name)]
         text = _checked_text(name, data)
         if transcript := _transcript(name, data, text):
-            private = suffix != ".docx" and front_matter.marks_private(decode(data, name))
+            private = suffix != ".docx" and front_matter.bytes_mark_private(data)
             return [self._note(MeetingNote(transcript, name), private)]
         if suffix == ".ics":
             calendar.check(data, name)
@@ -103,7 +102,7 @@ class Intake:
     def _put(self, folder: str, stem: str, suffix: str, data: bytes) -> str:
         # Some file systems cannot tell Plan.md from plan.md.
         taken = {path.casefold() for path in (*self._overlay.pending, *self._root.walk(folder))}
-        names = (f"{folder}/{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
+        names = numbered_names(f"{folder}/{stem}", suffix)
         path = next(name for name in names if name.casefold() not in taken and self._is_free(name))
         real = self._root.resolve(path)
         if real is None or any(map(layout.steers, (path, real, *self._root.other_names(real)))):

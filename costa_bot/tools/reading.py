@@ -48,7 +48,7 @@ class ReadFile(Tool):
         else:
             shown, rest = self._piece(workspace, path, first, lines[first - 1])
         last = first + max(len(fitting), 1) - 1
-        may_steer = workspace.catalog.trusted and layout.steers(path.removeprefix("~/"))
+        may_steer = workspace.catalog.trusted and layout.steers_in_any_scope(path)
         result = fence(
             "knowledge" if may_steer else "file",
             shown.replace("\r\n", "\n").removesuffix("\n"),

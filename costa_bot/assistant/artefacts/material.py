@@ -31,7 +31,7 @@ def note_part(view: View, path: str, limit: int) -> Part:
         text = (note_text(view, path) or "").strip()
     except CostaError as error:
         return Part(fence("record", str(error)))
-    return text_part(path, text, limit, "") if text else Part("")
+    return text_part(path, text, limit) if text else Part("")
 
 
 def one_on_one_part(note: OneOnOne, person: Person, limit: int) -> Part:

@@ -4,13 +4,13 @@ import hashlib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count, takewhile
+from itertools import pairwise
 
 from costa_bot.assembly.prompt import Prompt
 from costa_bot.assistant.outcome import Outcome
 from costa_bot.assistant.run import Run, agents_line, why_action
 from costa_bot.root import front_matter, layout
-from costa_bot.root.overlay import Overlay
+from costa_bot.root.overlay import Overlay, numbered_names
 
 
 @dataclass(frozen=True)
@@ -50,12 +50,13 @@ class Shelf:
 
     def _newest(self) -> tuple[str, front_matter.Page | None]:
         root = self.run.root
-        later = (f"{self.stem}-{number}.md" for number in count(2))
-        path = [f"{self.stem}.md", *takewhile(lambda name: root.locate(name).exists(), later)][-1]
+        names = pairwise(numbered_names(self.stem))
+        path = next(name for name, following in names if not root.locate(following).exists())
         text = root.read(path)
+        if text is None:
+            return path, None
         # A private one must not come back as part of the conversation.
-        shown = text is not None and self.run.view.shows(path)
-        return path, None if text is None else front_matter.parse(text if shown else "")
+        return path, front_matter.parse(text if self.run.view.shows(path) else "")
 
     def _inputs(self, prompt: Prompt, read: Sequence[str]) -> str:
         """The clock is left out, and the files that the model chose to read are in."""
