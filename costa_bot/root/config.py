@@ -1,11 +1,6 @@
 """costa.toml: the settings that travel with the root."""
 
-import os
-import re
-import tomllib
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
 from zoneinfo import ZoneInfo
 
 from pydantic import (
@@ -13,13 +8,10 @@ from pydantic import (
     ConfigDict,
     Field,
     NonNegativeFloat,
-    ValidationError,
     model_validator,
 )
 from tzlocal import get_localzone
 
-from costa_bot.errors import CostaError
-from costa_bot.root import private_patterns
 from costa_bot.root.config_values import (
     DAYS,
     Addresses,
@@ -30,13 +22,9 @@ from costa_bot.root.config_values import (
     TimeOfDay,
     TimeZone,
 )
-from costa_bot.root.text import decode, literal, one_line
 
 CONFIG_FILE = "costa.toml"
 FORMAT = 1
-
-# What a file system that minds case, or an editor that adds an ending, makes of the name.
-_MISNAMED = ("Costa.toml", "COSTA.toml", "COSTA.TOML", "costa.TOML", "costa.toml.txt")
 
 
 def plain_key(key: str) -> str:
@@ -127,83 +115,3 @@ class Config(Table):
     @property
     def zone(self) -> ZoneInfo:
         return self.timezone or get_localzone()
-
-
-def load_config(root: Path) -> Config:
-    """A file that cannot be read stops the request: it may name private folders."""
-    config = _as_written(root)
-    private = private_patterns.as_meant(config.private, root.resolve())
-    return config.model_copy(update={"private": private})
-
-
-def private_warnings(root: Path) -> list[str]:
-    """It looks at every name in the root, so it is for `init` and `doctor`, not for a request."""
-    return [
-        f"`private` has `{pattern}`, which matches no file and hides nothing. Check its spelling."
-        for pattern in private_patterns.unmatched(_as_written(root).private, root.resolve())
-    ]
-
-
-def _as_written(root: Path) -> Config:
-    file = root / CONFIG_FILE
-    if not os.path.lexists(file):
-        if other := next((name for name in _MISNAMED if (root / name).exists()), None):
-            raise CostaError(f"{other} is not read under that name. Rename it to {CONFIG_FILE}.")
-        return Config()
-    try:
-        return parse_config(decode(file.read_bytes(), CONFIG_FILE))
-    except OSError as error:
-        raise CostaError(f"{CONFIG_FILE} cannot be read: {error.strerror}.") from None
-
-
-def parse_config(text: str) -> Config:
-    try:
-        table = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        remedy = _remedy(text, str(error))
-        raise CostaError(f"{CONFIG_FILE} is not valid TOML: {error}. {remedy}") from None
-    _check_format(table)
-    if stray := next(private_patterns.stray_keys(table), None):
-        raise CostaError(
-            f"{CONFIG_FILE} has `{stray}`, which hides nothing. To keep files from the model, "
-            'write private = ["folder/**"] above the first [table]. Otherwise remove it.'
-        )
-    try:
-        return Config.model_validate(table)
-    except ValidationError as error:
-        first = error.errors()[0]
-        key = ".".join(part for part in first["loc"] if isinstance(part, str)) or "a key"
-        fault = first["msg"].removeprefix("Value error, ")
-        if first["type"] == "model_type":
-            fault = f"write [{key}] on a line of its own, with its keys below"
-        raise CostaError(f"{CONFIG_FILE} has a bad value for {key}: {fault}.") from None
-
-
-def _check_format(table: dict[str, Any]) -> None:
-    """Before the rest, which a later format may spell in another way."""
-    version = next((str(table[key]) for key in table if plain_key(key) == "format"), "")
-    if re.fullmatch(r"\d+(\.\d+)?", version) and float(version) > FORMAT:
-        raise CostaError(
-            f"{CONFIG_FILE} has format {version}, and this COSTA reads format {FORMAT}. "
-            "Upgrade COSTA."
-        )
-
-
-def _remedy(text: str, complaint: str) -> str:
-    """The parser says where it stopped, but not what a word processor did there."""
-    number = re.search(r"at line (\d+)", complaint)
-    line = text.split("\n")[int(number[1]) - 1] if number else text.rstrip().rpartition("\n")[2]
-    causes = {
-        r"[\u2018\u2019\u201c-\u201e]": 'It has curly quotes. Type straight ones (")',
-        r"[\xa0\u200b\u202f\u3000\ufeff]": "It has an invisible or non-breaking space. Retype it",
-        r"^```": "It has a markdown code fence. Remove the lines of backticks",
-        r"\r.": "Its lines end in a bare carriage return. Save it with Unix or Windows line ends",
-        r"\\": "It has a backslash. Write paths with /",
-        r"^\s*[\w-]+\s*:": "Write = after the key, not a colon",
-        r"=\s*(True|False|TRUE|FALSE)\b": "Write true and false in lower case",
-        r"=\s*\d+,\d": "Write the number with a decimal point and no comma",
-        r"=[\s\[]*[^\s\[\"'][^\"']*$": "Put text and times in double quotes",
-    }
-    shown = line[:200].partition("#")[0]
-    cause = next((say for sign, say in causes.items() if re.search(sign, shown)), "Fix that line")
-    return f"{cause}: {literal(one_line(line, 80))}"

@@ -11,7 +11,8 @@ from typing import Any, Self, TypeVar
 
 from costa_bot.errors import CostaError
 from costa_bot.root import front_matter
-from costa_bot.root.config import CONFIG_FILE, Config, load_config
+from costa_bot.root.config import CONFIG_FILE, Config
+from costa_bot.root.config_loading import load_config
 from costa_bot.root.globs import escape, matcher, split_fixed
 from costa_bot.root.layout import PERSONAL, TASKS
 from costa_bot.root.stamps import ByStamp

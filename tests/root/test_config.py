@@ -3,7 +3,7 @@ from datetime import time
 import pytest
 
 from costa_bot.errors import CostaError
-from costa_bot.root.config import load_config, parse_config, private_warnings
+from costa_bot.root.config_loading import load_config, parse_config, private_warnings
 from costa_bot.root.folder import Root
 from costa_bot.root.view import View
 

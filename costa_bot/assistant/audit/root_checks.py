@@ -7,7 +7,8 @@ from costa_bot.assistant.run import Run
 from costa_bot.errors import CostaError
 from costa_bot.git_sync import proposals, status
 from costa_bot.root import layout
-from costa_bot.root.config import CONFIG_FILE, Folders, private_warnings
+from costa_bot.root.config import CONFIG_FILE, Folders
+from costa_bot.root.config_loading import private_warnings
 from costa_bot.root.text import count
 from costa_bot.search.index import SearchIndex
 from costa_bot.settings import SETTINGS_FILE

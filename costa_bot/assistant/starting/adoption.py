@@ -14,8 +14,9 @@ from costa_bot.agents.selection import BUDGET, select
 from costa_bot.assistant.starting.folder_guesses import Guess, guess_folders
 from costa_bot.git_sync.repository import Repository
 from costa_bot.root import layout
-from costa_bot.root.config import CONFIG_FILE, private_warnings
+from costa_bot.root.config import CONFIG_FILE
 from costa_bot.root.config_edits import set_disabled, set_folders
+from costa_bot.root.config_loading import private_warnings
 from costa_bot.root.folder import Root
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.view import View
