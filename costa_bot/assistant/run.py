@@ -18,7 +18,7 @@ from costa_bot.assistant.spending import Spend, reaches, status_after, total
 from costa_bot.assistant.written import Written, write
 from costa_bot.errors import CostaError, StoppedError, UsageError
 from costa_bot.events import OnEvent
-from costa_bot.git_sync.repository import Repository
+from costa_bot.git_sync.repository import Repository, SecretError
 from costa_bot.loop.model import ModelError
 from costa_bot.root.changes import ChangeSet
 from costa_bot.root.folder import Root
@@ -105,12 +105,9 @@ class Run:
             raise StoppedError
         for change in changes.changes:
             # The file as it is now would be committed too, as the owner's.
-            if name := self.services.redactor.setting_in(
-                (change.before or b"") + (change.after or b"")
-            ):
-                raise CostaError(
-                    f"{change.path} holds your {name}, so COSTA will not commit it. Take that out."
-                )
+            both = (change.before or b"") + (change.after or b"")
+            if setting := self.services.redactor.setting_in(both):
+                raise SecretError(change.path, setting)
         if changes.changes or replacing:
             self.written = write(self.repository, changes, self.id, for_review, replacing)
 

@@ -49,10 +49,9 @@ def read_log(repository: Repository, *args: str) -> list[Commit]:
 
 
 def content_at(repository: Repository, commit: str, path: str) -> bytes | None:
-    name = f"{commit}:{repository.prefix}{path}"
-    if repository.ask("cat-file", "-t", name) != "blob":
-        return None
-    return repository.run("cat-file", "--filters", name)
+    """None where the commit has no such file."""
+    is_a_file = repository.ask("cat-file", "-t", f"{commit}:{repository.prefix}{path}") == "blob"
+    return repository.file_at(commit, path) if is_a_file else None
 
 
 def tree_with(repository: Repository, start: str | None, files: Mapping[str, bytes | None]) -> str:
@@ -71,19 +70,15 @@ def tree_with(repository: Repository, start: str | None, files: Mapping[str, byt
 
 
 def changes_between(repository: Repository, old: str, new: str) -> tuple[Change, ...]:
-    """With the bytes that a checkout would give, line ends and filters applied."""
-
-    def content(commit: str, path: str) -> bytes:
-        return repository.run("cat-file", "--filters", f"{commit}:{repository.prefix}{path}")
-
+    """The root's files that differ between two commits."""
     found = repository.names(
         "diff-tree", "-r", "-z", "--no-renames", "--name-status", "--relative", old, new
     )
     return tuple(
         Change(
             path,
-            None if status == "A" else content(old, path),
-            None if status == "D" else content(new, path),
+            None if status == "A" else repository.file_at(old, path),
+            None if status == "D" else repository.file_at(new, path),
         )
         for status, path in zip(found[::2], found[1::2], strict=True)
     )

@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from costa_bot.errors import CostaError
 from costa_bot.git_sync import commits
-from costa_bot.git_sync.repository import GitError, Repository
+from costa_bot.git_sync.process import WITH_PATTERNS, GitError
+from costa_bot.git_sync.repository import Repository, SecretError
 from costa_bot.root.changes import ChangeSet
 from costa_bot.root.text import count
 
@@ -67,10 +68,8 @@ def _refuse_secrets(repository: Repository, paths: Sequence[str]) -> None:
     """Undo and Approve commit hand edits too, which no run has looked at."""
     for path in paths:
         file = repository.root / path
-        if file.is_file() and (name := repository.secret_in(file.read_bytes())):
-            raise CostaError(
-                f"{path} holds your {name}, so COSTA will not commit it. Take that out."
-            )
+        if file.is_file() and (setting := repository.secret_in(file.read_bytes())):
+            raise SecretError(path, setting)
 
 
 def _commit_once(
@@ -88,8 +87,7 @@ def _commit_once(
             *("commit", "--quiet", "--only", "--cleanup=whitespace", "--file=-", "--"),
             *(f":(literal){path}" for path in status),
             stdin=message.encode(errors="replace"),
-            # Hooks inherit this, and a secret scanner's `*.md` must stay a pattern.
-            env={**identity, "GIT_LITERAL_PATHSPECS": "0"},
+            env={**identity, **WITH_PATTERNS},
         )
     except GitError:
         # A post-commit hook can run out of time with the commit already made.

@@ -7,11 +7,13 @@ from collections.abc import Iterable
 from costa_bot.errors import CostaError
 from costa_bot.git_sync import commits, status
 from costa_bot.git_sync.merge import ConflictError, rebase
+from costa_bot.git_sync.process import WITH_PATTERNS
 from costa_bot.git_sync.repository import AS_COSTA, Repository
 from costa_bot.root.changes import Change, ChangeSet
 from costa_bot.root.layout import TEXT_SUFFIXES
 
-_BASE, _OURS, _THEIRS = "123"
+# The stage numbers of a conflicted file's three versions.
+_BASE, _OURS, _THEIRS = "1", "2", "3"
 
 
 class BlockedError(CostaError):
@@ -43,7 +45,7 @@ def integrate(repository: Repository, theirs: str, source: str, run: str) -> lis
         )
     # Left to its defaults or the owner's settings, git would overwrite ignored files, or stash.
     careful = ("--ff-only", "--no-overwrite-ignore", "--no-autostash", "--no-squash")
-    repository.run("merge", "--quiet", *careful, target, env={"GIT_LITERAL_PATHSPECS": "0"})
+    repository.run("merge", "--quiet", *careful, target, env=WITH_PATTERNS)
     return changed
 
 
@@ -54,7 +56,7 @@ def _merged_tree(repository: Repository, head: str, theirs: str, source: str) ->
             "`costa trust`, or give this one an empty remote."
         )
     args = ("merge-tree", "--write-tree", "-z", "--no-messages", head, theirs)
-    failed, output, _ = repository.attempt(args, b"", {})
+    failed, output, _ = repository.attempt(*args)
     if not output:
         raise CostaError(
             f"git could not merge {source}, which needs git 2.38 or later. "

@@ -28,7 +28,7 @@ class ConflictError(CostaError):
 class _Edit:
     start: int
     end: int
-    words: tuple[bytes, ...]
+    bare: tuple[bytes, ...]
     lines: tuple[bytes, ...] = field(compare=False)
 
 
@@ -57,8 +57,8 @@ def rebase(change: Change, current: bytes | None, *, insist: bool = False) -> Ch
         return Change(path, current, current)
     theirs, ours = _lines(current), _lines(after)
     if _line_end(after) != _line_end(current):
-        ours = [word + _line_end(current) for word in _words(ours)]
-    base = _shared_start(path, theirs, ours) if before is None else _words(_lines(before))
+        ours = [line + _line_end(current) for line in _bare(ours)]
+    base = _shared_start(path, theirs, ours) if before is None else _bare(_lines(before))
     merged = _merge(path, base, theirs, ours, insist)
     if merged == theirs:
         return Change(path, current, current)
@@ -73,7 +73,7 @@ def same_text(one: bytes | None, other: bytes | None) -> bool:
     """Editors and git's autocrlf change line ends without being asked, so those do not count."""
     if one is None or other is None:
         return one is other
-    return _words(_lines(one)) == _words(_lines(other))
+    return _bare(_lines(one)) == _bare(_lines(other))
 
 
 def _merge(
@@ -107,18 +107,18 @@ def _merge(
 
 def _shared_start(path: str, theirs: list[bytes], ours: list[bytes]) -> list[bytes]:
     """Both sides made the file. That merges only if it is one list, such as a day's journal."""
-    shared = _common(_words(theirs), _words(ours))
+    shared = _common_start(_bare(theirs), _bare(ours))
     if not all(map(_LIST_LINE.match, ours[shared:])):
         raise ConflictError(path, "created")
-    return _words(ours[:shared])
+    return _bare(ours[:shared])
 
 
 def _edits(base: list[bytes], lines: list[bytes]) -> list[_Edit]:
-    words = _words(lines)
+    bare = _bare(lines)
     # The matcher is quadratic at worst, so it sees only the stretch that differs.
-    head = _common(base, words)
-    tail = _common(base[head:][::-1], words[head:][::-1])
-    matcher = SequenceMatcher(None, base[head : len(base) - tail], words[head : len(words) - tail])
+    head = _common_start(base, bare)
+    tail = _common_start(base[head:][::-1], bare[head:][::-1])
+    matcher = SequenceMatcher(None, base[head : len(base) - tail], bare[head : len(bare) - tail])
     edits = []
     for kind, *bounds in matcher.get_opcodes():
         start, end, first, last = (head + bound for bound in bounds)
@@ -126,7 +126,7 @@ def _edits(base: list[bytes], lines: list[bytes]) -> list[_Edit]:
             # Line by line, so that a line which the other side put among them survives.
             edits += [_Edit(number, number + 1, (), ()) for number in range(start, end)]
         elif kind != "equal":
-            edits.append(_Edit(start, end, tuple(words[first:last]), tuple(lines[first:last])))
+            edits.append(_Edit(start, end, tuple(bare[first:last]), tuple(lines[first:last])))
     return edits
 
 
@@ -134,12 +134,12 @@ def _line_by_line(edit: _Edit, base: list[bytes]) -> list[_Edit]:
     """The same edit, in parts that each add lines or else reword or delete one."""
 
     def part(start: int, end: int, first: int, last: int) -> _Edit:
-        return _Edit(start, end, edit.words[first:last], edit.lines[first:last])
+        return _Edit(start, end, edit.bare[first:last], edit.lines[first:last])
 
     parts, taken = [], 0
     for number in range(edit.start, edit.end):
-        found = _most_alike(base[number], edit.words[taken : taken + _NEARBY])
-        if found is None and edit.end - number == len(edit.words) - taken:
+        found = _most_alike(base[number], edit.bare[taken : taken + _NEARBY])
+        if found is None and edit.end - number == len(edit.bare) - taken:
             found = 0
         if found is None:
             parts.append(_Edit(number, number + 1, (), ()))
@@ -147,8 +147,8 @@ def _line_by_line(edit: _Edit, base: list[bytes]) -> list[_Edit]:
         found += taken
         parts += [part(number, number, taken, found), part(number, number + 1, found, found + 1)]
         taken = found + 1
-    parts.append(part(edit.end, edit.end, taken, len(edit.words)))
-    return [each for each in parts if each.words or each.start < each.end]
+    parts.append(part(edit.end, edit.end, taken, len(edit.bare)))
+    return [each for each in parts if each.bare or each.start < each.end]
 
 
 def _most_alike(line: bytes, others: tuple[bytes, ...]) -> int | None:
@@ -163,7 +163,7 @@ def _likeness(one: bytes, other: bytes) -> float:
     return max(ratio, _ALIKE) if short.strip() and long.startswith(short) else ratio
 
 
-def _common(one: list[bytes], other: list[bytes]) -> int:
+def _common_start(one: list[bytes], other: list[bytes]) -> int:
     pairs = enumerate(zip(one, other, strict=False))
     return next((number for number, (a, b) in pairs if a != b), min(len(one), len(other)))
 
@@ -176,7 +176,7 @@ def _lines(data: bytes) -> list[bytes]:
     return data.splitlines(keepends=True)
 
 
-def _words(lines: list[bytes]) -> list[bytes]:
+def _bare(lines: list[bytes]) -> list[bytes]:
     return [line.rstrip(b"\r\n") for line in lines]
 
 

@@ -7,7 +7,7 @@ from costa_bot.errors import CostaError
 from costa_bot.git_sync import commits, verdicts
 from costa_bot.git_sync.apply import Applied, apply, on_disk
 from costa_bot.git_sync.merge import ConflictError, overriding, rebase
-from costa_bot.git_sync.repository import AS_COSTA, BRANCHES, Repository, unwritable
+from costa_bot.git_sync.repository import AS_COSTA, BRANCHES, PROPOSAL_REFS, Repository, unwritable
 from costa_bot.git_sync.verdicts import Verdict
 from costa_bot.root.changes import Change, ChangeSet
 from costa_bot.root.text import literal, one_line
@@ -47,13 +47,13 @@ def park(repository: Repository, changes: ChangeSet, run: str) -> Proposal:
         raise unwritable(error) from None
     if commit == base:
         return Proposal(run, commit, ChangeSet(()))
-    repository.run("update-ref", f"refs/heads/{BRANCHES}{run}", commit)
+    repository.run("update-ref", f"{PROPOSAL_REFS}{run}", commit)
     return Proposal(run, commit, ChangeSet(ours, message.partition("\n")[0]))
 
 
 def branches(repository: Repository) -> dict[str, str]:
     """Each proposal's commit by its id, waiting or not."""
-    return repository.refs(f"refs/heads/{BRANCHES}")
+    return repository.refs(PROPOSAL_REFS)
 
 
 def waiting(repository: Repository) -> list[Proposal]:
@@ -119,7 +119,7 @@ def reject(repository: Repository, proposal: Proposal, note: str = "") -> None:
 
 def close(repository: Repository, name: str, verdict: Verdict) -> None:
     verdicts.keep(repository, name, verdict)
-    repository.run("update-ref", "-d", f"refs/heads/{BRANCHES}{name}")
+    repository.run("update-ref", "-d", f"{PROPOSAL_REFS}{name}")
 
 
 def _fate(repository: Repository, name: str) -> str:

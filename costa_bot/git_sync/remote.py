@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from costa_bot.errors import CostaError
 from costa_bot.git_sync import verdicts
-from costa_bot.git_sync.repository import GitError, Repository
+from costa_bot.git_sync.process import WITH_PATTERNS, GitError
+from costa_bot.git_sync.repository import Repository
 from costa_bot.root.text import one_line
 
 # git has no terminal here, but each of these could still open a window and wait for a password.
@@ -46,9 +47,8 @@ class Remote:
 
     def _call(self, command: str, options: Sequence[str], refspecs: Sequence[str]) -> None:
         args = (command, "--quiet", "--recurse-submodules=no", *options, "--", self.name, *refspecs)
-        # A pre-push hook inherits this, and its `*.md` must stay a pattern.
-        env = {**_UNATTENDED, "GIT_LITERAL_PATHSPECS": "0"}
-        status, output, complaint = self.repository.attempt(args, b"", env)
+        env = {**_UNATTENDED, **WITH_PATTERNS}
+        status, output, complaint = self.repository.attempt(*args, env=env)
         if status == 0:
             return
         said = without_credentials((output + complaint).decode(errors="replace"))

@@ -1,25 +1,18 @@
-"""Running git in the root, which may be a subfolder of a repository or a worktree."""
+"""`Repository`: git as seen from the root, which may be a subfolder or a worktree."""
 
 import os
-import shutil
-import signal
-import subprocess
-import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO, cast
 
 from filelock import FileLock, Timeout
 
 from costa_bot.errors import CostaError
+from costa_bot.git_sync.process import COMMAND_SECONDS, WITH_PATTERNS, Exit, GitError, run_git
 from costa_bot.root.text import one_line
 
-# Hooks count towards this.
-COMMAND_SECONDS = 30.0
-NETWORK_SECONDS = 120.0
 # Editors' git plug-ins hold index.lock for a moment.
 INDEX_LOCK_SECONDS = 3.0
 
@@ -31,29 +24,9 @@ AS_COSTA = {
     "GIT_COMMITTER_EMAIL": COSTA_EMAIL,
 }
 
-_ENVIRONMENT = {
-    # Otherwise a note named Q*.md would commit the owner's other edits.
-    "GIT_LITERAL_PATHSPECS": "1",
-    "GIT_OPTIONAL_LOCKS": "0",
-    "GIT_TERMINAL_PROMPT": "0",
-}
-# Set when COSTA is itself run by a hook, and then they name some other repository or commit.
-_NOT_INHERITED = (
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_INDEX_FILE",
-    "GIT_COMMON_DIR",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_AUTHOR_DATE",
-)
-_OPTIONS = (
-    "commit.gpgsign=false",
-    "core.quotepath=false",
-    "log.showSignature=false",
-    "log.follow=false",
-    "i18n.logOutputEncoding=UTF-8",
-)
+
 BRANCHES = "costa/proposal/"
+PROPOSAL_REFS = f"refs/heads/{BRANCHES}"
 
 _UNFINISHED = {
     "rebase-merge": "rebase",
@@ -64,12 +37,15 @@ _UNFINISHED = {
 }
 
 
-class GitError(CostaError):
-    """Git refused, in its own words."""
-
-
 class BusyError(GitError):
     """The same command may work later."""
+
+
+class SecretError(CostaError):
+    def __init__(self, path: str, setting: str) -> None:
+        super().__init__(
+            f"{path} holds your {setting}, so COSTA will not commit it. Take that out."
+        )
 
 
 class Repository:
@@ -85,7 +61,7 @@ class Repository:
     def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
         deadline = time.monotonic() + INDEX_LOCK_SECONDS
         while True:
-            status, output, complaint = self.attempt(args, stdin, env or {})
+            status, output, complaint = self.attempt(*args, stdin=stdin, env=env)
             if status == 0:
                 return output
             if b"index.lock" not in complaint:
@@ -131,10 +107,13 @@ class Repository:
     def contains(self, commit: str, earlier: str) -> bool:
         return self.ask("merge-base", "--is-ancestor", earlier, commit) is not None
 
+    def file_at(self, commit: str, path: str) -> bytes:
+        """The bytes that a checkout would give, with line ends and filters applied."""
+        return self.run("cat-file", "--filters", f"{commit}:{self.prefix}{path}")
+
     def is_ignored(self, path: str) -> bool:
         # check-ignore rejects literal pathspecs. It expands no patterns, and ./ disarms a colon.
-        env = {"GIT_LITERAL_PATHSPECS": "0"}
-        return self.ask("check-ignore", "--quiet", "--", f"./{path}", env=env) is not None
+        return self.ask("check-ignore", "--quiet", "--", f"./{path}", env=WITH_PATTERNS) is not None
 
     def obstacle(self) -> str | None:
         """Why a commit made now would disappear later, if it would."""
@@ -143,7 +122,7 @@ class Repository:
                 return f"A git {operation} is under way in the root. Finish or abort it."
         if (branch := self.ask("symbolic-ref", "--quiet", "HEAD")) is None:
             return "The root's HEAD is detached. Switch to a branch."
-        if branch.startswith(f"refs/heads/{BRANCHES}"):
+        if branch.startswith(PROPOSAL_REFS):
             return "A proposal's branch is checked out in the root. Switch back to your own."
         return None
 
@@ -186,65 +165,12 @@ class Repository:
         with held:
             yield
 
-    def attempt(
-        self, args: tuple[str, ...], stdin: bytes, env: Mapping[str, str]
-    ) -> tuple[int, bytes, bytes]:
-        """The exit status, output and complaint, for callers that judge those themselves."""
-        if shutil.which("git") is None:
-            raise CostaError("git is not installed, or not on PATH. Install it.")
-        from git import Git  # Slow to import, and many verbs never run git.
-
-        command = ["git", *(word for option in _OPTIONS for word in ("-c", option)), *args]
-        if unset := [name for name in _NOT_INHERITED if name in os.environ and name not in env]:
-            # GitPython can add to the environment, but not take from it.
-            command = ["env", *(word for name in unset for word in ("-u", name)), *command]
-        with _as_file(stdin) as source:
-            # In its own session, so that Ctrl-C cannot cut it short and a time-out ends its hooks.
-            running = Git(self.root).execute(
-                command,
-                as_process=True,
-                istream=source,
-                env={**_ENVIRONMENT, **env},
-                start_new_session=True,
-            )
-        return _wait_for(cast("subprocess.Popen[bytes]", running.proc), args[0])
+    def attempt(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> Exit:
+        """Runs git once, for callers that judge the status themselves."""
+        return run_git(self.root, args, stdin, env or {})
 
 
 def unwritable(error: OSError) -> CostaError:
     return CostaError(
         f"The root cannot be written to: {error.strerror}. Check its free space and permissions."
     )
-
-
-@contextmanager
-def _as_file(data: bytes) -> Iterator[BinaryIO | None]:
-    """`communicate` stops feeding a pipe after its first time-out, so input comes from a file."""
-    if not data:
-        yield None
-        return
-    with tempfile.TemporaryFile() as file:
-        file.write(data)
-        file.seek(0)
-        yield file
-
-
-def _wait_for(process: "subprocess.Popen[bytes]", name: str) -> tuple[int, bytes, bytes]:
-    seconds, suspect = COMMAND_SECONDS, "your git hooks"
-    if name in ("fetch", "push"):
-        seconds, suspect = NETWORK_SECONDS, "the connection, and that git needs no password"
-    deadline = time.monotonic() + seconds
-    while (status := process.poll()) is not None or time.monotonic() < deadline:
-        try:
-            output, complaint = process.communicate(timeout=0.2)
-        except subprocess.TimeoutExpired as partial:
-            # git has gone, and something that a hook left running holds its pipes.
-            if status is not None:
-                return status, partial.stdout or b"", partial.stderr or b""
-        else:
-            return process.returncode, output, complaint
-    # Asked first, git removes its own lock files. A hook may not listen.
-    for how in (signal.SIGTERM, signal.SIGKILL):
-        with suppress(ProcessLookupError, PermissionError, subprocess.TimeoutExpired):
-            os.killpg(process.pid, how)
-            process.wait(timeout=2)
-    raise GitError(f"git {name} took over {seconds:.0f} seconds. Check {suspect}.")

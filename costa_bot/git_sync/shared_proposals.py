@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from costa_bot.git_sync import proposals, verdicts
 from costa_bot.git_sync.remote import Remote
-from costa_bot.git_sync.repository import BRANCHES
+from costa_bot.git_sync.repository import BRANCHES, PROPOSAL_REFS
 from costa_bot.git_sync.verdicts import Verdict
 
 _DELETED = "Its branch was deleted."
@@ -55,7 +55,7 @@ def reconcile(remote: Remote, exchange: Exchange, remote_is_new: bool) -> None:
         _note_shared(remote, name, None)
         if other:
             exchange.decided[name] = verdict
-            exchange.refspecs.append(f":refs/heads/{BRANCHES}{name}")
+            exchange.refspecs.append(f":{PROPOSAL_REFS}{name}")
         if other and name not in theirs:
             exchange.refspecs.append(verdicts.ref(name, verdict.kind))
 
@@ -72,12 +72,12 @@ def _share(
     repository = remote.repository
     if other and (mine is None or repository.contains(other, mine)):
         if mine != other:
-            repository.run("update-ref", f"refs/heads/{BRANCHES}{name}", other, mine or "")
+            repository.run("update-ref", f"{PROPOSAL_REFS}{name}", other, mine or "")
             exchange.arrived.append(name)
         _note_shared(remote, name, other)
     elif mine and (other is None or repository.contains(mine, other)):
         exchange.outgoing[name] = mine
-        exchange.refspecs.append(f"{mine}:refs/heads/{BRANCHES}{name}")
+        exchange.refspecs.append(f"{mine}:{PROPOSAL_REFS}{name}")
     else:
         exchange.diverged.append(name)
 

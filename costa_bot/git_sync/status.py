@@ -2,7 +2,8 @@
 
 from datetime import date, datetime
 
-from costa_bot.git_sync.repository import GitError, Repository
+from costa_bot.git_sync.process import GitError
+from costa_bot.git_sync.repository import Repository
 
 
 def uncommitted(repository: Repository, path: str = ".") -> list[str]:
@@ -30,7 +31,7 @@ def changed_between(repository: Repository, start: datetime, end: datetime) -> s
     return {name.lstrip("\n") for name in names}
 
 
-def content_at(
+def as_committed_by(
     repository: Repository, path: str, moment: datetime
 ) -> tuple[datetime, bytes] | None:
     """A file as it was last committed before a moment, else as first committed, and when."""
@@ -41,7 +42,7 @@ def content_at(
         return None
     commit, at = found.splitlines()[-1].split()
     try:
-        content = repository.run("cat-file", "--filters", f"{commit}:{repository.prefix}{path}")
+        content = repository.file_at(commit, path)
     except GitError:
         return None  # That commit deleted it.
     return datetime.fromisoformat(at), content

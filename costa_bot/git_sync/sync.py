@@ -9,8 +9,9 @@ from costa_bot.errors import CostaError
 from costa_bot.git_sync import index, shared_proposals
 from costa_bot.git_sync.apply import settle
 from costa_bot.git_sync.integration import integrate
+from costa_bot.git_sync.process import GitError
 from costa_bot.git_sync.remote import Remote
-from costa_bot.git_sync.repository import GitError, Repository
+from costa_bot.git_sync.repository import Repository
 from costa_bot.git_sync.shared_proposals import Exchange
 
 ROUNDS = 3

@@ -77,7 +77,7 @@ def test_a_broken_signer_stops_nothing(root, writer):
 
 @pytest.mark.parametrize(("hook", "text"), [("pre-commit", BEFORE), ("post-commit", AFTER)])
 def test_a_slow_hook_leaves_files_and_history_agreeing(root, writer, monkeypatch, hook, text):
-    monkeypatch.setattr(repository, "COMMAND_SECONDS", 1)
+    monkeypatch.setattr("costa_bot.git_sync.process.COMMAND_SECONDS", 1)
     root.hook(hook, "trap '' TERM; sleep 60")
     written = writer.add("a.md")
     assert (root.read("a.md"), root.status) == (text, "")

@@ -280,5 +280,5 @@ async def test_an_amendment_travels_and_two_rival_ones_overwrite_nothing(a, b, h
 async def test_a_push_that_never_ends_is_ended(a, monkeypatch):
     a.hook("pre-push", "sleep 60")
     a.write("new.md", "text\n")
-    monkeypatch.setattr("costa_bot.git_sync.repository.NETWORK_SECONDS", 0.5)
+    monkeypatch.setattr("costa_bot.git_sync.process.NETWORK_SECONDS", 0.5)
     assert "Check the connection" in (await a.ask("!sync")).text

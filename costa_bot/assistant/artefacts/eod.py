@@ -61,7 +61,8 @@ def _ticked_by_hand(run: Run, tasks: list[Task], day: date) -> tuple[str, list[T
     undated = [task for task in tasks if not task.is_open and task.closed_on is None]
     if not (undated and run.trusted and day == run.today):
         return "", []
-    if (found := status.content_at(run.repository, run.root.tasks, _start_of(run, day))) is None:
+    found = status.as_committed_by(run.repository, run.root.tasks, _start_of(run, day))
+    if found is None:
         return "", []
     at, content = found
     earlier = parse_tasks(content.decode("utf-8-sig", errors="replace"), run.root.tasks)
