@@ -15,8 +15,8 @@ from costa_bot.sources.dates import without_dates
 from costa_bot.sources.formats import is_readable, vtt
 from costa_bot.sources.notes import date_of_name, newest_in
 from costa_bot.sources.people import People, Person, load_people
-from costa_bot.sources.people.meetings import dated_sections
 from costa_bot.sources.people.roster import ONE_ON_ONE
+from costa_bot.sources.running_files import dated_sections
 
 HEAD_CHARS = 32_000
 """Of a file, to tell what it is. A meeting that has only two voices so far is kept apart too."""

@@ -19,7 +19,7 @@ from costa_bot.sources.dates import date_in
 from costa_bot.sources.day_phrases import past_day_from
 from costa_bot.sources.notes import date_of_name, note_date
 from costa_bot.sources.people import Person, one_on_ones, standing_notes
-from costa_bot.sources.people.meetings import dated_sections, text_above
+from costa_bot.sources.running_files import dated_sections, text_above
 
 PERIOD = (
     Option("since", "DATE", "The first day. Default: six months before the last."),

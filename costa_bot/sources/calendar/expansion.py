@@ -14,9 +14,10 @@ from costa_bot.errors import CostaError
 from costa_bot.root.text import one_line
 from costa_bot.sources.calendar import rules
 from costa_bot.sources.calendar.events import Event, Expansion, Owner, Window, revision_key
-from costa_bot.sources.calendar.invitation import event_of, is_off, text_of, title_of
+from costa_bot.sources.calendar.invitation import event_of, is_off, title_of
 from costa_bot.sources.calendar.parsing import parse
-from costa_bot.sources.calendar.zones import listed, settle, zone_named
+from costa_bot.sources.calendar.properties import day_of, listed, text_of
+from costa_bot.sources.calendar.zones import settle, zone_named
 
 MAX_REPEATS_IN_ALL = 1_000_000
 MAX_OCCURRENCES = 50_000
@@ -100,8 +101,8 @@ def _days(series: _Series) -> Window:
     days = []
     try:
         for component in series.components:
-            start = rules.day_of(component["DTSTART"].dt)
-            end = rules.day_of(component["DTEND"].dt) if "DTEND" in component else start
+            start = day_of(component["DTSTART"].dt)
+            end = day_of(component["DTEND"].dt) if "DTEND" in component else start
             if "DURATION" in component:
                 end += component["DURATION"].dt
             days += [start, end]
@@ -153,5 +154,5 @@ def _occurrences(
 def _place(original: date, by_day: bool) -> str:
     """Outlook names a moved day by its midnight, and Google may name a moved time in UTC."""
     if by_day or not isinstance(original, datetime):
-        return rules.day_of(original).isoformat()
+        return day_of(original).isoformat()
     return f"{original.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"

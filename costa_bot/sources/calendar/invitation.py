@@ -8,18 +8,13 @@ from zoneinfo import ZoneInfo
 from costa_bot.root.text import one_line
 from costa_bot.sources.calendar import wording
 from costa_bot.sources.calendar.events import Attendee, Event, Owner
-from costa_bot.sources.calendar.rules import day_of
-from costa_bot.sources.calendar.zones import listed
+from costa_bot.sources.calendar.properties import day_of, listed, text_of
 
 MAX_ATTENDEES = 100
 
 _CALLED_OFF = re.compile(r"(?:cancell?ed(?: event)?|declined) ?: *", re.IGNORECASE)
 _NOT_PEOPLE = ("@resource.calendar.google.com", "@group.calendar.google.com")
 _SHOWN_AS = "X-MICROSOFT-CDO-BUSYSTATUS"
-
-
-def text_of(component: Any, key: str) -> str:
-    return str(next(iter(listed(component.get(key))), ""))
 
 
 def title_of(component: Any) -> str:

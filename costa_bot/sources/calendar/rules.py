@@ -9,16 +9,13 @@ from dateutil.rrule import rrulestr  # type: ignore[import-untyped]
 from icalendar import vRecur
 
 from costa_bot.errors import CostaError
+from costa_bot.sources.calendar.properties import day_of
 
 MAX_A_DAY = 24
 MAX_REPEATS = 20_000
 
 _PERIOD_DAYS = {"HOURLY": 1 / 24, "DAILY": 1, "WEEKLY": 7, "MONTHLY": 30, "YEARLY": 365}
 _TOO_OFTEN = f"it repeats more than {MAX_A_DAY} times a day. Make it repeat less often"
-
-
-def day_of(moment: date) -> date:
-    return moment.date() if isinstance(moment, datetime) else moment
 
 
 def last_start(rule: Any) -> date:

@@ -10,6 +10,7 @@ from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 
 from costa_bot.errors import CostaError
 from costa_bot.root.text import fold, one_line
+from costa_bot.sources.calendar.properties import listed
 
 _OFFSET = re.compile(r"\(?(?:utc|gmt) ?(?:([+-])(\d\d?)(?:[:.]?(\d\d))?)?\)?(?![a-z])")
 
@@ -52,11 +53,6 @@ def settle(event: Any, usual: tzinfo | None, owners: tzinfo) -> None:
     # A series written in UTC still follows the clock changes of its calendar.
     if usual and "RRULE" in event and "TZID" not in start.params and isinstance(start.dt, datetime):
         start.dt = start.dt.astimezone(usual)
-
-
-def listed(value: Any) -> list[Any]:
-    """A property that occurs once is not given as a list."""
-    return value if isinstance(value, list) else [] if value is None else [value]
 
 
 def _zoned(moment: Any, named: str | None, floating: tzinfo) -> Any:

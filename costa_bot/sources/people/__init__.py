@@ -1,9 +1,9 @@
 """The people whom the owner works with, and the notes of their 1-on-1s."""
 
+from costa_bot.sources.people.filing import file_note
 from costa_bot.sources.people.loading import load_people
 from costa_bot.sources.people.meetings import (
     OneOnOne,
-    file_note,
     last_one_on_one,
     one_on_ones,
     standing_notes,

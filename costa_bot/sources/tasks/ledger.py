@@ -14,7 +14,7 @@ from costa_bot.sources.checkboxes import Task, parse_tasks
 from costa_bot.sources.confidential import people_with_all_notes
 from costa_bot.sources.notes import date_of_name
 from costa_bot.sources.people import People, Person
-from costa_bot.sources.people.meetings import dated_sections
+from costa_bot.sources.running_files import dated_sections
 from costa_bot.sources.tasks.finding import matching
 
 _parsed = ByStamp[list[Task]]()

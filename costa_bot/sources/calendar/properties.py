@@ -1,0 +1,17 @@
+"""Reading the properties of icalendar's components, whose types vary with the file."""
+
+from datetime import date, datetime
+from typing import Any
+
+
+def listed(value: Any) -> list[Any]:
+    """A property that occurs once is not given as a list."""
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def text_of(component: Any, key: str) -> str:
+    return str(next(iter(listed(component.get(key))), ""))
+
+
+def day_of(moment: date) -> date:
+    return moment.date() if isinstance(moment, datetime) else moment
