@@ -35,7 +35,8 @@ def load_catalog(
         place = layout.place_of(path.removeprefix("~/"))
         if place is None:
             # Not an entry, but an agent.json alone makes an agent.
-            loaded += [path] if layout.is_under(path, layout.AGENTS) and view.shows(path) else []
+            if layout.is_under(path, layout.AGENTS) and view.shows(path):
+                loaded.append(path)
             continue
         try:
             text = _read(view, path, pending)
@@ -75,7 +76,8 @@ def _candidates(view: View) -> Iterator[str]:
 
 
 def _steering(paths: list[str]) -> list[str]:
-    # Cheap tests first: a new process sees every note in the archive here.
+    # Cheap tests first, as a new process sees every note in the archive here: a file at the top,
+    # one that may be in .agents/ or context/, or a folder's own AGENTS.md.
     likely = (p for p in paths if "/" not in p or p[0] in ".cC" or p[-9:].lower() == "agents.md")
     return [path for path in likely if layout.is_under(path, layout.CATALOG) or layout.steers(path)]
 

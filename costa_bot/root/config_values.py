@@ -21,6 +21,7 @@ _DAY_GROUPS = {
     "daily": DAYS,
     "everyday": DAYS,
 }
+# Hour, minutes and half of the day, as in 07:30, 7.30, 7h30, 0730 and 7 p.m.
 _TIME = re.compile(r"(\d\d?)(?:[:.h]?(\d\d)(?::00)?)? ?(?:([ap])\.? ?m\.?)?")
 # These two are real zones, but keep winter time all year.
 _NO_SUMMER_TIME = {"est": "America/New_York", "mst": "America/Denver"}

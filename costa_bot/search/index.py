@@ -103,20 +103,23 @@ class SearchIndex:
 
         with self._turn(should_stop):
             try:
-                try:
-                    return attempt()
-                except sqlite3.DatabaseError as error:
-                    if getattr(error, "sqlite_errorcode", 0) & 0xFF in _NOT_DAMAGE:
-                        raise
-                    log.info("Rebuilding the search index: %s", error)
-                    for suffix in ("", "-journal"):
-                        Path(f"{self._file}{suffix}").unlink(missing_ok=True)
-                    return attempt()
+                return self._rebuilding_if_damaged(attempt)
             except sqlite3.OperationalError as error:
                 raise CostaError(
                     f"The search index {self._file} cannot be used: {error}. "
                     "Check that its disk has room and can be written to."
                 ) from None
+
+    def _rebuilding_if_damaged(self, attempt: Callable[[], T]) -> T:
+        try:
+            return attempt()
+        except sqlite3.DatabaseError as error:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _NOT_DAMAGE:
+                raise
+            log.info("Rebuilding the search index: %s", error)
+        for suffix in ("", "-journal"):
+            Path(f"{self._file}{suffix}").unlink(missing_ok=True)
+        return attempt()
 
     @contextmanager
     def _turn(self, should_stop: Callable[[], bool]) -> Iterator[None]:

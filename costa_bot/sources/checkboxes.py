@@ -21,8 +21,10 @@ _SPELLED = rf"(?:{DAY_OF_MONTH} {MONTH}|{MONTH} {DAY_OF_MONTH})\b"
 _FULL_DAY = rf"\d++[-./]\d++[-./]\d++|{_SPELLED},? \d{{4}}"
 _DAY = rf"{_FULL_DAY}|{_SPELLED}|\d\d?/\d\d?\b"
 FIELD = re.compile(
+    # A sign and a day: 📅 2027-01-05, due: 5 Jan, (due [[2027-01-05]])
     rf"(?P<bracket>\()?(?P<sign>[📅📆🗓➕✅❌⏳⌛🛫]\ufe0f?|\bdue(?::|(?=\s*+(?:{_FULL_DAY}))))\s*+"
     rf"(?P<link>\[\[)?(?P<day>{_DAY})(?(link)\]\])(?(bracket)\))"
+    # Or Dataview's inline field: [due:: 2027-01-05], (source:: typed)
     r"|[\[(](?P<key>\w++)::\s*+(?P<value>(?:\[\[[^\[\]]*+\]\]|[^\[\]()])*+)[\])]",
     re.IGNORECASE,
 )

@@ -19,13 +19,18 @@ from costa_bot.sources.dates import (
     spelled_date,
 )
 
+# The direction in which a phrase such as "Friday" is looked for.
+_AHEAD, _BACK = 1, -1
 _FRIDAY = 4
 _ANY_DAY = date(2000, 1, 1)
 _NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10}
 _NEAR = {"today": 0, "tonight": 0, "eod": 0, "end of day": 0, "tomorrow": 1, "yesterday": -1}
 
 _ON_WEEKDAY = re.compile(rf"(?:(this|next|last) )?({WEEKDAY})(?: (this|next|last) week)?")
-_SPAN = re.compile(rf"(in )?(\d{{1,4}}|{'|'.join(_NUMBERS)}) ?(days?|weeks?|months?|d|w)( ago)?")
+_SPAN = re.compile(
+    rf"(?P<in>in )?(?P<number>\d{{1,4}}|{'|'.join(_NUMBERS)}) ?"
+    r"(?P<unit>days?|weeks?|months?|d|w)(?P<ago> ago)?"
+)
 _SPELLED = re.compile(
     rf"(?:{WEEKDAY} )?(?:({DAY_OF_MONTH}) (?:of )?({MONTH})|({MONTH})\.? ({DAY_OF_MONTH}))"
     r"(?: ((?:19|20)\d\d))?"
@@ -53,12 +58,12 @@ _EXAMPLES = "Write it as YYYY-MM-DD, or as in `tomorrow`, `Friday` or `5 Jan`."
 
 def day_from(text: str, today: date) -> date:
     """Looks ahead: "Friday" and "5 Jan" are the next ones, today included."""
-    return _required(text, today, 1)
+    return _required(text, today, _AHEAD)
 
 
 def past_day_from(text: str, today: date) -> date:
     """Looks back: "Friday" is the last one before today, and "November" is its first day."""
-    return _required(re.sub(r"(?i)^\s*since\s+", "", text), today, -1)
+    return _required(re.sub(r"(?i)^\s*since\s+", "", text), today, _BACK)
 
 
 def last_day_from(text: str, today: date) -> date:
@@ -77,16 +82,8 @@ def split_due(text: str, today: date, *, loosely: bool = False) -> tuple[str, da
     words = text.split()
     for start in range(max(1, len(words) - _LONGEST_PHRASE), len(words)):
         phrase = _plain(" ".join(words[start:]))
-        led = _LEAD_IN.fullmatch(phrase)
-        if not led and (loosely or phrase.startswith("on ")):
-            led = _SOFT_LEAD_IN.fullmatch(phrase)
-        if not led and not loosely:
-            is_topic = _ABOUT.fullmatch(words[start - 1].lower()) or phrase == "yesterday"
-            if is_topic or not _STANDS_ALONE.fullmatch(phrase):
-                continue
-        elif led and not loosely and _is_no_deadline(led[0], led[1]):
-            continue
-        if day := _resolve(led[1] if led else phrase, today, 1):
+        said = _loose_day(phrase) if loosely else _deadline(phrase, words[start - 1].lower())
+        if said and (day := _resolve(said, today, _AHEAD)):
             # A due date holds no time of day, so words that give one are kept.
             keep = not loosely and re.search(r"(?:[ap]m|:\d\d|noon)$", phrase)
             return " ".join(words if keep else words[:start]).rstrip(",;:-–— "), day
@@ -98,7 +95,7 @@ def split_leading_day(text: str) -> tuple[str, str] | None:
     for word in reversed(list(islice(re.finditer(r"\S+", text), _LONGEST_PHRASE))):
         with suppress(UsageError):
             phrase = _plain(text[: word.end()])
-            if any(_resolve(phrase, _ANY_DAY, direction) for direction in (1, -1)):
+            if any(_resolve(phrase, _ANY_DAY, direction) for direction in (_AHEAD, _BACK)):
                 return text[: word.end()].strip(), text[word.end() :]
     return None
 
@@ -107,13 +104,24 @@ def next_working_day(day: date) -> date:
     return day + timedelta(days=1 if day.weekday() < _FRIDAY else 7 - day.weekday())
 
 
-def _is_no_deadline(whole: str, phrase: str) -> bool:
-    """As in "extend the trial by 2 weeks", "report on last week" and "a desk on the 3rd"."""
-    span = _SPAN.fullmatch(phrase)
-    if whole.startswith("on "):
-        is_number = _YEAR_LAST.fullmatch(phrase) or _ORDINAL.fullmatch(phrase.removeprefix("the "))
-        return bool(span or is_number or _NOT_AFTER_ON.match(phrase))
-    return bool(span and not span[1])
+def _loose_day(phrase: str) -> str:
+    """The phrase, less a lead-in such as "until" or "to"."""
+    led = _LEAD_IN.fullmatch(phrase) or _SOFT_LEAD_IN.fullmatch(phrase)
+    return led[1] if led else phrase
+
+
+def _deadline(phrase: str, word_before: str) -> str:
+    """The words of a task's last phrase that may give its due day. Empty if they are its topic."""
+    if led := _LEAD_IN.fullmatch(phrase):
+        span = _SPAN.fullmatch(led[1])
+        return "" if span and not span["in"] else led[1]  # "Extend the trial by 2 weeks"
+    if phrase.startswith("on "):
+        # "Report on last week", "A desk on the 3rd"
+        rest = phrase.removeprefix("on ")
+        is_number = _YEAR_LAST.fullmatch(rest) or _ORDINAL.fullmatch(rest.removeprefix("the "))
+        return "" if is_number or _SPAN.fullmatch(rest) or _NOT_AFTER_ON.match(rest) else rest
+    is_topic = _ABOUT.fullmatch(word_before) or phrase == "yesterday"
+    return phrase if _STANDS_ALONE.fullmatch(phrase) and not is_topic else ""
 
 
 def _required(text: str, today: date, direction: int) -> date:
@@ -135,10 +143,9 @@ def _resolve(phrase: str, today: date, direction: int) -> date | None:
     if found := _ON_WEEKDAY.fullmatch(phrase):
         return _weekday(found[1] or "", found[2], found[3] or "", today, direction)
     if found := _SPAN.fullmatch(phrase):
-        number = _NUMBERS.get(found[2]) or int(found[2])
-        return _shifted(
-            today, number * (-1 if found[4] else 1 if found[1] else direction), found[3]
-        )
+        number = _NUMBERS.get(found["number"]) or int(found["number"])
+        way = _BACK if found["ago"] else _AHEAD if found["in"] else direction
+        return _shifted(today, number * way, found["unit"])
     if _YEAR_LAST.fullmatch(phrase):
         raise UsageError(f"“{phrase}” has no clear order of day and month. {_EXAMPLES}")
     if found := _SPELLED.fullmatch(phrase):
@@ -159,7 +166,7 @@ def _weekday(which: str, name: str, week: str, today: date, direction: int) -> d
     ahead = DAYS.index(name[:3]) - today.weekday()
     if week or which == "next":
         ahead += {"last": -7, "this": 0, "next": 7}[week or which]
-    elif which == "last" or direction < 0:
+    elif which == "last" or direction == _BACK:
         ahead = 0 if which == "this" and not ahead else ahead % 7 - 7
     else:
         ahead %= 7
@@ -180,16 +187,16 @@ def _period(phrase: str, today: date, direction: int) -> date | None:
     monday, first = today - timedelta(days=today.weekday()), today.replace(day=1)
     friday = max(today, monday + timedelta(days=_FRIDAY))
     last = _shifted(first, 1, "month") - timedelta(days=1)
-    if direction < 0 and (found := re.fullmatch(rf"({MONTH})(?: ((?:19|20)\d\d))?", phrase)):
+    if direction == _BACK and (found := re.fullmatch(rf"({MONTH})(?: ((?:19|20)\d\d))?", phrase)):
         month = MONTHS.index(found[1][:3]) + 1
         return date(int(found[2] or today.year - (month > today.month)), month, 1)
     return {
         "last week": monday - timedelta(days=7),
-        "this week": friday if direction > 0 else monday,
+        "this week": friday if direction == _AHEAD else monday,
         "next week": monday + timedelta(days=7),
         "end of next week": monday + timedelta(days=7 + _FRIDAY),
         "last month": _shifted(first, -1, "month"),
-        "this month": last if direction > 0 else first,
+        "this month": last if direction == _AHEAD else first,
         "next month": _shifted(first, 1, "month"),
         "end of next month": _shifted(first, 2, "month") - timedelta(days=1),
         **dict.fromkeys(("end of week", "end of this week", "eow"), friday),

@@ -10,6 +10,7 @@ from costa_bot.assembly.parts import fence, inert
 from costa_bot.errors import CostaError
 from costa_bot.root import layout
 from costa_bot.root.text import count, one_line
+from costa_bot.root.view import View
 from costa_bot.sources.formats import table
 from costa_bot.sources.notes import date_of_name, newest_first
 from costa_bot.tools.tool import Tool
@@ -88,29 +89,29 @@ class ListFiles(Tool):
         paths = {*view.root.walk(prefix.rstrip("/")), *(p for p in pending if p.startswith(prefix))}
         below = sorted(p for p in paths if pending.get(p, b"") is not None and view.reach(p))
         files = [path for path in below if "/" not in path[len(prefix) :]]
-        totals: Counter[str] = Counter()
-        shown_folders = set()
-        for path in below:
-            name, slash, _ = path[len(prefix) :].partition("/")
-            totals[name] += 1
-            # A folder of private files alone must not give away its name.
-            if slash and name not in shown_folders and view.shows(path):
-                shown_folders.add(name)
-        lines = [
-            f"{prefix}{name}/ ({count(totals[name], 'file')})" for name in sorted(shown_folders)
-        ]
         newest = list(islice(newest_first(view, files), LIST_FILES))
-        lines += [
-            note.path
-            if date_of_name(note.path) or note.path in pending
-            else f"{note.path} ({note.day})"
-            for note in newest
-        ]
+        lines = _subfolders(view, prefix, below)
+        for note in newest:
+            is_bare = date_of_name(note.path) or note.path in pending
+            lines.append(note.path if is_bare else f"{note.path} ({note.day})")
         if not lines:
             raise CostaError(f"{self.path} is not a folder, or has no files.")
-        if len(files) > LIST_FILES == len(newest):
+        if len(newest) == LIST_FILES and len(files) > LIST_FILES:
             lines.append(f"[{len(files) - LIST_FILES} older files not shown: use search]")
         return inert("\n".join(lines))
+
+
+def _subfolders(view: View, prefix: str, paths: Sequence[str]) -> list[str]:
+    """A line for each folder directly under `prefix`, with how many of the paths are in it."""
+    totals: Counter[str] = Counter()
+    shown = set()
+    for path in paths:
+        name, slash, _ = path[len(prefix) :].partition("/")
+        totals[name] += 1
+        # A folder of private files alone must not give away its name.
+        if slash and name not in shown and view.shows(path):
+            shown.add(name)
+    return [f"{prefix}{name}/ ({count(totals[name], 'file')})" for name in sorted(shown)]
 
 
 def _instead(workspace: Workspace, path: str) -> str:

@@ -44,7 +44,7 @@ class EditFile(Tool):
             old, new = self.old, self.new
         if not old or old not in text:
             raise CostaError(f"That text is not in {path}. Read the file and copy it exactly.")
-        if text.find(old, text.find(old) + 1) >= 0:
+        if text.find(old) != text.rfind(old):  # Unlike `count`, this sees overlapping copies.
             raise CostaError(f"That text is in {path} more than once. Give more of it.")
         workspace.write(path, text.replace(old, new))
         return _done(workspace, path)

@@ -45,7 +45,8 @@ class Inventory:
             f"{event.start:%H:%M} {literal(event.title)}"
             for event in self.meetings[:NAMED_MEETINGS]
         ]
-        named += ["…"] * (len(self.meetings) > NAMED_MEETINGS)
+        if len(self.meetings) > NAMED_MEETINGS:
+            named.append("…")
         today = f"{count(len(self.meetings), 'meeting')} today"
         return f"Found {', '.join(found)} and {today}{': ' if named else ''}{', '.join(named)}."
 

@@ -111,7 +111,9 @@ def _gather(run: Run, args: Args) -> _File:
     for note in archive.other_notes():
         if confidences.is_one_on_one(note.path):
             theirs.append(note)  # The view reaches nobody else's.
-        elif text := note.text if mentions.are_in(note.path) else mentions.paragraphs(note.text):
+        elif mentions.are_in(note.path):
+            elsewhere.append(note)
+        elif text := mentions.paragraphs(note.text):
             elsewhere.append(replace(note, text=text))
     return _File(person, archive, theirs, elsewhere)
 

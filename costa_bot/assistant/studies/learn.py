@@ -79,7 +79,7 @@ async def _from_notes(run: Run, args: Args) -> Outcome:
     if not study.readings:
         text = f"There are no notes from {archive.period} to learn from. Try an earlier --since."
         return run.outcome(text, footer=tuple(archive.unreadable))
-    if question := await asyncio.to_thread(study.question, _NAME, args, 1):
+    if question := await asyncio.to_thread(study.question, _NAME, args, more_calls=1):
         return question
     findings = await study.read()
     findings.gaps += archive.unreadable
