@@ -6,6 +6,7 @@ from datetime import date
 from itertools import pairwise
 from typing import Literal, cast, get_args
 
+from costa_bot.root.text import fold
 from costa_bot.sources.dates import DAY_OF_MONTH, MONTH, date_in
 from costa_bot.sources.prose import Heading, heading_of, prose_lines
 
@@ -93,6 +94,11 @@ def sections_of(lines: list[str]) -> list[Heading]:
         labels = enumerate(_LABEL.match(line + below) for line, below in pairwise([*lines, "\n"]))
         found += (Heading(index, 2, label[1]) for index, label in labels if label)
     return sorted(found, key=lambda heading: heading.index)
+
+
+def plain_title(title: str) -> str:
+    """A section's title as it is compared: "📌 1. TODAY:" is "today"."""
+    return " ".join(re.findall(r"[a-z]+", fold(title)))
 
 
 def field_name(field: re.Match[str]) -> str:

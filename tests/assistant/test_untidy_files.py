@@ -173,7 +173,7 @@ async def test_a_saved_message_is_kept_for_a_link_or_a_list(verb, root, value):
     assert (await verb("!saved")).data[0]["kept_for"] == "Bo Reed"
 
 
-@pytest.mark.parametrize("heading", ["## 📌 Today", "## TODAY:", "## Today's list"])
+@pytest.mark.parametrize("heading", ["## 📌 Today", "## TODAY:", "## Today's list", "## 1. Today"])
 async def test_a_task_under_any_heading_for_today_is_in_the_brief(verb, root, heading):
     root.write("tasks.md", f"{heading}\n- [ ] Book the room\n\n## Later\n- [ ] Tidy up\n")
     brief = (await verb("!brief")).text

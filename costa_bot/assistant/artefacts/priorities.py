@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from datetime import date
 
-from costa_bot.root.text import slug
+from costa_bot.sources.checkboxes import plain_title
 from costa_bot.sources.tasks import Task
 
 OLD_PROMISE_DAYS = 14
 
 
 def _is_for(task: Task, day: date) -> bool:
-    return task.due == day if task.due else slug(task.section).startswith("today")
+    return task.due == day if task.due else plain_title(task.section).startswith("today")
 
 
 def needs_chasing(task: Task, day: date) -> bool:

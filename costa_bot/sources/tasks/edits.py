@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.root.overlay import Overlay
-from costa_bot.root.text import fold, lines_of
+from costa_bot.root.text import lines_of
 from costa_bot.sources.checkboxes import (
     BLOCK_ID,
     CHECKBOX,
@@ -16,6 +16,7 @@ from costa_bot.sources.checkboxes import (
     Task,
     field_name,
     parse_tasks,
+    plain_title,
     sections_of,
 )
 from costa_bot.sources.people import Person
@@ -136,7 +137,7 @@ def _unfinished(sections: list[Heading]) -> Iterator[tuple[str, int]]:
     for heading in sections:
         if finished and heading.level > finished.level:
             continue
-        title = " ".join(re.findall(r"[a-z]+", fold(heading.title)))
+        title = plain_title(heading.title)
         finished = heading if title.startswith(("done", "complete", "archive")) else None
         if not finished:
             yield title, heading.index + 1
