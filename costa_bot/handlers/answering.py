@@ -12,6 +12,7 @@ from costa_bot.assistant.outcome import Action, Outcome
 from costa_bot.assistant.queues import MAX_WAITING
 from costa_bot.assistant.request import Request
 from costa_bot.assistant.schedule import Job
+from costa_bot.assistant.verbs.history import was_undone
 from costa_bot.assistant.verbs.table import named_verb
 from costa_bot.handlers import inbound, slash_command
 from costa_bot.handlers.blocks import pressed_action
@@ -96,6 +97,8 @@ class Answerer:
 
     async def _run_once(self, request: Request, live: LiveReply, press: str) -> Outcome:
         marks = self._store.marks
+        if (earlier := marks.get(press)) and was_undone(self._store, earlier):
+            marks.clear(press)
         if not marks.claim(press, request.key or ""):
             return Outcome("", "done", "That button has already been pressed.")
         outcome = await self._costa.run(request, live.show)

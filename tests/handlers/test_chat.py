@@ -195,3 +195,11 @@ async def test_a_thread_under_an_answer_older_than_its_receipt_still_knows_it(bo
     await bot.dm("!log")
     await old.reply("and when?")
     assert "Lisbon" in model.last.everything
+
+
+async def test_a_button_works_again_once_what_it_did_is_undone(bot, root):
+    root.write("tasks.md", "- [ ] Send the plan\n- [ ] Send the deck\n")
+    choices = await bot.dm("!done send")
+    await (await choices.click("Done")).click("Undo")
+    assert "Done: Send the plan" in (await choices.click("Done")).text
+    assert "already been pressed" in (await choices.click("Done")).text

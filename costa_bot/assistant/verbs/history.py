@@ -12,6 +12,7 @@ from costa_bot.git_sync import commits, history, proposals
 from costa_bot.root import layout
 from costa_bot.root.text import count, literal
 from costa_bot.sources.dates import say_day
+from costa_bot.state.store import Store
 
 LOG_LENGTH = 20
 
@@ -66,8 +67,14 @@ def undo(run: Run, args: Args) -> Outcome:
     with run.repository.locked():
         commit, applied = history.undo(run.repository, args.text, run.id)
     run.written = Written(applied)
+    run.store.marks.set(f"undone {commit.trailers[commits.RUN]}", run.id)
     done = "Undone" if applied.changes else "Already taken out by hand"
     return run.outcome(f"{done}: {literal(commit.subject)}", sources=(layout.GIT,))
+
+
+def was_undone(store: Store, request_key: str) -> bool:
+    run = store.runs.with_key(request_key)
+    return bool(run and store.marks.get(f"undone {run.id}"))
 
 
 def log(run: Run, args: Args) -> Outcome:
