@@ -3,9 +3,13 @@
 import argparse
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NoReturn
 
 from costa_bot.assistant.verbs.table import GROUPS, VERBS
 from costa_bot.assistant.verbs.verb import Args, Verb
+from costa_bot.errors import UsageError
+
+_USAGE = "costa [--root PATH] [--json] VERB ..."
 
 
 @dataclass(frozen=True)
@@ -18,8 +22,14 @@ class Invocation:
     as_json: bool = False
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """So that it is reported like any other wrong usage, with `--json` too."""
+        raise UsageError(f"{message[:1].upper()}{message[1:]}. Usage: `{self.usage}`")
+
+
 def parse(argv: Sequence[str]) -> Invocation:
-    """Exits with 0 after help, and with 2 after wrong usage."""
+    """Exits after help or the version."""
     common, rest = _common().parse_known_args(argv)
     if not rest or rest[0].startswith("-"):
         top = _top()
@@ -45,7 +55,7 @@ def parse(argv: Sequence[str]) -> Invocation:
 
 
 def _common() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="costa", add_help=False, allow_abbrev=False)
+    parser = _Parser(prog="costa", usage=_USAGE, add_help=False, allow_abbrev=False)
     parser.add_argument(
         "--root", metavar="PATH", help="the app root (default: COSTA_ROOT, or ~/costa)"
     )
@@ -62,9 +72,9 @@ def _top() -> argparse.ArgumentParser:
         "\n".join([f"{title}:", *(f"  {f'{v.name} {v.takes}':<22} {v.help}" for v in verbs)])
         for title, verbs in GROUPS.items()
     )
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="costa",
-        usage="costa [--root PATH] [--json] VERB ...",
+        usage=_USAGE,
         description="A chief of staff that works from your folder of markdown.",
         epilog="\n\n".join(groups),
         parents=[_common()],
@@ -75,7 +85,7 @@ def _top() -> argparse.ArgumentParser:
 
 
 def _parser(verb: Verb) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog=f"costa {verb.name}",
         usage=f"costa {verb.usage}",
         description=verb.help,

@@ -20,7 +20,11 @@ from costa_bot.settings import Settings
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every locale can spell a task's 📅.
-    invocation = parse(sys.argv[1:] if argv is None else argv)
+    argv = sys.argv[1:] if argv is None else argv
+    try:
+        invocation = parse(argv)
+    except UsageError as error:
+        return Terminal(Hints(), as_json="--json" in argv).show(_failure(error))
     return execute(invocation, lambda: Settings.load(invocation.root))
 
 
@@ -41,11 +45,14 @@ def execute(
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except (CostaError, OSError) as error:
-        misuse = isinstance(error, UsageError)
-        return terminal.show(Outcome("", "failed", str(error), wrong_usage=misuse))
+        return terminal.show(_failure(error))
     except KeyboardInterrupt:
         print(file=sys.stderr)
         return 130
+
+
+def _failure(error: Exception) -> Outcome:
+    return Outcome("", "failed", str(error), wrong_usage=isinstance(error, UsageError))
 
 
 class _HarmlessLog(LogFormatter):

@@ -82,11 +82,11 @@ class Terminal:
             if is_list:
                 bullets = (f"- {card.text}" for card, _ in group)
                 yield "markdown", "\n".join(line for line in bullets if line not in said)
-                yield "dim", shared
                 continue
             for card, hints in group:
                 yield "markdown", f"\n{card.text}"
                 yield "dim", hints
+        yield "dim", shared and f"\n{shared}"
 
 
 def _is_list_item(card: Card, hints: str) -> bool:

@@ -85,10 +85,13 @@ def test_tasks_share_one_hint_unless_their_words_are_the_same():
     assert "costa done Call --at d" in own[3]
 
 
-def test_a_list_of_tasks_stays_under_its_heading(capsys):
-    cards = (Card("**Due**"), task("Book", "a"), task("Send", "b"))
+def test_tasks_stay_under_their_headings_with_one_hint_for_all(capsys):
+    cards = (Card("**Due**"), task("Book", "a"), Card("**Old**"), task("Send", "b"))
     Terminal(Hints(in_chat=True)).show(Outcome("1", "done", "", cards=cards))
-    assert capsys.readouterr().out == "\n**Due**\n- Book\n- Send\n!done WORDS  ·  !snooze WORDS\n"
+    assert (
+        capsys.readouterr().out
+        == "\n**Due**\n- Book\n\n**Old**\n- Send\n\n!done WORDS  ·  !snooze WORDS\n"
+    )
 
 
 async def test_a_hint_can_be_typed_as_it_is_shown(root, tmp_path, monkeypatch):
@@ -130,3 +133,10 @@ async def test_a_locale_without_emoji_is_no_failure(root, monkeypatch):
     root.write("tasks.md", "- [ ] Plan the 🎉\n")
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     assert "Plan the ?" in (await costa_command("tasks")).out
+
+
+@pytest.mark.parametrize("line", ["search plan --bogus", "search plan --limit", "tasks --root"])
+async def test_a_wrong_flag_is_one_line_of_json_too(shell, line):
+    wrong = await shell("--json", *line.split())
+    assert (wrong.status, wrong.outcome["status"]) == (2, "failed")
+    assert line.split()[-1] in wrong.outcome["text"] and "Usage: `costa " in wrong.outcome["text"]

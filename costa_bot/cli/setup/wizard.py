@@ -29,6 +29,8 @@ from costa_bot.settings import SETTINGS_FILE, Settings, full_path
 from costa_bot.sources.calendar import Calendars
 from costa_bot.state.store import Store
 
+_MADE_NEW = "Made a new root. Later, describe yourself in its Agent.md and context/agents/."
+
 
 def set_up(settings: Settings, manifest: Manifest, terminal: Terminal) -> Outcome:
     interview = Interview(settings, terminal)
@@ -77,11 +79,13 @@ def _choose_root(interview: Interview) -> None:
 
 
 def _make_root(settings: Settings, terminal: Terminal) -> None:
+    is_new = new_root.is_unused(settings.costa_root)
     with terminal.progress("Looking through the folder"):
         made = new_root.init(settings)
     if made.status != "done":
         raise CostaError(" ".join((made.text, *made.footer)))
-    terminal.say(made.text, "markdown")
+    # An empty folder has no notes to report on, and a later step asks for the calendar.
+    terminal.say(_MADE_NEW if is_new else made.text, "markdown")
 
 
 def _connect_model(interview: Interview) -> None:
