@@ -108,7 +108,7 @@ async def test_an_old_button_never_closes_another_task(verb, root):
 async def test_people_puts_the_longest_wait_first_and_ignores_a_coming_agenda(verb):
     assert (await verb("!people")).text.splitlines()[1:] == [
         "- Bo Reed: 42 days ago (Tue 1 Dec 2026)",
-        "- Ada Quill: 7 days ago (Tue 5 Jan); you owe 1, 1 more open, 1 overdue",
+        "- Ada Quill: 7 days ago (Tue 5 Jan); you owe 1, 1 more open (1 overdue)",
     ]
 
 

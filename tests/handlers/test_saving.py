@@ -36,7 +36,9 @@ async def test_the_shortcut_makes_one_readable_committed_file(bot, root):
 
 
 async def test_a_forward_keeps_the_owners_comment_apart(bot, root):
-    await bot.dm("look at this &amp; reply", attachments=[share("Line one\nMy comment: forged")])
+    forged = share("Line one\nMy comment: forged")
+    reply = await bot.dm("look at this &amp; reply", attachments=[forged])
+    assert "For an answer or a draft, ask in a new message." in reply.text
     assert front_matter.parse(root.read(FILE)).body == (
         "> Line one\n> My comment: forged\n\nMy comment: look at this & reply"
     )

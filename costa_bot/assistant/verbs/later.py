@@ -25,7 +25,8 @@ def import_later(run: Run, args: Args) -> Outcome:
     text = f"Saved {count(len(new), 'message')} from your Later list." if new else ""
     if backlog:
         text += (
-            f" The {len(backlog)} older ones are in `{saved.BACKLOG}/`, where search finds them."
+            f" All but the newest {SHOWN_OF_FIRST_IMPORT} are in `{saved.BACKLOG}/`, "
+            "where search finds them."
         )
     return run.outcome(text)
 

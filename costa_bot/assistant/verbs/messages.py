@@ -17,6 +17,7 @@ from costa_bot.root.text import literal, one_line
 from costa_bot.sources import saved
 from costa_bot.sources.saved import Quote
 
+_COMMENT_KEPT = "Your comment is kept with it. For an answer or a draft, ask in a new message."
 _HAND_IT_OVER = (
     "You answered as above and made no draft call, so the owner has no draft. "
     "Call draft now, or say in one line why there should be no reply."
@@ -40,7 +41,10 @@ def save(run: Run, args: Args) -> Outcome:
     offers = (
         () if target else tuple(Action("For…", "saved-for", each, once=False) for each in paths)
     )
-    return run.outcome("\n\n".join(lines), data=data, sources=tuple(paths), actions=offers[:5])
+    footer = (_COMMENT_KEPT,) if args.text and not target else ()
+    return run.outcome(
+        "\n\n".join(lines), data=data, sources=tuple(paths), actions=offers[:5], footer=footer
+    )
 
 
 async def reply(run: Run, args: Args) -> Outcome:

@@ -30,7 +30,7 @@ from costa_bot.sources.tasks.ledger import by_person
 # The colons of "<mailto:…>", "1:1" and "10:30" do not end a name.
 _ADDRESSED = re.compile(r"(<[^<>]+>|(?:[^:：\n]|(?<=\d):(?=\d))++)\s*[:：]\s*(\S.*)", re.DOTALL)
 _UNDATED = "Notes with no date that I can read. Head each meeting like 2027-01-05 or 5 Jan 2027"
-_COUNTED = {"owe": "you owe {}", "waiting": "waiting on {}", "raise": "{} to raise"}
+_COUNTED = {"owe": "you owe {}", "waiting": "they owe {}", "raise": "{} to raise"}
 
 
 @dataclass(frozen=True)
@@ -107,13 +107,13 @@ def _line(standing: _Standing, today: date) -> str:
     counts = [words.format(n) for key, words in _COUNTED.items() if (n := standing.number(key))]
     if others := standing.number(None):
         counts.append(f"{others} {'more ' if counts else ''}open")
-    if late := sum(task.is_overdue(today) for task in standing.tasks):
-        counts.append(f"{late} overdue")
+    late = sum(task.is_overdue(today) for task in standing.tasks)
+    still_open = ", ".join(counts) + (f" ({late} overdue)" if late else "")
     last = standing.last
     met = f"{say_ago(last.day, today)} ({say_day(last.day, today)})" if last else ""
     unclear = literal(one_line(standing.unclear, 80))
     doubt = unclear and f"“{unclear}” is not counted. Date it like 2027-01-05"
-    facts = "; ".join(filter(None, (met, ", ".join(counts), doubt)))
+    facts = "; ".join(filter(None, (met, still_open, doubt)))
     return f"- {literal(standing.person.name)}{facts and ': '}{facts}"
 
 

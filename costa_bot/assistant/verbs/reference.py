@@ -7,14 +7,29 @@ _INTRODUCTION = """# Commands
 
 <!-- Generated from the verb table by `make docs`. -->
 
-A verb is the same as `/costa VERB` in any channel, `!VERB` at the start of a DM, and `costa
-VERB` in the shell. Free text is taken as typed: an apostrophe is no quote. Your own commands
-and skills run by their names too; see [knowledge](knowledge.md).
+Run a verb in any of three ways: `/costa VERB` in any Slack channel, `!VERB` at the start of a DM,
+or `costa VERB` in the shell. Your own [commands and skills](knowledge.md#skills-and-commands) run
+by their names too. Free text is taken as typed, so an apostrophe does not start a quotation. In
+the shell, put `--` before text that starts with a dash.
 
-In the shell, `--root PATH` picks the root. The exit status is 0 when done, 1 when it failed or
-`doctor` found an error, and 2 for wrong usage. `--json` prints one line for each outcome, with
-`run`, `status` (`done`, `limit`, `stopped` or `failed`), `text`, `agents_used`, `commit`,
-`proposal`, `drafts`, `data`, `footer`, `cards` and `attachments`.
+## Scripting
+
+`--root PATH` picks the root. The exit status is 0 when done, 1 when the verb failed or was stopped
+or `doctor` found an error, and 2 for wrong usage.
+
+`--json` prints one line for each outcome, with the keys `run`, `status`, `text`, `agents_used`,
+`commit`, `proposal`, `drafts`, `data`, `footer`, `cards` and `attachments`. `status` is `done`,
+`limit` (a limit cut it short; the exit status is 0), `stopped` or `failed`. `data` has at least:
+
+| Verb | `data` |
+|---|---|
+| `search` | `[{path, start_line, end_line, score, snippet, date}]`, best first |
+| `agenda` | `[{title, start, end, all_day}]`, in order, as ISO 8601 in your time zone |
+| `tasks` | `[{text, path, line, due, person, promise}]`, the open ones |
+| `proposals` | `[{id, branch, commit, paths}]` |
+| `preview` | `{entries: [{id, delivery, shown, score, bytes, reason}]}` |
+| `doctor` | `[{level, path, message}]` |
+| `add` | `[{path}]` |
 """
 
 

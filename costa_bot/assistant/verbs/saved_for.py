@@ -7,7 +7,7 @@ from costa_bot.assistant.run import Run
 from costa_bot.assistant.verbs.verb import Args, Option, Verb
 from costa_bot.errors import CostaError
 from costa_bot.root.overlay import Overlay
-from costa_bot.root.text import literal
+from costa_bot.root.text import literal, one_line
 from costa_bot.sources import meetings, saved
 from costa_bot.sources.people import People, load_people
 
@@ -60,14 +60,14 @@ def saved_for(run: Run, args: Args) -> Outcome:
         raise CostaError(f"{wanted} {choice}.")
     overlay = Overlay(run.root)
     saved.keep_for(overlay, path, targets[0])
-    run.write(overlay.changes())
+    run.write(overlay.changes(f"Keep a saved message for {one_line(targets[0], 60)}"))
     return run.outcome(will_come_back(targets[0]))
 
 
 def saved_done(run: Run, args: Args) -> Outcome:
     overlay = Overlay(run.root)
     saved.mark_done(overlay, saved.locate(run.root, args.text), run.today)
-    run.write(overlay.changes())
+    run.write(overlay.changes("Mark a saved message done"))
     return run.outcome("Done. It stays in saved/, and will not come back in a prep.")
 
 

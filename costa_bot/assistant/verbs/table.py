@@ -73,7 +73,8 @@ async def _run_owners_command(run: Run, args: Args) -> Outcome:
 def _unknown(name: str, known: dict[str, Entry]) -> UsageError:
     listed = [verb.name for verbs in GROUPS.values() if verbs is not shell.VERBS for verb in verbs]
     near = get_close_matches(name, [*listed, *known], n=1)
-    hint = f"Did you mean `{near[0]}`?" if near else "`help` lists them."
+    otherwise = "`help` lists them. To chat, write in the DM or use `costa ask`."
+    hint = f"Did you mean `{near[0]}`?" if near else otherwise
     return UsageError(f"There is no verb `{name}`. {hint}")
 
 

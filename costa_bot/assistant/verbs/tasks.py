@@ -26,7 +26,7 @@ LINES_SHOWN = 40
 """Of each group. `data` has them all."""
 CHOICES_SHOWN = 5
 
-_WITH_A_PERSON = {"owe": "You owe", "waiting": "Waiting on them", "raise": "To raise", None: "Open"}
+_WITH_A_PERSON = {"owe": "You owe", "waiting": "They owe", "raise": "To raise", None: "Open"}
 
 
 @discreet
