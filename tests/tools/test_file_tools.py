@@ -138,7 +138,7 @@ async def test_a_read_only_file_is_read_and_never_changed(use, root, path):
     root.write(path, "words")
     shown, *refused = await use(read_file(path), append_file(path, "x") & delete_file(path))
     assert "words" in shown
-    assert all("read-only" in each for each in refused)
+    assert ["read-only" in each for each in refused] == [True, True]
     assert root.read(path) == "words"
 
 

@@ -29,7 +29,9 @@ async def test_a_prep_is_given_that_person_and_can_reach_nobody_else(ask, model,
 
 async def test_the_calendar_does_not_crowd_out_what_was_said_of_a_person(ask, model):
     model.will(say("The prep."))
-    assert "calendar/work.ics" not in (await ask("!prep priya")).sources
+    prep = await ask("!prep priya")
+    assert prep.text == "The prep."
+    assert "calendar/work.ics" not in prep.sources
 
 
 async def test_what_is_open_comes_by_kind_without_the_name_on_each_line(ask, model):
