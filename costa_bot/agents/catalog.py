@@ -30,7 +30,7 @@ class Catalog:
     trusted: bool
 
     def why_inactive(self, entry: Entry, today: date) -> str:
-        """Empty for an entry that is in force."""
+        """Why the entry is not in force, in words for the owner. Empty if it is."""
         if fault := self._own_fault(entry, today):
             return fault
         for rival in self._named[fold(entry.name)]:
@@ -49,7 +49,7 @@ class Catalog:
         return not entry.enabled or entry.id in self._disabled_ids
 
     def meant_by(self, name: str) -> list[Entry]:
-        """In every scope, the nearest first. An id means that entry alone."""
+        """The entries with this name in every scope, the nearest first. An id means only one."""
         name = _unlinked(name)
         found = self._named.get(folded := fold(name), [])
         exact = [entry for entry in found if entry.id == name]

@@ -20,8 +20,10 @@ PRIORITIES: tuple[Priority, ...] = get_args(Priority)
 DELIVERIES: tuple[Delivery, ...] = get_args(Delivery)
 CALLABLE_NAME = r"\w[\w.:-]*"
 
+# The first paragraph that is no heading, quote, table, code or HTML.
 _PROSE = re.compile(r"^(?![#>|`<]|---)[ \t]*(\S.*(?:\n(?![#>|`<-]).+)*)", re.MULTILINE)
 
+# Lines between two rules at the top, which were probably meant as front matter.
 _RULED = re.compile(r"---\n\S.*(?:\n.+)*?\n---$", re.MULTILINE)
 _CLOSERS = {'"': '"', "[": "]"}
 
@@ -112,7 +114,7 @@ class Entry:
 
 
 def parse_entry(id: str, scope: Scope, place: Place, text: str) -> tuple[Entry, list[Problem]]:
-    """A value that makes no sense is reported, and the place's default is used."""
+    """The entry, and its faults. A value that makes no sense gives way to the place's default."""
     page = front_matter.parse(text)
     faults = []
     if not page.fields and front_matter.is_unclosed(text):

@@ -17,7 +17,10 @@ _PLACEHOLDER = re.compile(
 
 
 def expand(entry: Entry, arguments: str) -> str:
-    """`$1` and `$ARGUMENTS[0]` are the first word. One pass, so arguments stay text."""
+    """The entry's body with its placeholders filled, in one pass so that arguments stay text.
+
+    `$1` and `$ARGUMENTS[0]` are the first word.
+    """
     words = [quoted or bare for quoted, bare in _ARGUMENT.findall(arguments)]
     names = argument_names(entry)
     numbered = {int(found["position"] or 0) for found in _PLACEHOLDER.finditer(entry.body)}
@@ -45,7 +48,7 @@ def expand(entry: Entry, arguments: str) -> str:
 
 
 def invocation_key(entry: Entry, arguments: str) -> str:
-    """The same key loads once in a conversation. An edit to the file makes a new one."""
+    """Names a skill's text and arguments, so that a conversation loads them once."""
     return " ".join((entry.id, f"{zlib.crc32(entry.body.encode()):08x}", *arguments.split()))
 
 

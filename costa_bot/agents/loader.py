@@ -26,7 +26,7 @@ _parse = lru_cache(maxsize=4096)(parse_entry)
 def load_catalog(
     view: View, trusted: bool, pending: Mapping[str, bytes | None] | None = None
 ) -> Catalog:
-    """With `pending` contents, the catalog as it would be after that change."""
+    """Every entry that the view shows. With `pending` contents, as after that change."""
     pending = pending or {}
     entries: list[Entry] = []
     problems: list[Problem] = []

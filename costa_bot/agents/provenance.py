@@ -11,7 +11,7 @@ SOURCE_RUN = "source_run"
 
 
 def stamped(changes: ChangeSet, run: str) -> ChangeSet:
-    """Where a file gets no stamp, the commit's trailer still names the run."""
+    """The changes, with `source_run` in the front matter of the entries that the model wrote."""
     return replace(changes, changes=tuple(_stamp(change, run) for change in changes.changes))
 
 

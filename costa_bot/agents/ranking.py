@@ -13,7 +13,7 @@ _K1, _B = 1.2, 0.75
 
 
 def scores(request: str, records: Sequence[str]) -> list[float]:
-    """Zero for a record that shares no keyword with the request."""
+    """A score for each record. Zero for one that shares no keyword with the request."""
     if not records:
         return []
     counted = [_terms(record) for record in records]

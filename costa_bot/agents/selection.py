@@ -81,7 +81,7 @@ def select(
     material: str = "",
     quoted: Sequence[str] = (),
 ) -> Selection:
-    """Pure. Every entry gets exactly one `Choice`.
+    """Gives every entry exactly one `Choice`, and reads nothing.
 
     `material` may be other people's words, so it counts for relevance and cannot name an entry.
     `quoted` are the files that it came from. No tool will touch those, so their rules come now.
@@ -147,7 +147,7 @@ def _preloaded(entries: list[Entry]) -> list[Choice]:
 
 
 def _named(entries: list[Entry], request: str) -> Iterator[Entry]:
-    """A name of one word needs an @ or its suffix: it may be in the request by chance."""
+    """The entries that the request names. One word needs an @ or its suffix: it may be chance."""
     mentions = {word.rstrip(".") for word in _MENTION.findall(fold(request))}
     mentions = {word.lstrip("@") for word in mentions if not word.isalnum()}
     for entry in entries:
@@ -157,7 +157,7 @@ def _named(entries: list[Entry], request: str) -> Iterator[Entry]:
 
 
 def _fitting(entries: Iterable[Entry], room: int, reason: str) -> list[Choice]:
-    """These go in the newest turn, beside the ranked ones."""
+    """Gives each entry that fits in `room` a place in the newest turn, and lists the others."""
     choices = []
     for entry in entries:
         if entry.size <= room:

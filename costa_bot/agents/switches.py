@@ -32,6 +32,7 @@ def switch(overlay: Overlay, catalog: Catalog, entries: Sequence[Entry], on: boo
 
 
 def _is_ours(overlay: Overlay, entry: Entry, on: bool) -> bool:
+    """Whether the switch belongs in the entry's own front matter, and not in costa.toml."""
     if entry.scope != "root":
         return False
     if on:
@@ -42,7 +43,7 @@ def _is_ours(overlay: Overlay, entry: Entry, on: bool) -> bool:
 
 
 def _without(catalog: Catalog, name: str, freed: Sequence[Entry]) -> list[str]:
-    """A name may stand for several entries, and those not asked for stay off."""
+    """What stays in `disabled` for a name, which may stand for more entries than those `freed`."""
     meant = catalog.meant_by(name)
     rest = [entry.id for entry in meant if entry not in freed]
     return [name] if len(rest) == len(meant) else rest

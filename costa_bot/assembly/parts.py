@@ -43,6 +43,7 @@ def restored(text: str, like: str) -> str:
 
 
 def fence(tag: Tag, text: str, **labels: str) -> str:
+    """The text inside a tag that it cannot close, with the labels that are not empty."""
     said = "".join(
         f" {key}={json.dumps(value, ensure_ascii=False)}" for key, value in labels.items() if value
     )
@@ -64,7 +65,7 @@ def capped(lines: Sequence[str], limit: int, how: str, unit: str = "line") -> st
 
 
 def file_part(view: View, path: str, limit: int) -> Part:
-    """Empty for a file that is missing or not to be shown."""
+    """A file quoted up to `limit` characters. Empty for one that is missing or not to be shown."""
     try:
         text = (view.read(path) or "").strip()
     except CostaError as error:

@@ -1,4 +1,4 @@
-"""`Asker`: the one way to the model. Each call is held to the daily limit, redacted and counted."""
+"""`Asker`: a run's model calls, each held to the daily limit, redacted and counted."""
 
 import asyncio
 from dataclasses import dataclass, replace

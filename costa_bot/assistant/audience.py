@@ -25,7 +25,7 @@ def seen_earlier(run: Run) -> tuple[str, ...]:
 
 
 def with_warnings(view: View, drafts: Sequence[Draft], seen: Iterable[str]) -> tuple[Draft, ...]:
-    """`seen` is every file whose words were in the model's context, from the receipts."""
+    """Marks each draft that was written with somebody else's 1-on-1 among the `seen` files."""
     if not drafts:
         return ()
     held, seen = Confidences(view), sorted(set(seen))

@@ -20,21 +20,24 @@ KEPT_TURNS = 2
 
 
 def start_if_due(run: Run) -> None:
-    """Beside the reply, which never waits for it."""
+    """Starts a fold if the conversation has grown long. The reply never waits for it."""
     turns = run.store.conversations.history(run.request.conversation).turns
     if 2 * len(turns) >= AFTER_MESSAGES:
         start(run, KEPT_TURNS)
 
 
 def start(run: Run, keep: int) -> None:
-    """Only after a run that asked the model, since the call goes on that run's receipt."""
+    """Folds all but the last `keep` turns in the background.
+
+    The call goes on this run's receipt, so nothing starts after a run that asked no model.
+    """
     if receipt := run.receipt:
         name = f"compact {run.request.conversation}"
         run.services.in_background(name, lambda: _fold_in_background(run, receipt, keep))
 
 
 async def compact(run: Run) -> int:
-    """All of the conversation, as a run of its own."""
+    """Folds all of the conversation now, as a run of its own. Returns the number of turns."""
     asker = Asker(run, "compact")
     try:
         return await _fold(run, asker, keep=0)
@@ -45,7 +48,7 @@ async def compact(run: Run) -> int:
 
 
 async def _fold(run: Run, asker: Asker, keep: int) -> int:
-    """Returns how many turns were folded. After a failure, none was."""
+    """Summarises all but the last `keep` turns, and returns how many. A failure folds none."""
     conversations, conversation = run.store.conversations, run.request.conversation
     history = conversations.history(conversation)
     older = history.turns[: max(len(history.turns) - keep, 0)]

@@ -31,7 +31,7 @@ _INTERRUPTED = "COSTA was shut down while working on this. `log` shows if anythi
 
 
 class Costa:
-    """Use it as an async context manager, or call `close`."""
+    """The assistant for one root. Use it as an async context manager, or call `close`."""
 
     def __init__(
         self,
@@ -56,7 +56,7 @@ class Costa:
         await self.services.close()
 
     async def run(self, request: Request, on_event: OnEvent | None = None) -> Outcome:
-        """A failure is an outcome too. It is stored before it is returned."""
+        """Answers a request. A failure is an outcome too, and each is stored before it returns."""
         request = self._redacted(request)
         earlier = self.services.store.runs.with_key(request.key) if request.key else None
         if earlier and earlier.outcome:
@@ -74,12 +74,12 @@ class Costa:
         return outcome
 
     async def warm_up(self) -> None:
-        """For a process that stays, which must then call `refresh_feeds` now and again."""
+        """Gets ready to serve. The caller must then call `refresh_feeds` now and again."""
         self._refreshes_feeds_itself = False
         await warm_up(self.glance())
 
     async def refresh_feeds(self) -> None:
-        """A feed that fails is named by the next agenda, which uses its last good copy."""
+        """Fetches the calendar feeds that are due. One that fails keeps its last good copy."""
         await self.services.calendars.refresh(FEEDS_STAY_FRESH)
 
     def glance(self) -> Run:
@@ -92,13 +92,14 @@ class Costa:
             run.stop.set()
 
     def _redacted(self, request: Request) -> Request:
-        """A token pasted into the DM goes no further."""
+        """The request without secrets, so that a token pasted into the DM goes no further."""
         redact = self.services.redactor.redact
         options = None if request.options is None else redact(dict(request.options))
         quotes = tuple(replace(quote, text=redact(quote.text)) for quote in request.quotes)
         return replace(request, text=redact(request.text), options=options, quotes=quotes)
 
     async def _attempt(self, run: Run, earlier: StoredRun | None) -> Outcome:
+        """Routes and performs the request. Every error becomes an outcome here."""
         request = run.request
         run.store.runs.add(run.id, request.key, self.services.clock(), request.conversation)
         try:
@@ -122,6 +123,7 @@ class Costa:
             return run.outcome(text, "failed", actions=(run.retry,))
 
     async def _in_turn(self, run: Run, verb: Verb, args: Args) -> Outcome:
+        """Performs the verb once the conversation's earlier requests have ended."""
         queues, conversation = self.services.queues, run.request.conversation
         if self._refreshes_feeds_itself and (verb.thinks or verb.name in ("agenda", "doctor")):
             await run.unless_stopped(self.refresh_feeds())

@@ -13,7 +13,7 @@ from costa_bot.settings import Settings
 
 
 def export(settings: Settings, id: str, path: str) -> Outcome:
-    """In a folder it gets its own name, as every skill is a SKILL.md. Nothing is overwritten."""
+    """Copies an entry to a new file. Given a folder, it names the file after the entry."""
     root = Root.open(settings.costa_root)
     entry = load_catalog(View(root), is_trusted(settings.costa_home, root.path)).find(id)
     data, target = file_of(root, entry), Path(path).expanduser()

@@ -14,20 +14,26 @@ from costa_bot.sources.formats import text_of
 from costa_bot.tools.workspace import Workspace
 
 _TAIL = r"[^\s<>\"`]*"
+# An address with a scheme, or a bare host.
 _ADDRESS = re.compile(
     rf"(?<![a-z0-9+.-])(?:[a-z][a-z0-9+.-]{{0,30}}://|mailto:){_TAIL}"
     # Slack also links a bare host. One plain name such as tasks.md can carry nothing.
     rf"|(?<![\w@.-])(?<!\w/)[^\W_][\w-]{{0,62}}+(?:\.[\w-]{{1,63}}+)++(?:[:/?#]{_TAIL})?",
     re.IGNORECASE,
 )
+# The `](` or `]:` before a markdown link's destination, which is captured and not consumed.
 _DESTINATION = re.compile(r"\](?:\(|:(?!\s*$))(?=(\s*<?[^\s>]*))")
+# What could be a top-level domain, and is not the ending of a common kind of file.
 _HOST_ENDING = re.compile(r"\.(?!(?:js|ts|txt|json|toml|csv|pdf|docx|ics|vtt)$)[^\W\d]{2,}$", re.I)
 _WORD = re.compile(r"\S+")
+# The start of a markdown escape or an HTML entity.
 _ESCAPE = re.compile(r"\\|&(?=#|\w+;)")
 _CLOSING = ".,;:!?'’”*_~]"
 
 
 class Links:
+    """The addresses that one job's model was given, to tell them from those that it made up."""
+
     def __init__(self, given: Callable[[], Iterable[str]]) -> None:
         """`given` is asked only when there is an address to check, and may grow between calls."""
         self._given = given
@@ -35,6 +41,7 @@ class Links:
         self._known: set[str] = set()
 
     def defuse(self, text: str) -> str:
+        """The text with every other address spelled so that nothing links it, as `x[.]example`."""
         text = self._as_written(text)
         return _WORD.sub(self._escaped_word, text) if _ESCAPE.search(text) else text
 
@@ -75,7 +82,11 @@ class Links:
 
 
 def links_given(prompt: Prompt, workspace: Workspace) -> Links:
-    """From the disk and not the overlay, where the model could write an address and reread it."""
+    """The `Links` of a prompt and of the files that its tools go on to read.
+
+    Files come from the disk and not the overlay, where the model could write an address and reread
+    it.
+    """
 
     @cache
     def on_disk(path: str) -> str:
@@ -95,7 +106,7 @@ def links_given(prompt: Prompt, workspace: Workspace) -> Links:
 
 
 def _trimmed(address: str) -> str:
-    """Less the bracket or full stop of the sentence around it."""
+    """The address without the bracket or full stop of the sentence around it."""
     depth = 0
     for at, char in enumerate(address):
         depth += (char == "(") - (char == ")")

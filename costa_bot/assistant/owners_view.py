@@ -21,7 +21,10 @@ class _OwnersView(View):
 
 
 def owners_view(run: Run) -> View:
-    """Never for a prompt. Whatever it shows must be named in `Outcome.sources`."""
+    """A view with the private files too. Never use it for a prompt.
+
+    Name whatever it shows in `Outcome.sources`, which keeps that answer from the model later.
+    """
     config = run.root.config.model_copy(update={"private": ()})
     return _OwnersView(replace(run.root, config=config))
 
@@ -32,7 +35,7 @@ def naming(view: View, person: Person) -> tuple[str, ...]:
 
 
 def discreet(handler: Callable[[Run, A], Outcome]) -> Callable[[Run, A], Outcome]:
-    """A refusal may quote a private task or name, so it has sources as an answer does."""
+    """Wraps a handler so that its refusals have sources, as they may quote a private task."""
 
     @wraps(handler)
     def handle(run: Run, args: A) -> Outcome:

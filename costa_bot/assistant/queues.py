@@ -29,7 +29,7 @@ class Queues:
 
     @asynccontextmanager
     async def turn(self, conversation: str, stop: asyncio.Event, run: str) -> AsyncIterator[None]:
-        """A request that is stopped while it waits leaves at once."""
+        """Waits until it is this run's turn, and holds it. One that is stopped leaves at once."""
         queue = self._queues.setdefault(conversation, [])
         if len(queue) > MAX_WAITING:
             raise CostaError(f"{MAX_WAITING} messages are already waiting. Send this one later.")
@@ -46,11 +46,11 @@ class Queues:
                 del self._queues[conversation]
 
     def stop(self, conversation: str) -> bool:
-        """Whether there was a running request to stop."""
+        """Stops the conversation's running request. False if there is none."""
         return _stop(self._queues.get(conversation, [])[:1])
 
     def stop_run(self, run: str) -> bool:
-        """Whether it was running or waiting."""
+        """Stops one run, whether running or waiting. False if it is neither."""
         return _stop([each for queue in self._queues.values() for each in queue if each.run == run])
 
 

@@ -14,6 +14,8 @@ from costa_bot.tools.workspace import Workspace
 
 @dataclass(frozen=True)
 class EntryLine:
+    """How one catalog entry was shown to the model, and why."""
+
     id: str
     delivery: str
     shown: Shown
@@ -33,7 +35,7 @@ class EntryLine:
 
 @dataclass
 class Receipt:
-    """It grows through a run, which may ask the model more than once."""
+    """The entries and files of a run. It grows, since a run may give the model several jobs."""
 
     entries: list[EntryLine] = field(default_factory=list)
     given: list[str] = field(default_factory=list)

@@ -21,7 +21,7 @@ def load(kind: type[T], stored: str) -> T:
 
 
 def outcome_of(store: Store, run: str | None) -> Outcome | None:
-    """None until the run has ended, and once it is too old to be kept."""
+    """A run's stored outcome. None until it has ended, and once it is too old to be kept."""
     stored = store.runs.get(run) if run else None
     return load(Outcome, stored.outcome) if stored and stored.outcome else None
 

@@ -24,7 +24,7 @@ class Revision:
 
 
 def revision_of(repository: Repository, view: View, name: str) -> Revision | None:
-    """Follows earlier revisions. None unless it still waits and the model may see all of it."""
+    """The latest revision of a proposal. None unless it waits and the model may see all of it."""
     name = proposals.latest_revision(repository, name)
     proposal = next((each for each in proposals.waiting(repository) if each.id == name), None)
     if proposal is None or not all(map(view.shows, proposal.changes.paths)):

@@ -31,7 +31,7 @@ T = TypeVar("T")
 
 
 class Run:
-    """The files are read when first needed, and afresh for the next run."""
+    """One request under way. The files are read when first needed, and afresh for the next run."""
 
     def __init__(self, id: str, request: Request, services: Services, emit: OnEvent) -> None:
         self.id = id
@@ -100,7 +100,11 @@ class Run:
     def write(
         self, changes: ChangeSet, for_review: Sequence[str] = (), replacing: str | None = None
     ) -> None:
-        """Once a run. Blocks, so call it from a thread."""
+        """Commits the changes, and parks those `for_review` as a proposal.
+
+        `replacing` is the proposal that they revise. Call it once a run, and from a thread, since
+        it blocks.
+        """
         if self.stop.is_set():
             raise StoppedError
         for change in changes.changes:
@@ -122,10 +126,11 @@ class Run:
         return reaches(config.limits.daily_usd, self._todays_usage(), config.prices)
 
     async def unless_stopped(self, work: Awaitable[T]) -> T:
-        """Only waiting is ever cancelled, so a stop cannot cut a write in half."""
+        """Awaits work that the owner may stop. Never give it a write, which could be cut short."""
         return await unless_stopped(self.stop, work)
 
     def failure(self, error: CostaError) -> Outcome:
+        """The outcome for an error, with Retry where another try is worth offering."""
         if isinstance(error, ModelError):
             return self.outcome(str(error), status_after(error), actions=(self.retry,))
         # Somebody else's message cannot be typed again, so it is kept for another try.
@@ -134,7 +139,7 @@ class Run:
         return self.outcome(str(error), "failed", actions=actions, wrong_usage=misuse)
 
     def outcome(self, text: str, status: Status = "done", **more: Any) -> Outcome:
-        """With what the run wrote, and what its model was shown, added under the text."""
+        """An outcome, with what the run wrote and what its model was shown under the text."""
         outcome = self.written.added_to(Outcome(self.id, status, text, **more))
         if self.receipt is None:
             return outcome

@@ -34,7 +34,7 @@ class Job:
 
 
 def due_jobs(run: Run) -> list[Job]:
-    """Reads files, so call it from a thread."""
+    """The briefs, preps and follow-ups that are due now. Reads files, so call it from a thread."""
     schedule = run.root.config.schedule
     if schedule is None or not run.trusted:
         return []
@@ -57,6 +57,7 @@ def _is_working_day(schedule: Schedule, calendar: Agenda, day: date) -> bool:
 
 
 def _fills(event: Event, day: date) -> bool:
+    """Whether the event covers the day's working hours."""
     opens, closes = (datetime.combine(day, hour, event.start.tzinfo) for hour in WORKING_HOURS)
     return event.all_day or (event.start <= opens and closes <= event.end)
 
@@ -72,6 +73,7 @@ def _briefs(run: Run, schedule: Schedule, day: date) -> Iterator[Job]:
 
 
 def _around(run: Run, event: Event, lead: timedelta) -> Iterator[Job]:
+    """The prep before a meeting, or the request for a note after a 1-on-1, if one is due."""
     start, end = event.start.astimezone(UTC), event.end.astimezone(UTC)
     is_near = start - lead <= run.now < start
     is_just_over = end <= run.now < end + FOLLOW_UP_STAYS_USEFUL

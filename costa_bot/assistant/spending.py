@@ -19,7 +19,7 @@ _ON_A_CLOUD = re.compile(r"^(arn:.*/)?([\w-]+\.)?anthropic\.|-v\d+(:\d+)?$|@\w+$
 
 
 class SpendLimitError(ModelError):
-    """The whole story is told once a day."""
+    """The daily limit is reached. The remedy is given only the first time each day."""
 
     def __init__(self, limit: float, explained: bool) -> None:
         super().__init__(
@@ -67,7 +67,10 @@ def total(usages: Iterable[Usage], overrides: Mapping[str, Price]) -> Spend:
 
 
 def reaches(limit: float, usages: Sequence[Usage], overrides: Mapping[str, Price]) -> bool:
-    """On most days an overestimate settles it, and the price tables need not be loaded."""
+    """Whether the calls have cost `limit` dollars.
+
+    On most days an overestimate settles it, and the price tables need not be loaded.
+    """
     models = {usage.model for usage in usages}
     at_most = {model: _own_price(model, overrides) or _DEAREST for model in models}
     return total(usages, at_most).usd >= limit and total(usages, overrides).usd >= limit

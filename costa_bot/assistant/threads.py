@@ -44,12 +44,12 @@ def resolve(store: Store, request: Request) -> Request:
 
 
 def _is_a_reason(request: Request, text: str) -> bool:
-    """In a proposal's thread `!reject` needs no id. Words that may hold one are left alone."""
+    """Whether the words after `!reject` are only a reason, with no proposal's id or flag."""
     return request.verb is None and not _ID_OR_FLAG.search(text)
 
 
 def becomes_parent(store: Store, request: Request, outcome: Outcome) -> bool:
-    """Once a proposal is shown in a thread, later replies there are about that proposal."""
+    """Whether later replies in the thread are about this outcome, as after a new proposal."""
     parent = records.outcome_of(store, request.follows)
     return offers_its_proposal(outcome) and not (parent and parent.on_reply)
 

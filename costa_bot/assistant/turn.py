@@ -36,6 +36,8 @@ _CLAIMED_AGENTS = re.compile(r"(?im)^[^a-z0-9\n]*+agents used[*_ ]*+:.*\n?")
 
 @dataclass(frozen=True)
 class Thought:
+    """What came of the tool loop. Its writes are still in the briefing's workspace."""
+
     briefing: Briefing
     text: str
     limit: str
@@ -43,7 +45,7 @@ class Thought:
 
 
 async def converse(run: Run, plan: Plan) -> Outcome:
-    """A whole turn of a conversation."""
+    """A whole turn of a conversation: prepare, think, write, and remember."""
     async with run.services.assembling:
         briefing = await asyncio.to_thread(prepare, run, plan)
     try:
@@ -124,6 +126,7 @@ def _defusing(links: Links, emit: OnEvent) -> OnEvent:
 
 
 def _checked_drafts(run: Run, briefing: Briefing) -> tuple[Draft, ...]:
+    """The turn's drafts, with their links defused and any warning about their audience."""
     drafts = [
         replace(each, text=briefing.links.defuse(each.text)) for each in briefing.workspace.drafts
     ]
@@ -134,7 +137,7 @@ def _checked_drafts(run: Run, briefing: Briefing) -> tuple[Draft, ...]:
 
 
 def _left_unwritten(workspace: Workspace) -> str:
-    """A write that was sent back for a rule and never made again, whatever the model claims."""
+    """Names the writes that were sent back for a rule and never made again."""
     folders = {path.rpartition("/")[0] for path in workspace.overlay.pending}
     left = [path for path in workspace.guidance.sent_back if path.rpartition("/")[0] not in folders]
     return f"Not written: {', '.join(dict.fromkeys(left))}" if left else ""
@@ -156,5 +159,6 @@ def _write(run: Run, workspace: Workspace, replacing: str | None) -> None:
 
 
 def _is_sweeping(changes: ChangeSet) -> bool:
+    """Whether it deletes or rewrites too many files to skip review. Appending does not count."""
     rewrites = (not (each.after or b"").startswith(each.before or b"") for each in changes.changes)
     return sum(rewrites) > MAX_REWRITES

@@ -25,7 +25,7 @@ INDEXED_AT_ONCE = 300
 
 
 async def warm_up(run: Run) -> None:
-    """Calls no model. Raises `CostaError` for a root that cannot be served."""
+    """Does the slow first steps, with no model call. A root that cannot be served raises."""
     services = run.services
     await asyncio.to_thread(_finish_writing, run)
     await asyncio.to_thread(_rehearse, run)
@@ -56,7 +56,7 @@ def _rehearse(run: Run) -> None:
 
 
 async def _build_index(run: Run) -> None:
-    """In a process of its own, which holds neither the bot's GIL nor, afterwards, its memory."""
+    """Builds the search index in a process of its own, sparing the bot's GIL and memory."""
     child = await asyncio.create_subprocess_exec(
         *(sys.executable, "-P", "-m", "costa_bot.search", run.root.path, run.store.folder),
         env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},

@@ -22,6 +22,8 @@ NAMED_FILES = 8
 
 @dataclass(frozen=True)
 class Written:
+    """What became of a run's changes."""
+
     applied: Applied = Applied()  # noqa: RUF009 - it is frozen
     proposal: Proposal | None = None
     obstacle: str = ""
@@ -30,6 +32,7 @@ class Written:
     """The proposal that this run revised."""
 
     def lines(self) -> list[str]:
+        """The account of it for the reply's footer, and for the conversation's record."""
         changes = self.applied.changes
         lines = [f"{change.action} {change.path}" for change in changes[:NAMED_FILES]]
         if len(changes) > NAMED_FILES:
@@ -69,7 +72,10 @@ def write(
     for_review: Sequence[str],
     replacing: str | None = None,
 ) -> Written:
-    """`replacing` is the id of the `Revision` that the changes started from."""
+    """Commits the changes, and parks those `for_review` as a proposal. Takes the lock.
+
+    `replacing` is the id of the `Revision` that the changes started from.
+    """
     with repository.locked():
         if replacing:
             return _revise(repository, changes, run, for_review, replacing)
@@ -79,7 +85,7 @@ def write(
 def _revise(
     repository: Repository, changes: ChangeSet, run: str, for_review: Sequence[str], name: str
 ) -> Written:
-    """What waited for review still does. A reply that only asked about it leaves it as it is."""
+    """Puts a new proposal in place of `name`, unless the turn left its files as they were."""
     old = proposals.recall(repository, name)
     if old is None:
         return _apply_or_park(repository, changes, run, changes.paths)
@@ -99,7 +105,7 @@ def _revise(
 def _apply_or_park(
     repository: Repository, changes: ChangeSet, run: str, for_review: Sequence[str]
 ) -> Written:
-    """What cannot be applied is parked beside what needs review, so that nothing is lost."""
+    """Applies what needs no review. The rest is parked, with whatever cannot be applied."""
     direct = [_followed(repository, c) for c in changes.changes if c.path not in for_review]
     held = [_followed(repository, c) for c in changes.changes if c.path in for_review]
 
@@ -131,7 +137,7 @@ def _apply_or_park(
 
 
 def _followed(repository: Repository, change: Change) -> Change:
-    """Where tasks.md is a link to another file in the root, that file is the one to change."""
+    """The change to the file that its path leads to, as when tasks.md is a link in the root."""
     real = Path(os.path.realpath(repository.root / change.path))
     if not real.is_relative_to(repository.root):
         return change

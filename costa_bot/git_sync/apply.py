@@ -46,7 +46,10 @@ class _Intent(BaseModel):
 
 
 def apply(repository: Repository, changes: ChangeSet, trailers: Mapping[str, str]) -> Applied:
-    """All or nothing: only after `UnfinishedError` may part of it stand. Hold the lock."""
+    """Writes the changes and commits them, merged with any hand edits. Hold the lock.
+
+    It is all or nothing: only after `UnfinishedError` may part of it stand.
+    """
     obstacle = repository.obstacle()
     if obstacle and not all(map(repository.is_ignored, changes.paths)):
         raise CostaError(obstacle)
@@ -68,7 +71,10 @@ def apply(repository: Repository, changes: ChangeSet, trailers: Mapping[str, str
 
 
 def settle(repository: Repository) -> None:
-    """After this, what is uncommitted is the owner's own. Hold the lock."""
+    """Ends an interrupted change, or raises. Hold the lock.
+
+    After this, what is uncommitted is the owner's own.
+    """
     finish_interrupted(repository)
     if _intent_file(repository).exists():
         raise CostaError(
@@ -100,6 +106,7 @@ def finish_interrupted(repository: Repository) -> None:
 
 
 def on_disk(repository: Repository, path: str) -> bytes | None:
+    """A file's bytes, or None. Refuses a path that leaves the root or goes through a link."""
     file = repository.root / path
     if not file.is_relative_to(repository.root) or {"..", ".git"} & set(path.lower().split("/")):
         raise CostaError(f"{path} is not one of the root's files.")
@@ -137,7 +144,7 @@ def _carry_out(repository: Repository, intent: _Intent) -> str | None:
 
 
 def _resume(repository: Repository, intent: _Intent) -> None:
-    """A file edited by hand since the crash may or may not hold the change, so is left alone."""
+    """Carries out the rest of an intent. A file edited by hand since the crash is left alone."""
     written = []
     for change in intent.changes:
         atomic.clear_beside(repository.root / change.path)
@@ -155,7 +162,7 @@ def _was_committed(repository: Repository, intent: _Intent) -> bool:
 
 
 def _roll_back(repository: Repository, written: Sequence[Change]) -> None:
-    """Keeps what was edited meanwhile. Where that is the changed line itself, the line stays."""
+    """Takes the written changes back, and keeps what was edited meanwhile, even in their lines."""
     index.forget_announced(repository, [each.path for each in written if each.before is None])
     try:
         for change in written:
@@ -170,7 +177,7 @@ def _roll_back(repository: Repository, written: Sequence[Change]) -> None:
 
 
 def _put(repository: Repository, change: Change) -> bool:
-    """False if the file is no longer as the change expects, and is left alone."""
+    """Writes one change. False if the file is no longer as it expects, and is left alone."""
     try:
         return atomic.swap(repository.root / change.path, change.before, change.after)
     finally:

@@ -26,7 +26,7 @@ class Commit:
 
 
 def message(changes: ChangeSet, trailers: Mapping[str, str]) -> str:
-    """The trailers are the last paragraph, so no subject or note can pass for one."""
+    """A commit message. The trailers come last, so that no subject or note can pass for one."""
     named = ", ".join(f"{_VERBS[each.action]} {each.path}" for each in changes.changes)
     paragraphs = (
         one_line(changes.subject or named, 100),

@@ -19,7 +19,7 @@ _PATHS_A_COMMIT = 1000
 
 
 def commit_owners_edits(repository: Repository, paths: Sequence[str]) -> None:
-    """So that COSTA's commit holds none of the owner's work, and undoing it loses none."""
+    """Commits hand edits to these paths as the owner's, so that an undo cannot lose them."""
     edited = _status(repository, paths)
     for path, letters in edited.items():
         if "U" in letters or letters in ("AA", "DD"):
@@ -45,7 +45,7 @@ def commit_unstaged(repository: Repository, is_wanted: Callable[[str], bool]) ->
 def commit(
     repository: Repository, paths: Sequence[str], message: str, identity: Mapping[str, str]
 ) -> str | None:
-    """None when git sees no change in the paths."""
+    """Commits only these paths. None when git sees no change in them."""
     _refuse_secrets(repository, paths)
     digests = _digests(repository, paths)
     try:

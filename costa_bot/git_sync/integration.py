@@ -25,7 +25,10 @@ class BlockedError(CostaError):
 
 
 def integrate(repository: Repository, theirs: str, source: str, run: str) -> list[str]:
-    """The files that changed. After an error none has. Hold the lock."""
+    """Merges a fetched commit, and lists the files that changed. Hold the lock.
+
+    After an error, none has.
+    """
     head = repository.head()
     if head and repository.contains(head, theirs):
         return []
@@ -78,7 +81,10 @@ def _merged_tree(repository: Repository, head: str, theirs: str, source: str) ->
 
 
 def _by_line(repository: Repository, path: str, blobs: dict[str, str]) -> bytes | None:
-    """git gives up when both sides add a task or a journal line, which happens every day."""
+    """A conflicted note merged line by line, or None if it really conflicts.
+
+    git gives up when both sides add a task or a journal line, which happens every day.
+    """
     is_note = path.casefold().endswith(TEXT_SUFFIXES) and all(blobs.values())
     if not (is_note and _OURS in blobs and _THEIRS in blobs):
         return None

@@ -26,6 +26,8 @@ class ConflictError(CostaError):
 
 @dataclass(frozen=True)
 class _Edit:
+    """The base's lines from `start` to `end` become `lines`. `bare` is those without their ends."""
+
     start: int
     end: int
     bare: tuple[bytes, ...]
@@ -70,7 +72,7 @@ def rebase(change: Change, current: bytes | None, *, insist: bool = False) -> Ch
 
 
 def same_text(one: bytes | None, other: bytes | None) -> bool:
-    """Editors and git's autocrlf change line ends without being asked, so those do not count."""
+    """Whether they differ only in line ends, which editors and autocrlf change unasked."""
     if one is None or other is None:
         return one is other
     return _bare(_lines(one)) == _bare(_lines(other))
@@ -79,6 +81,7 @@ def same_text(one: bytes | None, other: bytes | None) -> bool:
 def _merge(
     path: str, base: list[bytes], theirs: list[bytes], ours: list[bytes], insist: bool
 ) -> list[bytes]:
+    """Both sides' edits to `base`. With `insist`, ours win the lines that both edited."""
     their_edits, our_edits = _edits(base, theirs), _edits(base, ours)
     # The lines that neither side edited, spelled as they are on disk.
     kept: list[bytes] = []
@@ -106,7 +109,7 @@ def _merge(
 
 
 def _shared_start(path: str, theirs: list[bytes], ours: list[bytes]) -> list[bytes]:
-    """Both sides made the file. That merges only if it is one list, such as a day's journal."""
+    """A base for a file that both sides made. Only a list, such as a day's journal, has one."""
     shared = _common_start(_bare(theirs), _bare(ours))
     if not all(map(_LIST_LINE.match, ours[shared:])):
         raise ConflictError(path, "created")
@@ -164,12 +167,13 @@ def _likeness(one: bytes, other: bytes) -> float:
 
 
 def _common_start(one: list[bytes], other: list[bytes]) -> int:
+    """How many lines they start with that are the same."""
     pairs = enumerate(zip(one, other, strict=False))
     return next((number for number, (a, b) in pairs if a != b), min(len(one), len(other)))
 
 
 def _lines(data: bytes) -> list[bytes]:
-    """Ends the last line, so that adding one after it is not an edit to it."""
+    """Lines with their ends. The last gets one, so that adding after it is not an edit to it."""
     data = data.removeprefix(BOM_UTF8)
     if data and not data.endswith((b"\n", b"\r")):
         data += _line_end(data)
@@ -177,6 +181,7 @@ def _lines(data: bytes) -> list[bytes]:
 
 
 def _bare(lines: list[bytes]) -> list[bytes]:
+    """The lines without their ends."""
     return [line.rstrip(b"\r\n") for line in lines]
 
 

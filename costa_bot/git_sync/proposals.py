@@ -30,9 +30,10 @@ class Proposal:
 
 
 def park(repository: Repository, changes: ChangeSet, run: str) -> Proposal:
-    """Leaves HEAD, the index and the work tree alone, so it works when `apply` cannot.
+    """Commits the changes to a branch of their own, as a proposal named after the run.
 
-    If the files hold the changes already, the proposal is empty and gets no branch.
+    It leaves HEAD, the index and the work tree alone, so it works when `apply` cannot. If the files
+    hold the changes already, the proposal is empty and gets no branch.
     """
     ours = tuple(_against_disk(repository, change) for change in changes.changes)
     before = {change.path: change.before for change in ours}
@@ -57,7 +58,7 @@ def branches(repository: Repository) -> dict[str, str]:
 
 
 def waiting(repository: Repository) -> list[Proposal]:
-    """Oldest first. One that was merged, squashed or cherry-picked by hand is approved."""
+    """The open proposals, oldest first. Merging, squashing or picking one by hand approves it."""
     head = repository.head()
     unmerged = (
         _read(repository, name, commit, head)
@@ -90,7 +91,7 @@ def latest_revision(repository: Repository, name: str) -> str:
 
 
 def recall(repository: Repository, name: str) -> Proposal | None:
-    """Even one that waits no longer."""
+    """A proposal by its id, even one that waits no longer."""
     verdict = verdicts.read(repository).get(name)
     tip = branches(repository).get(name) or (verdict and verdict.commit)
     return _read(repository, name, tip, repository.head()) if tip else None
@@ -135,11 +136,12 @@ def _fate(repository: Repository, name: str) -> str:
 
 
 def _against_disk(repository: Repository, change: Change) -> Change:
-    """The owner sees in the diff which of their edits approval would replace."""
+    """The change from the file as it is now, so its diff shows the edits that it would replace."""
     return overriding(change, on_disk(repository, change.path))
 
 
 def _is_taken(repository: Repository, name: str, commit: str) -> bool:
+    """Whether HEAD has the proposal's commit, or a later one with its trailer."""
     if repository.contains("HEAD", commit):
         return True
     trailer = f"--grep={commits.PROPOSAL}: {name}"
@@ -147,7 +149,7 @@ def _is_taken(repository: Repository, name: str, commit: str) -> bool:
 
 
 def _was_squashed(repository: Repository, proposal: Proposal) -> bool:
-    """A squash under the owner's own message leaves no trace but its content."""
+    """Whether a later commit holds all its changes, which is all the trace a squash leaves."""
 
     def holds(commit: str, change: Change) -> bool:
         content = commits.content_at(repository, commit, change.path)
@@ -167,7 +169,7 @@ def _was_squashed(repository: Repository, proposal: Proposal) -> bool:
 
 
 def _read(repository: Repository, name: str, tip: str, head: str | None) -> Proposal | None:
-    """The owner may have amended the branch or added commits to it."""
+    """A branch as a proposal. The owner may have amended it or added commits to it."""
     own = commits.read_log(repository, "--first-parent", tip, *([f"^{head}"] if head else []))
     own = [each for each in own if each.subject != _UNCOMMITTED] or own
     if not own:

@@ -27,7 +27,7 @@ class Remote:
         return f"refs/costa/remotes/{self.name}/"
 
     def check(self) -> None:
-        """git would take an unknown name for a folder's path."""
+        """Refuses an unknown remote, whose name git would take for a folder's path."""
         if self.name not in self.repository.text("remote").split("\n"):
             raise CostaError(
                 f"git has no remote called {self.name}. "
@@ -40,7 +40,7 @@ class Remote:
         self._call("fetch", ("--prune", "--no-prune-tags", "--no-tags"), wanted)
 
     def push(self, refspecs: Sequence[str]) -> None:
-        """All or none of them."""
+        """Pushes all of the refspecs or none."""
         together = ("--atomic",) if len(refspecs) > 1 else ()
         if refspecs:
             self._call("push", ("--no-follow-tags", *together), refspecs)

@@ -59,6 +59,7 @@ class Repository:
         """Names the setting whose value is in a file, which is then not committed."""
 
     def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
+        """The command's output. Raises `GitError` if it fails, after waiting for index.lock."""
         deadline = time.monotonic() + INDEX_LOCK_SECONDS
         while True:
             status, output, complaint = self.attempt(*args, stdin=stdin, env=env)
@@ -77,14 +78,14 @@ class Repository:
         return os.fsdecode(self.run(*args, stdin=stdin, env=env)).rstrip("\n")
 
     def ask(self, *args: str, env: Mapping[str, str] | None = None) -> str | None:
-        """For commands that fail to say no."""
+        """The command's text, or None if it fails, which is how many commands say no."""
         try:
             return self.text(*args, env=env)
         except GitError:
             return None
 
     def names(self, *args: str) -> list[str]:
-        """For commands given `-z`."""
+        """The output of a command given `-z`, split."""
         return [name for name in self.text(*args).split("\0") if name]
 
     def top(self) -> Path | None:
@@ -148,7 +149,7 @@ class Repository:
 
     @cached_property
     def scratch(self) -> Path:
-        """Beside the repository's own data, where every COSTA process finds it."""
+        """COSTA's folder beside the repository's own data, where every process finds it."""
         folder = self.git_dir / "costa"
         folder.mkdir(mode=0o700, exist_ok=True)
         return folder

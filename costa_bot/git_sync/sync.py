@@ -32,7 +32,10 @@ class Synced:
 
 
 def sync(remote: Remote, is_note: Callable[[str], bool], run: str) -> Synced:
-    """Raises only if it refuses to start. Do not hold the lock."""
+    """Does the exchange. Do not hold the lock.
+
+    It raises only if it refuses to start. A later error is returned in `Synced`.
+    """
     repository, synced = remote.repository, Synced()
     branch = _branch(repository)
     remote.check()

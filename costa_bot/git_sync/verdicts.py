@@ -35,7 +35,7 @@ def keep(repository: Repository, name: str, verdict: Verdict) -> None:
 
 
 def read(repository: Repository, under: str = HERE) -> dict[str, Verdict]:
-    """By the proposal's id."""
+    """Each verdict, by its proposal's id."""
     found: dict[str, Verdict] = {}
     layout = "--format=%(refname)%00%(*objectname)%00%(objectname)%00%(contents)%00"
     for kind in KINDS:

@@ -53,7 +53,7 @@ CLOUDS = {
 
 
 def check_bedrock_models(settings: Settings) -> None:
-    """The id decides in which countries the notes are read, so COSTA does not guess it."""
+    """Refuses a bare model name. The id decides where the notes are read, so is not guessed."""
     names = ("COSTA_MODEL", "COSTA_SMALL_MODEL")
     if bare := [name for name in names if settings.value_of(name).startswith("claude-")]:
         raise ModelError(

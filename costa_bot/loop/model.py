@@ -72,11 +72,11 @@ class Reply:
 
 class Model(Protocol):
     async def reply(self, call: Call, on_text: OnText, on_usage: OnUsage) -> Reply:
-        """Raises `ModelError`."""
+        """Makes one call, retrying what may pass. Raises `ModelError`."""
 
 
 def message(role: Literal["user", "assistant"], *parts: str | Json) -> Json:
-    """Blank text is dropped, because the API refuses it."""
+    """A message of text and other blocks. Blank text is dropped, because the API refuses it."""
     blocks = [
         {"type": "text", "text": part} if isinstance(part, str) else part
         for part in parts

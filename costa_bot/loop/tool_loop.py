@@ -28,7 +28,7 @@ class Ending:
 
 
 class ToolLoop:
-    """Thinking blocks are bound to all that precedes them, so a turn only ever appends."""
+    """One turn's calls. Thinking is bound to all that precedes it, so messages are only added."""
 
     def __init__(self, ask: Ask, call: Call, run_tools: RunTools, emit: OnEvent) -> None:
         self._call = call
@@ -77,14 +77,15 @@ class ToolLoop:
         return Ending(self._answer(), f"Stopped at the limit of {MAX_ITERATIONS} steps.")
 
     def _cache_results(self) -> None:
-        """A job that was expected to take one call has taken three, and may well take more."""
+        """Starts caching tool results: a job that has taken three calls may well take more."""
         caching = self._call.caching
         cached = replace(caching, tool_results=caching.tool_results or "5m")
         self._call = replace(self._call, caching=cached)
 
     def _make_room(self, reply: Reply) -> None:
-        """A cut call parses without error, with part of its input missing, so it never runs.
+        """Raises the token limit for another try at a reply that was cut short.
 
+        A cut tool call parses without error, with part of its input missing, so it never runs.
         Thinking counts towards the limit too, and can use it up before the first word.
         """
         if reply.stop_reason == _WINDOW_FULL:

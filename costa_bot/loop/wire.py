@@ -23,7 +23,7 @@ def request_body(call: Call, model: str) -> Json:
 
 
 def _message_marks(call: Call) -> dict[int, Life]:
-    """By the message's number, from 1."""
+    """The cache breakpoints among the messages, by the message's number from 1."""
     # With another tool_choice the messages miss the cache, and no later request would read them.
     if call.must_answer:
         return {}

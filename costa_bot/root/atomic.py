@@ -11,7 +11,7 @@ _TEMPORARY = ".costa-writing"
 
 
 def replace(file: Path, data: bytes | None, mode: int = 0o666) -> None:
-    """Deletes the file for None. Writers to one folder must hold a lock."""
+    """Writes the file whole, or deletes it for None. Writers to one folder must hold a lock."""
     with _staged(file, data, mode) as finish:
         finish()
 

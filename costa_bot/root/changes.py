@@ -10,7 +10,7 @@ from costa_bot.root.text import lines_of
 
 @dataclass(frozen=True)
 class Change:
-    """None stands for no file."""
+    """One file's contents before and after. None stands for no file."""
 
     path: str
     before: bytes | None
@@ -22,7 +22,7 @@ class Change:
 
     @property
     def is_private(self) -> bool:
-        """By its front matter, before or after."""
+        """Whether its front matter marks it private, before or after."""
         return any(map(front_matter.bytes_mark_private, (self.before, self.after)))
 
     def inverted(self) -> "Change":

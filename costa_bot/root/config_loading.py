@@ -18,14 +18,17 @@ _MISNAMED = ("Costa.toml", "COSTA.toml", "COSTA.TOML", "costa.TOML", "costa.toml
 
 
 def load_config(root: Path) -> Config:
-    """A file that cannot be read stops the request: it may name private folders."""
+    """The root's settings. A file that cannot be read raises, as it may name private folders."""
     config = _as_written(root)
     private = private_patterns.as_meant(config.private, root.resolve())
     return config.model_copy(update={"private": private})
 
 
 def private_warnings(root: Path) -> list[str]:
-    """It looks at every name in the root, so it is for `init` and `doctor`, not for a request."""
+    """A warning for each `private` pattern that hides nothing.
+
+    It looks at every name in the root, so it is for `init` and `doctor`, not for a request.
+    """
     return [
         f"`private` has `{pattern}`, which matches no file and hides nothing. Check its spelling."
         for pattern in private_patterns.unmatched(_as_written(root).private, root.resolve())
@@ -68,7 +71,7 @@ def _as_written(root: Path) -> Config:
 
 
 def _check_format(table: dict[str, Any]) -> None:
-    """Before the rest, which a later format may spell in another way."""
+    """Refuses a later format, before the other keys, which that may spell in another way."""
     version = next((str(table[key]) for key in table if plain_key(key) == "format"), "")
     if re.fullmatch(r"\d+(\.\d+)?", version) and float(version) > FORMAT:
         raise CostaError(
@@ -78,7 +81,7 @@ def _check_format(table: dict[str, Any]) -> None:
 
 
 def _remedy(text: str, complaint: str) -> str:
-    """The parser says where it stopped, but not what a word processor did there."""
+    """A guess at what is wrong with the line where the parser stopped, and how to mend it."""
     number = re.search(r"at line (\d+)", complaint)
     line = text.split("\n")[int(number[1]) - 1] if number else text.rstrip().rpartition("\n")[2]
     causes = {

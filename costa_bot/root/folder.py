@@ -22,10 +22,13 @@ T = TypeVar("T")
 
 MAX_FILE_BYTES = 25 * 1024 * 1024
 
+# A name that starts with a dot, at any depth.
 _DOTTED = re.compile(r"(^|/)\.")
+# What Python makes of bytes in a name that are not UTF-8.
 _UNDECODED = re.compile(r"[\ud800-\udfff]")
 # Nothing in it to normalise. A prompt resolves a hundred such paths, and pathlib is slow.
 _PLAIN = re.compile(r"(?:[^./~\0][^/\0]*+/)*+[^./~\0][^/\0]*")
+# The dotted names that are not hidden.
 _CATALOG_DOTS = re.compile(r"^(~/)?\.agents(/|$)|^\.cursorrules$")
 
 
@@ -63,6 +66,7 @@ class Root:
         return TASKS if TASKS in names or not names else min(names)
 
     def locate(self, path: str) -> Path:
+        """Where the path is on disk. Unlike `resolve`, it checks nothing."""
         return Path(path).expanduser() if self._is_personal(path) else self.path / path
 
     def resolve(self, path: str) -> str | None:
@@ -126,6 +130,7 @@ class Root:
         ]
 
     def hides_name(self, path: str) -> bool:
+        """Whether the name alone hides it: costa.toml, a dotted name or a `private` pattern."""
         folded = path.casefold()
         return (
             folded == CONFIG_FILE
@@ -143,7 +148,7 @@ class Root:
 
     @cached_property
     def _private(self) -> tuple[str, ...]:
-        """Where `hr` is a link, `hr/**` also hides the folder that it leads to."""
+        """The `private` patterns. Where `hr` is a link, `hr/**` also hides where it leads."""
         followed = (
             f"/{escape(real)}/{rest}"
             for fixed, rest in map(split_fixed, self.config.private)
@@ -201,6 +206,7 @@ class Root:
 
 
 def _marks_private(file: Path) -> bool:
+    """Reads past the start of the file only if that could open front matter."""
     if not file.is_file():
         return False
     with file.open(encoding="utf-8-sig", errors="replace") as stream:

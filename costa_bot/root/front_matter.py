@@ -20,18 +20,23 @@ from costa_bot.root.text import lines_of, with_line_ends
 
 MAX_CHARS = 64 * 1024
 
+# The lines of dashes around the block. YAML also lets three dots close it.
 _OPENING = re.compile(r"\A[\s\ufeff]*-{3,}[ \t]*(?:\r\n|\r|\n)")
 _CLOSING = re.compile(r"(?<![^\r\n])(?:-{3,}|\.{3})[ \t]*(?:\r\n|\r|\n|\Z)")
+# Up to three words, perhaps quoted, and a colon that does not start an address.
 _KEY = re.compile(r"""["']?([$@]?\w[\w./-]*(?: [\w-]+){0,2})["']?[ \t]*:(?!//)""")
 # Too loose to tell front matter from prose, but it ends the value above it.
 _ODD_KEY = re.compile(r"(?!-\s)([^\s:][^:]*):(?=\s|$)")
+# For `marks_private`, which takes the widest block that could be meant, TOML's `+++` included.
 _ANY_OPENING = re.compile(r"\A[\s\ufeff]*(?:---|\+\+\+)[^\r\n]*")
 _SURE_CLOSING = re.compile(r"[\r\n](?:-{3,}|\+{3})[ \t]*(?:[\r\n]|\Z)")
+# `private:` or `private =` wherever a key can stand, and its value, which may be on the next line.
 _PRIVATE = re.compile(
     r"""(?i)(?:^|[\r\n{,])[ \t]*(?:- )?["']?private["']?[ \t]*[:=]+"""
     r"(?:\s*[\r\n](?=[ \t-])|(?![\r\n]))([^\r\n,}]*)"
 )
 _COMMENT = re.compile(r"(?:^|\s)#\s.*")
+# One item of a list with commas. A comma in `{a,b}` or `[[a, b]]` is the item's own.
 _ITEM = re.compile(r"(?:\{[^{}]*\}|\[\[[^\[\]]*\]\]|[^,\n])+")
 _YES = {"true", "yes", "y", "on", "1"}
 _NO = {"false", "no", "n", "off", "0"}
@@ -102,7 +107,10 @@ def is_unclosed(text: str) -> bool:
 
 
 def marks_private(text: str) -> bool:
-    """Errs towards private: the block need not be closed or valid, and only a "no" is a no."""
+    """Whether the text's front matter keeps it from the model.
+
+    It errs towards private: the block need not be closed or valid, and only a "no" is a no.
+    """
     opening = _ANY_OPENING.match(text)
     if not opening:
         return False

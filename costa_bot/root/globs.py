@@ -16,7 +16,10 @@ _FLAGS = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.IGNORECASE | glob.FORC
 
 @lru_cache(maxsize=1024)
 def matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
-    """As in .gitignore: a bare name matches at any depth, and a folder covers all that is in it."""
+    """A test of paths against the patterns.
+
+    As in .gitignore, a bare name matches at any depth, and a folder covers all that is in it.
+    """
     spellings = []
     for pattern in filter(None, map(str.strip, patterns)):
         pattern = _composed(pattern).replace("\\", "/").rstrip("/")

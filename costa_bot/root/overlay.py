@@ -17,7 +17,7 @@ _UNFIT_FOR_A_NAME = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\u
 
 
 class Overlay:
-    """The first look at a file fixes its base, so that a later hand edit is merged, not lost."""
+    """The root with edits on top. The first look at a file fixes the base for a later merge."""
 
     def __init__(self, root: Root) -> None:
         self.root = root

@@ -18,6 +18,7 @@ class ByStamp(Generic[T]):
         self._kept: dict[str, tuple[Hashable, T]] = {}
 
     def get(self, file: str, compute: Callable[[], T], variant: Hashable = None) -> T:
+        """The kept value, or `compute()` if the file or the `variant` has changed since."""
         status = os.stat(file)  # noqa: PTH116 - called for every note, and Path is slower
         stamp = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino, variant)
         kept = self._kept.get(file)

@@ -27,7 +27,7 @@ class View:
         return real is not None and self.reach(real) and not is_denied(self.root, real)
 
     def admit(self, path: str) -> str:
-        """The real path. The refusal is the same whether or not the file exists."""
+        """The real path, if it is shown. The refusal is the same whether or not the file exists."""
         real = self.root.resolve(path)
         if real is None or not self.shows(real):
             raise CostaError(f"{path} is off limits.")

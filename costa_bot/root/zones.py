@@ -20,7 +20,7 @@ class Zone(IntEnum):
 
 
 def zone(root: Root, path: str, is_ignored: Callable[[str], bool] = lambda path: False) -> Zone:
-    """Judged on where the path leads. `is_ignored` asks git, and matters only to writers."""
+    """The zone of where the path leads. `is_ignored` asks git, and matters only to writers."""
     real = root.resolve(path)
     if real is None or is_denied(root, real):
         return Zone.DENIED
@@ -37,12 +37,12 @@ def zone(root: Root, path: str, is_ignored: Callable[[str], bool] = lambda path:
 
 
 def is_denied(root: Root, real: str) -> bool:
-    """All that a reader needs to know of a resolved path, and much quicker than `zone`."""
+    """Whether a resolved path is kept from the model. Much quicker than `zone`."""
     return root.hides_name(real) or root.marks_private(real)
 
 
 def _is_prose(path: str) -> bool:
-    """Anything else might be run, by a git hook for one."""
+    """Whether it is a note or a catalog file. Anything else might be run, as by a git hook."""
     folded = path.casefold()
     return (
         folded.endswith(layout.TEXT_SUFFIXES)

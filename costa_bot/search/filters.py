@@ -39,7 +39,7 @@ class Filters:
             raise UsageError(f"Since {self.since} is later than until {self.until}. Swap them.")
 
     def condition(self, db: sqlite3.Connection, view: View) -> Condition:
-        """It includes the view's reach, so that what is out of reach takes no candidate's place."""
+        """The filters as SQL, with the view's reach, so no hidden file takes a hit's place."""
         parts = []
         values: dict[str, object] = {}
         if self.since or self.until:

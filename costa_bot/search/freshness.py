@@ -28,7 +28,7 @@ BATCH = 500
 def catch_up(
     db: sqlite3.Connection, root: Root, on_progress: OnProgress, should_stop: Callable[[], bool]
 ) -> bool:
-    """False if it was stopped. What it had done by then is kept."""
+    """Indexes what has changed. False if it was stopped, and what it did by then is kept."""
     changed, gone = _differences(db, root)
     with db:
         for path in gone:
@@ -96,7 +96,7 @@ def _stamp(path: str, status: os.stat_result) -> int:
 
 
 def _read_in(db: sqlite3.Connection, root: Root, path: str) -> bool:
-    """Whether the index held words of the file that are private now."""
+    """Indexes one file. True if the index held words of it that are private now."""
     try:
         status = root.locate(path).lstat()
     except OSError:

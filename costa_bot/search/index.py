@@ -61,7 +61,7 @@ class SearchIndex:
         on_progress: OnProgress = _quietly,
         should_stop: Callable[[], bool] = _never,
     ) -> list[Hit]:
-        """Best first. `pending` holds writes that are not on disk yet."""
+        """The best passages, best first. `pending` holds writes that are not on disk yet."""
         filters = Filters(person, path, since, until)
 
         def find(db: sqlite3.Connection) -> list[Hit]:

@@ -33,7 +33,7 @@ class _Heading:
 
 
 def cut(text: str, day: date, *, running: bool = False) -> Iterator[Passage]:
-    """Whole lines where they fit. In a `running` file, a dated heading dates what is under it."""
+    """The text as passages. In a `running` file, a dated heading dates what is under it."""
     body_line = len(lines_of(text[: front_matter.body_offset(text)])) + 1
     above = [_Heading(0, "", day)]
     opening: list[_Heading] = above

@@ -58,7 +58,7 @@ class Query:
 
 
 def any_of(phrases: Iterable[str]) -> str:
-    """Inside quotes nothing is an operator."""
+    """An FTS5 query for any of the phrases. They are quoted, so that nothing is an operator."""
     words = (" ".join(_ANY_WORD.findall(spaced(phrase))) for phrase in phrases)
     return " OR ".join(f'"{each}"' for each in words) or '""'
 

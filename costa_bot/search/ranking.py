@@ -120,7 +120,7 @@ def _candidates(
 
 
 def _evidence(passage: _Candidate, strength: Mapping[int, float], ids: Sequence[int]) -> float:
-    """Of one term: in the passage, in its neighbours, and in that stretch of the file."""
+    """How strongly one term is in the passage, its neighbours and that stretch of the file."""
     stretch = passage.within(_STRETCH)
     holding = ids[bisect_left(ids, stretch.start) : bisect_left(ids, stretch.stop)]
     if not holding:
@@ -139,7 +139,7 @@ def _levelled(amount: float) -> float:
 
 
 def _spread_out(candidates: list[_Candidate]) -> Iterator[tuple[int, float]]:
-    """Neighbours score alike, and would otherwise fill the list with one spot of one file."""
+    """Best first, marking down each pick's neighbours, which would otherwise fill the list."""
     while candidates:
         best = max(candidates, key=lambda each: (round(each.score, 4), each.day))
         candidates.remove(best)

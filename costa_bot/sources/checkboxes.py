@@ -40,7 +40,9 @@ _KEYS = {
     "✅": "completion",
     "❌": "cancelled",
 }
+# A wikilink's target and its alias: [[target#heading|alias]].
 _LINK = re.compile(r"(?<!\\)\[\[([^\[\]|#]*+)[^\[\]|]*+(?:\|([^\[\]]*+))?\]\]")
+# The Tasks plug-in's priorities, recurrences, ids and its own tag, which are not shown.
 _PLUG_IN_MARKS = re.compile(
     r"[🔺⏫🔼🔽⏬]\ufe0f?|🔁\ufe0f? ?every[a-zA-Z0-9, !]*+|[🆔⛔🏁]\ufe0f? ?[a-zA-Z0-9,_-]++"
     r"|(?<!\S)#task(?!\S)"
@@ -133,7 +135,10 @@ def _task(mark: str, written: str, path: str, line: int, section: str) -> Task:
 
 
 def _promised_to(words: str, tag: re.Match[str]) -> tuple[str | None, str]:
-    """The link beside the tag, else the first. One that only labels the line leaves its text."""
+    """A promise's person, and its words less a link that only labels the line.
+
+    The person is the link beside the tag, else the first link.
+    """
     links = [link for link in _LINK.finditer(words) if _target(link)]
     before = [link for link in links if link.end() <= tag.start()][-1:]
     after = [link for link in links if link.start() >= tag.end()][:1]

@@ -119,7 +119,7 @@ def is_made_from_one_on_ones(view: View, path: str) -> bool:
 
 
 def is_made_for(person: Person, path: str) -> bool:
-    """Their own prep or evidence, which could reach nobody else's 1-on-1s."""
+    """Whether it is their own prep or evidence, which could reach nobody else's 1-on-1s."""
     subject = re.search(r"\d-(?:prep|evidence)-([^/]+?)(?:-\d+)?\.md$", path)
     return subject is not None and subject[1] in (person.slug, slug(person.name))
 
@@ -129,6 +129,7 @@ def is_draft(view: View, path: str) -> bool:
 
 
 def without_one_on_ones(view: View, but_those_of: Person | None = None) -> Reach:
+    """A reach that leaves out 1-on-1s and all that is made from them, but for one person's."""
     files = frozenset(but_those_of.files if but_those_of else ())
     # Their folder can be listed, and so can the one that holds everybody's.
     own = (

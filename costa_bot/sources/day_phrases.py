@@ -57,17 +57,17 @@ _EXAMPLES = "Write it as YYYY-MM-DD, or as in `tomorrow`, `Friday` or `5 Jan`."
 
 
 def day_from(text: str, today: date) -> date:
-    """Looks ahead: "Friday" and "5 Jan" are the next ones, today included."""
+    """The day that a phrase names, looking ahead: "Friday" is the next one, today included."""
     return _required(text, today, _AHEAD)
 
 
 def past_day_from(text: str, today: date) -> date:
-    """Looks back: "Friday" is the last one before today, and "November" is its first day."""
+    """As `day_from`, looking back: "Friday" is the last before today, "November" its first day."""
     return _required(re.sub(r"(?i)^\s*since\s+", "", text), today, _BACK)
 
 
 def last_day_from(text: str, today: date) -> date:
-    """Looks back too, but up to "November" or "last week" is up to its end."""
+    """As `past_day_from`, but "November" and "last week" give their last day."""
     day, phrase = past_day_from(text, today), _plain(text)
     if re.fullmatch(rf"(?:{MONTH}|(?:last|this) month)(?: \d{{4}})?", phrase):
         return day.replace(day=monthrange(day.year, day.month)[1])
@@ -135,7 +135,7 @@ def _plain(text: str) -> str:
 
 
 def _resolve(phrase: str, today: date, direction: int) -> date | None:
-    """None for words that are no date. A date that is impossible or ambiguous raises."""
+    """The day of a plain phrase, or None if it is no date. An impossible or unclear one raises."""
     phrase = _TIME.sub("", phrase).removeprefix("the ").replace(" of the ", " of ")
     phrase = re.sub(r"^eod (?=.)", "", phrase)
     if phrase in _NEAR:

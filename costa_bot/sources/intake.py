@@ -40,13 +40,13 @@ def is_web_page(data: bytes) -> bool:
 
 
 def check_kind(name: str) -> None:
-    """Needs only the name, so nothing is fetched in vain."""
+    """Refuses a kind of file that COSTA does not read. It needs only the name, not a download."""
     if not (formats.is_readable(name) or formats.suffix_of(name) == ".zip"):
         raise formats.unknown_kind(name)
 
 
 class Intake:
-    """Files go into the overlay, and only where no file is."""
+    """Puts uploads into an overlay, each in its folder and never over another file."""
 
     def __init__(self, overlay: Overlay, today: date) -> None:
         self._overlay, self._root, self._today = overlay, overlay.root, today
@@ -118,6 +118,7 @@ class Intake:
         return not (file.is_symlink() or file.exists())
 
     def _copies(self, folder: str, data: bytes) -> Iterator[str]:
+        """The files in the folder, or in the overlay, that hold exactly these bytes."""
         yield from (path for path, kept in self._overlay.pending.items() if kept == data)
         if folder not in self._by_size:
             self._by_size[folder] = defaultdict(list)

@@ -17,6 +17,7 @@ _KINDS = frozenset({"call", "meeting", "daily", "weekly", "biweekly", "fortnight
 
 @lru_cache(maxsize=64)
 def title_words(title: str) -> frozenset[str]:
+    """The words that tell this meeting from others, or all of them if none does."""
     words = frozenset(folded_words(title))
     return words - _FILLER - _KINDS or words
 
@@ -35,7 +36,7 @@ def is_about(text: str, title: str) -> bool:
 
 
 def notes_of(view: View, title: str) -> Iterator[Note]:
-    """Newest first, by file and folder name, so that none is opened to find out."""
+    """The meeting's notes, newest first. They are known by name, so that none is opened."""
     folder = view.root.config.folders.meetings
     telling, every = title_words(title), _words(title) | {"meeting"}
 

@@ -51,7 +51,7 @@ def newest_in(view: View, folder: str) -> tuple[Iterator[Note], int]:
 
 
 def newest_first(view: View, paths: Iterable[str]) -> Iterator[Note]:
-    """Lazy, because telling whether a note is private means opening it."""
+    """The notes that the view shows. Lazy, as telling whether one is private means opening it."""
     dated = sorted(((note_date(view.root, path), path) for path in paths), reverse=True)
     return (Note(day, path) for day, path in dated if view.shows(path))
 
@@ -63,7 +63,7 @@ def note_text(view: View, path: str) -> str | None:
 
 
 def note_date(root: Root, path: str) -> date:
-    """From the name, else the text. A clone resets modification times, so they come last."""
+    """A note's day: from its name, else its text, else its last change, which a clone resets."""
     if day := date_of_name(path):
         return day
     try:

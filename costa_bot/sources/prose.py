@@ -9,6 +9,7 @@ from costa_bot.root.text import lines_of
 
 _HEADING = re.compile(r" {0,3}(#{1,6})[^\S\r\n]+(.*)")
 _ANY_HEADING = re.compile(r"^#{1,6}[ \t]+(.+)", re.MULTILINE)
+# A fenced block, which may run to the end of the text, or inline code.
 _CODE = (
     r"(?<![^\r\n])[ \t>]*+(?P<fence>`{3,}+|~{3,}+)[^`\r\n]*+[\r\n]"
     r".*?(?:(?<![^\r\n])[ \t>]*+(?P=fence)|\Z)"
@@ -28,7 +29,10 @@ class Heading:
 
 
 def prose_lines(text: str) -> list[str]:
-    """The rest is turned to spaces, so that every line and column is where it is in the file."""
+    """The text's lines, with front matter, code blocks and comments turned to spaces.
+
+    Every line and column stays where it is in the file.
+    """
     pieces, end = [], 0
     for start, stop in _hidden(text):
         pieces += [text[end:start], re.sub(r"[^\r\n]", " ", text[start:stop])]
@@ -52,7 +56,7 @@ def heading_titles(text: str) -> list[str]:
 
 
 def hiding_nothing(words: str) -> str:
-    """With a backslash in each mark that would make a comment or code of the lines below."""
+    """The words, with each mark escaped that would make a comment or code of the lines below."""
     escaped = _without_comments(words)
     # Slack closes a code block at the end of a line, where markdown does not.
     is_left_open = prose_lines(f"above\n{escaped}\nbelow")[-1].isspace()
@@ -79,6 +83,7 @@ def _without_comments(words: str) -> str:
 
 
 def _hidden(text: str) -> Iterator[tuple[int, int]]:
+    """The spans of the front matter, code blocks and comments."""
     position = front_matter.body_offset(text)
     yield 0, position
     # An opener that is never closed is ordinary text. Knowing the last closer keeps this linear.

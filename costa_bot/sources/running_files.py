@@ -9,7 +9,9 @@ from costa_bot.root.text import lines_of
 from costa_bot.sources.dates import UNCLEAR_DATE, WEEKDAY, date_in, without_dates
 from costa_bot.sources.prose import Heading, headings, prose_lines
 
+# A line short enough to be only a date, perhaps bold or a link.
 _DATE_LINE = re.compile(r"[*_\[#]*+\w.{0,36}\s*$")
+# What may stand beside a date that starts a meeting: punctuation and a weekday.
 _AROUND_A_DATE = re.compile(rf"(?i)[\W_]*+(?:{WEEKDAY}\b[\W_]*+)?")
 
 
@@ -23,7 +25,10 @@ class DatedSection:
 
 
 def dated_sections(text: str) -> list[DatedSection]:
-    """Meetings are at the level with most dates. One at another is a title or a topic."""
+    """The file's meetings: its dated headings at the level with most dates.
+
+    One at another level is a title or a topic.
+    """
     dated = [(heading, day) for heading in headings(text) if (day := date_in(heading.title))]
     if [heading.level for heading, _ in dated] in ([], [1]):
         dated = _date_lines(text) or dated
@@ -40,7 +45,7 @@ def dated_sections(text: str) -> list[DatedSection]:
 
 
 def text_above(text: str, sections: list[DatedSection]) -> str:
-    """Empty when it is only a title."""
+    """What stands above the first meeting. Empty when it is only a title."""
     above = lines_of(text)[: sections[0].start]
     has_words = any(line.strip() and not line.startswith("#") for line in above)
     return "".join(above) if has_words else ""

@@ -54,7 +54,10 @@ def file_ending(quote: Quote) -> str:
 def save(
     overlay: Overlay, quote: Quote, comment: str, now: datetime, folder: str = layout.SAVED
 ) -> tuple[str, bool]:
-    """Returns the file and whether it is new. Saving again adds what is new, and re-dates it."""
+    """Writes a message's file, and returns its path and whether it is new.
+
+    Saving it again adds what is new, and re-dates it.
+    """
     ending = file_ending(quote)
     path = f"{folder}/{now.date()}{ending}"
     earlier = next(
@@ -79,7 +82,7 @@ def save(
 
 
 def recent(view: View, today: date) -> list[Note]:
-    """Newest first. The window limits what a prompt shows, and deletes nothing."""
+    """The messages that a prompt shows, newest first. Older ones are kept, and searched."""
     return since(view, today - timedelta(days=WINDOW_DAYS - 1))
 
 
@@ -140,7 +143,7 @@ def _quoted(text: str) -> str:
 
 
 def _filled_in(text: str, quote: Quote) -> str:
-    """A pasted link is saved bare when its preview is late, and completed when that comes."""
+    """Completes a message that was saved as a bare link, because its preview was late."""
     if not quote.text or _NO_TEXT not in text:
         return text
     for key, value in (("author", quote.author), ("channel", quote.channel)):

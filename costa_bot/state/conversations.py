@@ -10,7 +10,7 @@ _COLUMNS = "run, asked, answered, record, skills, sources, id"
 
 @dataclass(frozen=True)
 class Turn:
-    """Words only. Thinking is bound to a prompt that has since changed, and files are re-read."""
+    """One exchange, as words only: thinking is bound to its prompt, and files are read afresh."""
 
     run: str
     asked: str
@@ -41,6 +41,7 @@ class Conversations:
         )
 
     def history(self, conversation: str) -> History:
+        """What a prompt carries: the latest summary, and the turns after it."""
         # A reset is a fold with no summary, and wins over a compaction that finished after it.
         folds = self.db.rows(
             "SELECT through, summary FROM folds WHERE conversation = ? "

@@ -55,7 +55,10 @@ class Database:
             self._connection.close()
 
     def _execute(self, sql: str, values: Sequence[object]) -> tuple[list[Any], int]:
-        """Damage shows only when its page is read, and a full check would slow each start."""
+        """The rows, and how many changed. A file that is gone or damaged is replaced first.
+
+        Damage shows only when its page is read, and a full check would slow each start.
+        """
         with self._lock:
             if self._has_moved():
                 self._renew()
@@ -76,7 +79,7 @@ class Database:
             return True
 
     def _alone(self) -> FileLock:
-        """Two first starts at once would race to switch the journal mode, which does not wait."""
+        """The lock for opening. Two first starts at once would race to switch the journal mode."""
         for folder in reversed(self._file.parents):
             if not folder.exists():
                 folder.mkdir(mode=0o700, exist_ok=True)
@@ -135,7 +138,7 @@ def _is_damage(error: sqlite3.DatabaseError) -> bool:
 
 
 def _copy(table: str, old: sqlite3.Connection, new: sqlite3.Connection) -> None:
-    """As far as the first row that cannot be read."""
+    """Copies a table, as far as the first row that cannot be read."""
     with new, suppress(sqlite3.DatabaseError):
         rows = old.execute(f"SELECT * FROM {table}")
         places = ", ".join("?" * len(rows.description))

@@ -20,7 +20,7 @@ class Inbox:
         return bool(self.db.rows("SELECT 1 FROM inbox WHERE key = ?", key))
 
     def close(self, key: str) -> None:
-        """The key stays, to recognise a redelivery."""
+        """Marks it answered. The key stays, to recognise a redelivery."""
         self.db.change("UPDATE inbox SET payload = NULL WHERE key = ?", key)
 
     def unanswered(self) -> list[tuple[str, dict[str, Any]]]:

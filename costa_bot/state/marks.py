@@ -14,7 +14,7 @@ class Marks:
         return value
 
     def under(self, prefix: str) -> dict[str, str]:
-        """By the rest of their names."""
+        """The marks whose names start with `prefix`, by the rest of their names."""
         sql = "SELECT name, value FROM marks WHERE name BETWEEN ? AND ?"
         rows = self.db.rows(sql, prefix, f"{prefix}\U0010ffff")
         return {name.removeprefix(prefix): value for name, value in rows}

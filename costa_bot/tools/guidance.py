@@ -14,6 +14,8 @@ WRITING_STYLE = "writing-style"
 
 
 class Guidance:
+    """What a turn has yet to be shown. Tools add to it, and each result `take`s what is due."""
+
     def __init__(self, selection: Selection, style: Sequence[Entry], documents: str) -> None:
         self.delivered: list[Entry] = []
         self.sent_back: list[str] = []
@@ -34,6 +36,7 @@ class Guidance:
         self._texts: list[str] = []
 
     def touch(self, path: str) -> None:
+        """Makes due the rules that cover a path, and a caution if it is an entry out of force."""
         self._due += [entry for entry in self._scoped if entry.covers(path)]
         if caution := self._cautions.pop(path, ""):
             self._texts.append(fence("record", f"{path} is {caution}."))
@@ -51,6 +54,7 @@ class Guidance:
             self._texts.append(entries_part([entry]).text)
 
     def check_write(self, path: str) -> None:
+        """Refuses a write until the model has seen the rules for that path, which come next."""
         applying = [entry for entry in self._scoped if entry.covers(path)]
         if is_under(path, self._documents):
             applying += self._style

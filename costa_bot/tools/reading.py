@@ -115,7 +115,7 @@ def _subfolders(view: View, prefix: str, paths: Sequence[str]) -> list[str]:
 
 
 def _instead(workspace: Workspace, path: str) -> str:
-    """The owner's rules name entries as briefly as `profile/career.md`."""
+    """A hint for a missing file, which a rule may name as briefly as `profile/career.md`."""
     meant = [entry.id for entry in workspace.catalog.matching(path) if entry.scope != "packaged"]
     if meant and path not in meant:
         return inert(f"Did you mean {' or '.join(meant)}?")
@@ -123,7 +123,7 @@ def _instead(workspace: Workspace, path: str) -> str:
 
 
 def _columns(path: str, lines: Sequence[str], first: int) -> str:
-    """A range from the middle of a table means little without them."""
+    """A table's header, when the range starts below it and would mean little without."""
     at = table.header(lines) if path.casefold().endswith((".csv", ".tsv")) else None
     return one_line(lines[at], 1_000) if at is not None and at + 1 < first else ""
 

@@ -94,6 +94,7 @@ class Workspace:
         return zone(self.view.root, path) is not Zone.NOTES
 
     def saw(self, path: str, lines: range = range(0)) -> None:
+        """Notes a file as a source. Once all its `lines` have been seen, it may be replaced."""
         self.sources.append(path)
         if lines:
             read = self._lines_read.setdefault(path, set())
@@ -109,7 +110,7 @@ class Workspace:
         self.saw(path, range(line, line + 1) if reached >= length else range(0))
 
     def check_known(self, path: str) -> None:
-        """Nothing may be replaced or deleted unseen."""
+        """Refuses to replace or delete a file that the model has not read whole."""
         if path not in self._known and self.overlay.read(path):
             raise CostaError(f"Read all of {path} in this turn before replacing or deleting it.")
 
@@ -119,7 +120,10 @@ class Workspace:
         self.guidance.end_step(self._known)
 
     def _admit(self, path: str) -> str:
-        """1-1s/Omar means 1-1s/omar. A twin would split his notes, and cannot exist on a Mac."""
+        """The real path, in the capitals that are there: 1-1s/Omar means 1-1s/omar.
+
+        A twin would split his notes, and cannot exist on a Mac.
+        """
         folder = ""
         for name in self.view.admit(path).split("/"):
             folder = f"{self._as_spelled(folder, name)}/"

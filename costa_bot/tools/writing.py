@@ -112,7 +112,7 @@ class WriteDraft(Tool):
 
 
 def _spelled_like(text: str, file: str) -> str:
-    """The model is shown plain line ends and inert tags. The file keeps its own."""
+    """The model's text in the file's own line ends and tags, which it was shown made plain."""
     return with_line_ends(restored(text, file), file)
 
 

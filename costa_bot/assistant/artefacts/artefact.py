@@ -55,6 +55,8 @@ class Gathered:
 
 @dataclass(frozen=True)
 class Artefact:
+    """A kind of brief or prep: its verb's name, and the function that gathers its facts."""
+
     name: str
     gather: Callable[[Run, Args], Gathered]
 
@@ -91,6 +93,7 @@ class Artefact:
         )
 
     async def _phrased(self, run: Run, gathered: Gathered, shelf: Shelf, *, fresh: bool) -> Outcome:
+        """The saved artefact if it is current, else the model's, else the facts if that fails."""
         briefing = await asyncio.to_thread(lambda: prepare(run, self._plan(run, gathered)))
         appendix = gathered.ledger.appendix(gathered.day)
         if not fresh and (page := await asyncio.to_thread(shelf.current, briefing.prompt)):
@@ -117,7 +120,7 @@ class Artefact:
 
 
 def _remember(run: Run, what: str, gathered: Gathered, outcome: Outcome) -> None:
-    """Titles and computed facts quote other people, so neither is a record or the model's own."""
+    """Adds the artefact to the conversation, fencing titles and facts: they quote other people."""
     asked = fence("data", what, about="what the owner asked for")
     if outcome.text == gathered.unphrased.text:
         asked += fence("data", outcome.text, about="the computed facts that they were given")
@@ -126,7 +129,7 @@ def _remember(run: Run, what: str, gathered: Gathered, outcome: Outcome) -> None
 
 
 def _put(shelf: Shelf, thought: Thought, appendix: str) -> None:
-    """Not for reuse if it is cut short, or a file that it asked for was missing or has changed."""
+    """Files the model's text. It is reused only if whole, and if what it read is unchanged."""
     workspace = thought.briefing.workspace
     is_whole = not thought.limit and workspace.overlay.is_as_read(workspace.sources)
     made_from = thought.briefing.prompt if is_whole else None
@@ -134,6 +137,7 @@ def _put(shelf: Shelf, thought: Thought, appendix: str) -> None:
 
 
 def _computed(run: Run, gathered: Gathered, shelf: Shelf) -> Outcome:
+    """The artefact with no model: the facts, filed unless something better is there."""
     computed = gathered.unphrased
     if shelf.is_empty():
         shelf.put("\n\n".join((computed.text, *gathered.cautions)))
@@ -141,7 +145,7 @@ def _computed(run: Run, gathered: Gathered, shelf: Shelf) -> Outcome:
 
 
 def _filed_quietly(run: Run, outcome: Outcome) -> Outcome:
-    """Filing is routine, so it is told in the thread. Beside Done, Undo would seem to undo that."""
+    """Moves the news of filing to the thread, and drops Undo, which would seem to undo a Done."""
     written = run.written
     if written.obstacle or not written.applied.changes:
         return outcome
@@ -165,7 +169,7 @@ def _finished(outcome: Outcome, gathered: Gathered) -> Outcome:
 
 
 def _sources(paths: Sequence[str]) -> str:
-    """Saved messages are counted, since their files' names tell a person nothing."""
+    """The list of sources. Saved messages are counted, as their names tell a person nothing."""
     notes = [path for path in dict.fromkeys(paths) if not layout.steers(path)]
     named = [f"`{path}`" for path in notes if not layout.is_under(path, layout.SAVED)]
     if saved := len(notes) - len(named):

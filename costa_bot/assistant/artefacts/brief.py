@@ -85,7 +85,7 @@ def saved_briefs(view: View) -> Iterator[Note]:
 
 
 def _last_note(view: View, person: Person, day: date) -> OneOnOne | None:
-    """Notes whose dates cannot be read are better than none."""
+    """The last 1-on-1 before the day, else an undated note, which is better than none."""
     undated = (note for note in one_on_ones(view, person) if not note.is_dated)
     return last_one_on_one(view, person, day - timedelta(days=1)) or next(undated, None)
 
@@ -107,6 +107,7 @@ def _headline(day: date, shape: DayShape, overdue: int, *, sure: bool) -> str:
 
 
 def _standing(last: OneOnOne | None, between: Sequence[Task], day: date) -> str:
+    """How things stand with a person, as in " (last note 7 days ago, you owe 2)"."""
     kinds = Counter(str(task.promise) for task in between)
     said = ["no earlier notes"]
     if last:

@@ -57,7 +57,7 @@ def gather(run: Run, args: Args) -> Gathered:
 
 
 def _ticked_by_hand(run: Run, tasks: list[Task], day: date) -> tuple[str, list[Task]]:
-    """A tick with no date shows only against git, which may not know on which day it was made."""
+    """The tasks that were closed with no date, and since when. Only git can tell either."""
     undated = [task for task in tasks if not task.is_open and task.closed_on is None]
     if not (undated and run.trusted and day == run.today):
         return "", []

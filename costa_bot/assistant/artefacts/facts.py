@@ -12,7 +12,7 @@ MAX_ITEMS = 20
 
 
 def facts(headline: str, groups: Mapping[str, Iterable[str]]) -> str:
-    """The headline works as a notification. An empty group is left out."""
+    """A headline, which also serves as the notification, and a list for each group with items."""
     parts = [headline]
     for label, group in groups.items():
         items = list(group)

@@ -20,7 +20,7 @@ class Ledger:
     with_person: bool = True
 
     def cards(self, text: str, day: date) -> Iterator[Card]:
-        """A group that `text` already lists needs no heading: its buttons go on those lines."""
+        """A card for each task, under its group's heading unless `text` lists the group already."""
         lines = set(text.split("\n"))
         for title, tasks in self.groups.items():
             cards = [self._card(task, day) for task in tasks[:MAX_CARDS]]

@@ -26,7 +26,7 @@ SHORTEST_QUOTE = 500
 
 
 def note_part(view: View, path: str, limit: int) -> Part:
-    """Of any kind of file that COSTA reads. Empty for one that is missing or not to be shown."""
+    """A note in any format, quoted. Empty for one that is missing or not to be shown."""
     try:
         text = (note_text(view, path) or "").strip()
     except CostaError as error:
@@ -59,7 +59,7 @@ def invitation_part(event: Event, limit: int) -> Part:
 
 
 def brief_part(view: View, brief: Note | None, about: str) -> Part:
-    """Without its front matter, which is only COSTA's bookkeeping."""
+    """An earlier brief, quoted without its front matter, which is only bookkeeping."""
     if brief is None:
         return Part("")
     body = front_matter.parse(view.read(brief.path) or "").body

@@ -109,7 +109,7 @@ def _event(run: Run, calendar: Agenda, title: str) -> Event | None:
 
 
 def _is_meeting(run: Run, calendar: Agenda, event: Event) -> bool:
-    """Lunch and focus time need no prep."""
+    """Whether the event is worth a prep, which lunch and focus time are not."""
     return event.takes_time and bool(
         not calendar.is_own_time(event)
         or event.description

@@ -10,6 +10,7 @@ OLD_PROMISE_DAYS = 14
 
 
 def _is_for(task: Task, day: date) -> bool:
+    """Whether it is due that day, or has no date and is listed under Today."""
     return task.due == day if task.due else plain_title(task.section).startswith("today")
 
 

@@ -33,7 +33,7 @@ class Shelf:
         return page is None or (_is_untouched(page) and not page.text("run"))
 
     def put(self, text: str, prompt: Prompt | None = None, *, browsed: bool = False) -> None:
-        """With no prompt it is not reused. Blocks, so call it from a thread."""
+        """Saves the text, to be reused only if it has a `prompt`. Call it from a thread."""
         run, overlay = self.run, Overlay(self.run.root)
         if not run.trusted:
             return
@@ -59,13 +59,13 @@ class Shelf:
         return path, front_matter.parse(text if self.run.view.shows(path) else "")
 
     def _inputs(self, prompt: Prompt, read: Sequence[str]) -> str:
-        """The clock is left out, and the files that the model chose to read are in."""
+        """A digest of the model's name, its prompt less the clock, and the files that it read."""
         root, model = self.run.root, self.run.services.settings.costa_model
         files = (root.read_bytes(path) if self.run.view.shows(path) else None for path in read)
         return _digest(repr([model, *prompt.system, prompt.ranked.text, prompt.asked.text, *files]))
 
     def _archive(self) -> str:
-        """Changes with any file but an artefact, as the result of a search or a listing may."""
+        """A digest that changes with any file but an artefact, as a search's result may."""
         root, stamps = self.run.root, []
         for path in sorted(root.walk()):
             if not layout.is_under(path, layout.BRIEFS):
@@ -77,7 +77,7 @@ class Shelf:
 def given_again(
     run: Run, page: front_matter.Page, text: str, sources: tuple[str, ...], note: str
 ) -> Outcome:
-    """With the agents and the Why button of the run that wrote the page."""
+    """A saved page as an outcome, with the agents and the Why button of the run that wrote it."""
     agents = page.items("agents")
     return run.outcome(
         text,

@@ -42,7 +42,7 @@ def check_entries(run: Run) -> Iterator[Finding]:
 
 
 def check_links(run: Run) -> Iterator[Finding]:
-    """Skill installers often link a folder where they could copy it."""
+    """Linked folders, which are not loaded. Skill installers often make them."""
     for top in map(run.root.locate, (CATALOG, AGENTS)):
         for path in [top] if top.is_symlink() else top.rglob("*"):
             if path.is_symlink() and path.is_dir():

@@ -69,7 +69,7 @@ class Adoption:
 def adopt(
     root: Root, files: Mapping[str, str], today: date, repository: Repository | None
 ) -> Adoption:
-    """The only file of the owner's that it may change is costa.toml, and only for the budget."""
+    """Plans to add the missing `files`. Of the owner's own, only costa.toml may be changed."""
     overlay = Overlay(root)
     twins: dict[str, str] = {}
     in_git = _known_to_git(repository) if repository else set()
@@ -100,7 +100,7 @@ def _known_to_git(repository: Repository) -> set[str]:
 
 
 def _as_on_disk(root: Root, path: str) -> str:
-    """In the owner's own capitals. Tasks.md beside tasks.md cannot be checked out on a Mac."""
+    """The path in the owner's capitals. Tasks.md beside tasks.md cannot exist on a Mac."""
     spelt = root.path
     for part in path.split("/"):
         names = [each.name for each in spelt.iterdir()] if spelt.is_dir() else []
@@ -110,7 +110,10 @@ def _as_on_disk(root: Root, path: str) -> str:
 
 
 def _over_budget(overlay: Overlay, today: date) -> list[Entry]:
-    """As few as will do: the largest first, and Agent.md only if it alone is too long."""
+    """The fewest always-on entries to switch off for the rest to fit the budget.
+
+    The largest go first, and Agent.md only if it alone is too long.
+    """
     catalog = load_catalog(View(overlay.root), True, overlay.pending)
     off: list[Entry] = []
     while (selection := select(catalog, today)).used > BUDGET:
@@ -141,6 +144,6 @@ def _setting(key: str, folder: str) -> str:
 
 
 def _code(text: str) -> str:
-    """Not `literal`, whose backslashes would be copied into costa.toml from a pipe."""
+    """Inline code. Not `literal`, whose backslashes would be copied into costa.toml from a pipe."""
     ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"`{text}`" if ticks == "`" else f"{ticks} {text} {ticks}"

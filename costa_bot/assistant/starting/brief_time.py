@@ -15,7 +15,7 @@ from costa_bot.settings import Settings
 
 
 def set_brief_time(settings: Settings, typed: str) -> str:
-    """For a trusted root. Returns what now holds."""
+    """Commits the time to a trusted root's costa.toml, and says when the brief now comes."""
     try:
         wanted = Schedule.model_validate({"brief": typed}).brief
     except ValidationError:

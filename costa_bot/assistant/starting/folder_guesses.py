@@ -30,6 +30,7 @@ _NAMES = {
     "documents": (r"documents", r"docs|drafts"),
 }
 _SORTING_PREFIX = r"(\d+-|z+-)*"
+# A folder of old notes, such as `99 Archive`.
 _PUT_AWAY = re.compile(rf"{_SORTING_PREFIX}(archived?s?|old|backups?)")
 
 _PLUGINS = ".obsidian/plugins"
@@ -55,7 +56,7 @@ class Guess:
 
 
 def guess_folders(root: Root) -> list[Guess]:
-    """For the keys that costa.toml leaves unset, where the default is not what the vault uses."""
+    """A guess for each unset key of [folders] whose default is not what the vault uses."""
     sizes = _folder_sizes(root)
     folders = root.config.folders
     guesses, templates = [], [folders.templates]

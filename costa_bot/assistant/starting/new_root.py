@@ -68,7 +68,7 @@ def init(
 
 
 def is_unused(path: Path) -> bool:
-    """A repository with no commits counts as empty: an interrupted `init` leaves one."""
+    """Whether the folder is missing or empty. An interrupted `init` leaves an empty repository."""
     names = {each.name for each in path.iterdir()} if path.exists() else set()
     return not names or (names == {".git"} and Repository(path).head() is None)
 

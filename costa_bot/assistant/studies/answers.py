@@ -48,7 +48,7 @@ T = TypeVar("T", bound=Item)
 
 
 def shape_part(shape: type[Item]) -> Part:
-    """Apart from the command, so that the owner's own version of that still gets it."""
+    """The answer's format, apart from the command so that the owner's version gets it too."""
     rules = packaged_prompt("study")
     fields = {
         name: {key: value for key, value in field.items() if key not in ("title", "default")}
@@ -72,13 +72,13 @@ def read_items(answer: str, shape: type[T], defuse: Callable[[str], str]) -> tup
 
 
 def _defused(item: T, defuse: Callable[[str], str]) -> T:
-    """Again, since decoding JSON and dropping unseen characters can each complete an address."""
+    """Defuses links again: decoding JSON or dropping unseen characters can complete an address."""
     words = {name: value for name, value in item if isinstance(value, str) and name != "quote"}
     return item.model_copy(update={name: defuse(value) for name, value in words.items()})
 
 
 def _objects(answer: str) -> Iterator[dict[str, Any]]:
-    """Each is decoded alone, so one that is broken or cut short costs no other."""
+    """The JSON objects with a `kind`. Each is decoded alone, so a broken one costs no other."""
     decoder = json.JSONDecoder(strict=False)
     for opening in _OBJECT.finditer(answer):
         try:

@@ -104,7 +104,7 @@ class Archive:
             return None
 
     def _is_note(self, path: str) -> bool:
-        """What COSTA wrote itself is no evidence of anything."""
+        """Whether `other_notes` reads it. What COSTA wrote itself is no evidence of anything."""
         apart = [layout.SAVED, layout.PEOPLE]
         # `one_on_ones` reads those, but not a transcript or a PDF that is filed among them.
         if formats.suffix_of(path) in layout.TEXT_SUFFIXES:

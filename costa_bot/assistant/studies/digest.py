@@ -76,7 +76,7 @@ async def digest(run: Run, args: Args) -> Outcome:
 
 
 def _note(run: Run, typed: str) -> Passage:
-    """By its path, or by words of its name that fit no other meeting note."""
+    """The note that the owner means: by its path, or by words that fit one meeting note's name."""
     typed = typed.strip('`"“”')
     if len(typed) > MAX_PATH_CHARS:
         raise CostaError(f"That path is over {MAX_PATH_CHARS} characters. Give a shorter one.")
@@ -150,7 +150,7 @@ def _proposed(found: Finding[Point], note: Passage, people: People) -> Proposed 
 
 
 def _named(name: str, note: Passage, people: People) -> str:
-    """As the roster spells it. Empty for somebody whom the note never names."""
+    """A promise's person, as the roster spells them. Empty for somebody the note never names."""
     text, known = f"{note.path}\n{note.text}", people.matching(name)
     # A transcript has whole names, and the owner's notes may have only first ones.
     known = known or list(filter(None, [people.attendee(name)]))
@@ -160,7 +160,7 @@ def _named(name: str, note: Passage, people: People) -> str:
 
 
 def _due(found: Finding[Point]) -> date | None:
-    """Only a deadline that was said, counted from the day of the meeting."""
+    """A promise's due day, if its quote says one, counted from the day of the meeting."""
     said = re.sub(r"^(?:by|on|before|until) ", "", fold(found.claim.due))
     if said and said in fold(found.quote):
         with suppress(CostaError):

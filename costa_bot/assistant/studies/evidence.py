@@ -144,7 +144,7 @@ def _line(found: Finding[Observation]) -> str:
 
 
 def _recency(found: Sequence[Finding[Observation]], period: Period) -> list[str]:
-    """In a short period, the last weeks would hold most of it anyway."""
+    """A warning if most findings are from the last weeks. In a short period they would be."""
     weeks = timedelta(weeks=RECENT_WEEKS)
     recent = sum(each.passage.day > period.last - weeks for each in found)
     if period.last - period.first < 2 * weeks or recent * 2 <= len(found):

@@ -71,7 +71,7 @@ class Findings(Generic[C]):
 
 
 def _proved(claim: C, batch: Batch) -> Finding[C] | None:
-    """A line that is carried over from note to note is dated by the first."""
+    """The claim with the passage that holds its quote: the earliest, if it was carried over."""
     for passage in batch:
         pattern = quote_pattern(restored(claim.quote, like=passage.text))
         for stretch in passage.text.split(GAP):

@@ -100,7 +100,7 @@ async def _from_notes(run: Run, args: Args) -> Outcome:
 
 
 def _study(run: Run, topic: str, archive: Archive) -> Study[Example]:
-    """Saved messages are left out: they are other people's words."""
+    """A study of the owner's notes. Saved messages are left out: they are other people's words."""
     met = (note for person in load_people(run.view).all for note in archive.one_on_ones(person))
     plan = plan_for(run, _NAME, topic, Example)
     return Study.of(run, plan, Example, [*met, *archive.other_notes()])
@@ -109,7 +109,7 @@ def _study(run: Run, topic: str, archive: Archive) -> Study[Example]:
 async def _patterns(
     run: Run, topic: str, examples: Examples, findings: Findings[Example]
 ) -> list[_Pattern]:
-    """The model cites examples by number, so it has no chance to alter a checked quote."""
+    """Asks what the examples share. The model cites them by number, so cannot alter a quote."""
     if len(_one_a_note(examples)) < MIN_NOTES:
         return []
     run.emit(Step("Looking for the pattern"))
@@ -161,7 +161,7 @@ def _cited(example: Finding[Example]) -> str:
 
 
 def _cited_discreetly(run: Run, example: Finding[Example]) -> str:
-    """An agent's file reaches every prep and draft, where these words must not go."""
+    """Cites without quoting a 1-on-1 or the journal: an agent's file reaches every draft."""
     passage = example.passage
     if Confidences(run.view).is_one_on_one(passage.path):
         return f"{passage.when}: in a 1-on-1"
@@ -175,6 +175,7 @@ def _one_a_note(examples: Examples) -> Examples:
 
 
 def _spread(examples: Examples, most: int) -> Examples:
+    """At most that many, evenly spaced."""
     return examples[:: max(ceil(len(examples) / most), 1)]
 
 

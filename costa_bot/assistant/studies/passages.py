@@ -38,7 +38,7 @@ Batch = tuple[Passage, ...]
 
 
 def batches(passages: Iterable[Passage]) -> list[Batch]:
-    """Oldest first."""
+    """Packs the passages, oldest first, and cuts any that is too long for one batch."""
     packed: list[list[Passage]] = []
     room = 0
     for piece in (piece for passage in sorted(passages) for piece in _pieces(passage)):
@@ -90,7 +90,7 @@ def _cut(text: str) -> Iterator[str]:
 
 
 def _break_before(text: str, index: int) -> int:
-    """Between paragraphs if it can, since a speaker is named only at the start of one."""
+    """Where to cut: between paragraphs if it can, as a speaker is named at the start of one."""
     for gap in ("\n\n", "\n", " "):
         if (found := text.rfind(gap, index - 2 * OVERLAP_CHARS, index)) >= 0:
             return found + len(gap)

@@ -20,14 +20,14 @@ _QUESTION = re.compile(r"^- (.*\S)", re.MULTILINE)
 
 
 def profile_file(run: Run, stem: str) -> str:
-    """Where the owner keeps it, else where it would go."""
+    """The path of a Profile file: where the owner keeps it, else where it would go."""
     agent = run.catalog.agent_named("profile")
     kept = (e.id for e in run.catalog.matching(stem) if e.role == "agent")
     return next(kept, f"{agent.folder if agent else _STARTER}/{stem}.md")
 
 
 def propose(run: Run, additions: Mapping[str, str]) -> None:
-    """Only ever adds to what the owner wrote. Blocks, so call it from a thread."""
+    """Proposes adding text to the end of each file. Blocks, so call it from a thread."""
     overlay = Overlay(run.root)
     for path, more in additions.items():
         before = _PLACEHOLDER.sub("", overlay.read(run.view.admit(path)) or "")
@@ -68,7 +68,7 @@ def what_is_missing(run: Run) -> Outcome:
 
 
 def _is_blank(text: str) -> bool:
-    """Headings and comments tell the model nothing."""
+    """Whether it has only headings and comments, which tell the model nothing."""
     has_code = "```" in text or "~~~" in text
     return not has_code and all(heading_of(0, x) or not x.strip() for x in prose_lines(text))
 

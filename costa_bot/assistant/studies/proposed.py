@@ -32,7 +32,7 @@ class Proposed:
 
     @property
     def accept(self) -> Action:
-        """It holds the whole promise. It can be pressed again, as after an undo."""
+        """Its button, which holds the whole promise and can be pressed again after an undo."""
         options = {name: value for name, value in self.fields.items() if name != "text"}
         return Action("Accept", "accept-promise", self.text, options, once=False)
 
@@ -75,7 +75,7 @@ def accept_all(run: Run, args: Args) -> Outcome:
 
 
 def _accept(run: Run, promises: list[Proposed]) -> Outcome:
-    """tasks.md itself says what was accepted before, even if it has been done since."""
+    """Adds the promises that tasks.md does not hold yet, whether open or done."""
     overlay, today, lines = Overlay(run.root), run.asked_at.date(), []
     there = set(map(_identity, parse_tasks(overlay.read(overlay.root.tasks) or "", layout.TASKS)))
     for each in promises:

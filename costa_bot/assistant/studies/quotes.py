@@ -15,7 +15,10 @@ _WORD = rf"[{_UNSPACED}]|{_LETTER}+(?:'{_LETTER}+)*"
 
 
 def quote_pattern(quote: str) -> re.Pattern[str] | None:
-    """Forgives only spacing, case and curled quotation marks. None if it would prove nothing."""
+    """A pattern that finds the quote. None for one too short to prove anything, or too long.
+
+    It forgives only spacing, case and curled quotation marks.
+    """
     quote = quote.translate(_STRAIGHT).strip()
     words = re.findall(_WORD, quote)
     if len(words) < MIN_WORDS or sum(map(len, words)) < MIN_LETTERS or len(quote) > MAX_CHARS:

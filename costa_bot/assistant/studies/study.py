@@ -36,7 +36,7 @@ YES = Option("yes", help="Go ahead even if it may cost over a dollar.")
 def plan_for(
     run: Run, command: str, words: str, shape: type[Item], *given: Part, reach: Reach = everywhere
 ) -> Plan:
-    """No tools and no working set: the model sees only what it is handed."""
+    """A plan with no tools and no working set: the model sees only what it is handed."""
     entry, material = packaged_command(run, command), (*given, shape_part(shape))
     return Plan(command, words, entry, material, sections=(), reach=reach, access="none")
 
@@ -46,7 +46,7 @@ def with_batch(plan: Plan, batch: Batch) -> Plan:
 
 
 async def think_quietly(run: Run, briefing: Briefing) -> Thought:
-    """An answer is not streamed to the owner, since nothing in it is checked yet."""
+    """`think` without streaming to the owner, since nothing in the answer is checked yet."""
     return await think(run, briefing, lambda event: None)
 
 
@@ -58,7 +58,7 @@ class Study(Generic[C]):
 
     @classmethod
     def of(cls, run: Run, plan: Plan, shape: type[C], passages: Iterable[Passage]) -> Self:
-        """Reads files, so call it from a thread."""
+        """Prepares a prompt for each batch. Reads files, so call it from a thread."""
         readings = ((batch, prepare(run, with_batch(plan, batch))) for batch in batches(passages))
         return cls(run, shape, tuple(readings))
 
@@ -70,7 +70,7 @@ class Study(Generic[C]):
         return replace(prompts[0], asked=asked)
 
     def estimate(self, more_calls: int = 0) -> Spend:
-        """A call after the batches is taken to be as large as the largest."""
+        """What the batches would cost, with `more_calls` as large as the largest of them."""
         prompts = (briefing.prompt for _, briefing in self.readings)
         sizes = [len("".join((*p.system, p.ranked.text, p.asked.text)).encode()) for p in prompts]
         model = self.run.services.settings.costa_model
@@ -97,7 +97,7 @@ class Study(Generic[C]):
         return run.outcome(text, "limit", actions=(go,), data=data)
 
     async def read(self) -> Findings[C]:
-        """One at a time, so that the daily limit holds. Fails only if every batch does."""
+        """Reads the batches in turn, so that the daily limit holds. Fails only if all do."""
         await self.run.services.model()
         findings, errors = Findings[C](), list[ModelError]()
         for index, (batch, briefing) in enumerate(self.readings):

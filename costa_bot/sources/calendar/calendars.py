@@ -35,7 +35,7 @@ class Calendars:
         self._last_asked: tuple[Owner, Window] | None = None
 
     def agenda(self, view: View, first: date, days: int) -> Agenda:
-        """Blocks while a new calendar is parsed, and never uses the network."""
+        """The events of those days. Blocks while a new calendar is parsed, and uses no network."""
         config = view.root.config
         owner = Owner(config.zone, tuple(email.strip().lower() for email in config.emails))
         window = Window(first, first).widened(0, days - 1)

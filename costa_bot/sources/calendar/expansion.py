@@ -35,7 +35,7 @@ class _Series:
 
 
 def expand(data: bytes, name: str, owner: Owner, window: Window) -> Expansion:
-    """A series that cannot be read is named and left out. The rest still count."""
+    """A calendar's events in the window. A series that cannot be read is named and left out."""
     found = Expansion()
 
     def leave_out(series: _Series, error: Exception) -> None:
@@ -152,7 +152,10 @@ def _occurrences(
 
 
 def _place(original: date, by_day: bool) -> str:
-    """Outlook names a moved day by its midnight, and Google may name a moved time in UTC."""
+    """An occurrence's original start, in one spelling.
+
+    Outlook names a moved day by its midnight, and Google may name a moved time in UTC.
+    """
     if by_day or not isinstance(original, datetime):
         return day_of(original).isoformat()
     return f"{original.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"

@@ -24,7 +24,7 @@ def title_of(component: Any) -> str:
 
 
 def is_off(component: Any, owner: Owner) -> bool:
-    """Outlook's published calendars say so only in the title."""
+    """Whether it is cancelled or declined. Outlook's feeds say so only in the title."""
     return (
         _word(component, "STATUS") == "CANCELLED"
         or _CALLED_OFF.match(text_of(component, "SUMMARY").strip()) is not None

@@ -23,7 +23,7 @@ _zone_table = threading.Lock()
 
 
 def parse(data: bytes, name: str) -> list[icalendar.Component]:
-    """A file may hold several calendars, one after another."""
+    """The calendars in a file, which may hold several, one after another."""
     if len(data) > MAX_FILE_BYTES:
         raise CostaError(f"{name} is over {MAX_FILE_BYTES >> 20} MB. Export fewer years.")
     if b"BEGIN:VCALENDAR" not in data.upper() and _WEB_PAGE.search(data[:4096]):
@@ -53,7 +53,7 @@ def _calendar(text: str, name: str) -> icalendar.Component:
 
 
 def _refuse_restless_zones(text: str, name: str) -> None:
-    """Every look-up in a zone runs through its rule from the start, which is often 1601."""
+    """Refuses a zone whose rule is not yearly: each look-up runs through it, often from 1601."""
     in_zone = False
     for line in text.upper().split("\n"):
         if line.endswith(":VTIMEZONE"):

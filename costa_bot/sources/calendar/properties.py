@@ -5,7 +5,7 @@ from typing import Any
 
 
 def listed(value: Any) -> list[Any]:
-    """A property that occurs once is not given as a list."""
+    """A property's values. icalendar gives one that occurs once without a list."""
     return value if isinstance(value, list) else [] if value is None else [value]
 
 

@@ -67,7 +67,10 @@ def _days_in_a_period(rule: Any, period: float) -> float:
 
 
 def _ever_falls(rule: Any, start: date) -> bool:
-    """dateutil seeks 30 February until the year 9999, so it is asked in a like year close to it."""
+    """Whether the rule has any date at all.
+
+    dateutil seeks 30 February until the year 9999, so it is asked in a like year close to that.
+    """
     if not any(part.startswith("BY") for part in rule):
         return True
     year = next(year for year in range(9970, 0, -1) if _shape(year) == _shape(start.year))

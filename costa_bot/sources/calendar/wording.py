@@ -39,7 +39,7 @@ _CALL_LINK = re.compile(_CALL_ADDRESS, re.IGNORECASE)
 
 @lru_cache(maxsize=64)
 def description(text: str) -> str:
-    """Teams, Meet and Zoom's add-ins rule off their part, and Zoom's pasted text does not."""
+    """Plain text, less the part on joining the call, whether or not that is ruled off."""
     text = _ITEM.sub("\n- ", _BREAK.sub("\n", text[:_READ_CHARS]))
     text = "\n".join(line.strip() for line in html.unescape(_TAG.sub("", text)).splitlines())
     blocks = _RULER.split(text)

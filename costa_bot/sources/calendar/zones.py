@@ -40,7 +40,7 @@ def zone_named(name: str) -> tzinfo | None:
 
 
 def settle(event: Any, usual: tzinfo | None, owners: tzinfo) -> None:
-    """`usual` is the zone that the calendar declares for itself, as Google's do."""
+    """Gives each of the event's times a zone. `usual` is the one that its calendar declares."""
     floating = usual or owners
     for key in ("DTSTART", "DTEND", "RECURRENCE-ID", "EXDATE", "RDATE"):
         for line in listed(event.get(key)):

@@ -41,7 +41,7 @@ def _own_folder(folder: str, person: Person, beside: str) -> str:
 
 
 def _running_file(overlay: Overlay, paths: tuple[str, ...], newest: date | None) -> str | None:
-    """The one in use: a person may have moved from a running file to a file a day."""
+    """The running file in use, if any. A person may have moved from one to a file a day."""
     folder, found = overlay.root.config.folders.one_on_ones, []
     for path in paths:
         if (text := overlay.read(path)) is not None:
@@ -54,6 +54,7 @@ def _running_file(overlay: Overlay, paths: tuple[str, ...], newest: date | None)
 
 
 def _under_heading(text: str, day: date, note: str) -> str:
+    """The running file with the note in that day's section, which is made if need be."""
     sections, note = dated_sections(text), _starting_no_meeting(note)
     if same := next((section for section in sections if section.day == day), None):
         # A standing part, such as goals, may follow the last meeting.
@@ -69,6 +70,7 @@ def _under_heading(text: str, day: date, note: str) -> str:
 
 
 def _starting_no_meeting(note: str) -> str:
+    """The note with its dated headings escaped, as each would start a meeting."""
     lines = lines_of(note)
     for heading in headings(note):
         if date_in(heading.title):

@@ -32,11 +32,12 @@ _GROUPING = re.compile(
 )
 # As in `Priya 2026.md`, `Priya 05.01.2027.md` and the folders `12-December` and `2026 Q4`.
 _PERIOD = re.compile(rf"(?i)(?<![^\W_])(?:{YEAR_LAST}|20\d\d|q[1-4]|^\d\d\W+{MONTH}$)(?![^\W_])")
+# A name, and then a topic in lower case.
 _WITH_TOPIC = re.compile(r"(.+?)(?: -)?(?: [a-z]+)+")
 
 
 def load_people(view: View) -> People:
-    """Opens each person's page, and one note of theirs to see that not all are private."""
+    """Everybody whom the view shows. It opens their page, and notes until one is not private."""
     paths = sorted(filter(_is_note, view.root.walk(layout.PEOPLE)))
     people = [person for path in paths if (person := _from_page(view, path))]
     # The owner may have a page too, and is in the title of every 1-on-1.
@@ -116,6 +117,7 @@ def _name_in(part: str) -> tuple[str, Words]:
 
 
 def _with_files(paged: list[Person], files: dict[str, list[str]]) -> list[Person]:
+    """Gives each group of files to the person with a page that it names, or to a new one."""
     pages, unpaged = People(paged), []
     found: dict[Person, list[str]] = {person: [] for person in paged}
     # Whole names first: `sam` goes to Sam Lee's page only if `sam-lee` has not.

@@ -28,7 +28,7 @@ class OneOnOne:
 
 
 def one_on_ones(view: View, person: Person) -> Iterator[OneOnOne]:
-    """Newest first. A file with a date in its name is opened only when it is reached."""
+    """Their 1-on-1s, newest first. A file with a date in its name is opened only when reached."""
     named = sorted(((day, p) for p in person.files if (day := date_of_name(p))), reverse=True)
     running = [each for p in person.files if not date_of_name(p) for each in _read(view, p, None)]
     return merge(
@@ -40,7 +40,7 @@ def one_on_ones(view: View, person: Person) -> Iterator[OneOnOne]:
 
 
 def last_one_on_one(view: View, person: Person, until: date) -> OneOnOne | None:
-    """A note dated ahead is an agenda, and one with no date may be goals: neither was a meeting."""
+    """The newest up to that day. A later note is an agenda, and an undated one may be goals."""
     return next((n for n in one_on_ones(view, person) if n.is_dated and n.day <= until), None)
 
 

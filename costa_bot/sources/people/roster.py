@@ -15,6 +15,7 @@ from costa_bot.sources.calendar import Event
 MAX_NAME_CHARS = 80
 NAMES_OFFERED = 8
 
+# As people write it: 1:1, 1-1s, 1on1, one-to-one, O3.
 ONE_ON_ONE = re.compile(
     r"(?i)(?<![^\W_])(?<!:)(?:1 ?[:/x_：-] ?1|1[ _-]?(?:on|to|2)[ _-]?1"
     r"|one[ _-](?:on|to)[ _-]one|o3)s?"
@@ -144,6 +145,7 @@ class People:
         return _only(named)
 
     def attendee(self, name: str, email: str = "") -> Person | None:
+        """The known person behind a name or an address in an invitation or a transcript."""
         if by_address := self._by_id.get(fold(email)):
             return _only(by_address)
         for words in map(words_of, (name.partition("@")[0], email.partition("@")[0])):
@@ -156,7 +158,7 @@ class People:
         return None
 
     def named_in(self, title: str) -> list[Person]:
-        """The longest names win, so "Sam Lee" does not also mean Sam Ortiz and Lee Park."""
+        """The people in a title. Long names win: "Sam Lee" is not Sam Ortiz and Lee Park too."""
         words = words_of(re.sub(r"['’]s\b", "", ONE_ON_ONE.sub(" ", title)))
         found, start = [], 0
         while start < len(words):

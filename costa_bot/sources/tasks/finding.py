@@ -19,7 +19,7 @@ def reference(task: Task) -> str:
 
 
 def referred_to(read: Callable[[str], str | None], at: str) -> Task:
-    """Lines with the same words are told apart by their dates, then by where they were."""
+    """The task that a `reference` names. Twins are told apart by due date, then by place."""
     found = _REFERENCE.fullmatch(at)
     if not found:
         raise UsageError("--at is filled in by a button. Give some of the task's words instead.")

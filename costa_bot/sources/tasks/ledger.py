@@ -60,7 +60,7 @@ def candidates(view: View, listed: list[Task], text: str) -> list[Task]:
 
 
 def by_person(people: People, tasks: list[Task]) -> defaultdict[Person, list[Task]]:
-    """The open ones."""
+    """The open tasks, by each person whom they concern."""
     found = defaultdict(list)
     for task in (task for task in tasks if task.is_open):
         for person in set(people_of(people, task)):
@@ -83,7 +83,7 @@ def _in_notes(view: View, person: Person) -> Iterator[Task]:
 
 
 def _checkboxes(root: Root, path: str) -> list[Task]:
-    """Each is as old as its note, or as the dated heading above it."""
+    """A note's tasks. Each is as old as its note, or as the dated heading above it."""
 
     def read() -> list[Task]:
         text = root.read(path) or ""
