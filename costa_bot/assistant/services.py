@@ -22,7 +22,7 @@ CLOSING_SECONDS = 10.0
 
 class NoModelError(ModelError):
     def __init__(self) -> None:
-        super().__init__("No model key is set. Set ANTHROPIC_API_KEY to use the model.")
+        super().__init__("No model key is set. Run `costa setup`, or set ANTHROPIC_API_KEY.")
 
 
 class Services:

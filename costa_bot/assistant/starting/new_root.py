@@ -55,6 +55,7 @@ def init(
     found = take_inventory(Root.open(path), settings, now.date())
     if sample:
         said = [f"Made a sample root at {path}. Everyone and everything in it is fictional."]
+        said += _how_to_reach(path)
     else:
         said = [*_account(repository, written.applied), *adoption.remarks()]
     if needs_git and not is_new:
@@ -80,8 +81,7 @@ def starter_files() -> dict[str, str]:
 
 def _account(repository: Repository, applied: Applied) -> Iterator[str]:
     yield f"Your root is {literal(str(repository.root))}."
-    if repository.root != Settings.load().costa_root:
-        yield "To use it, set COSTA_ROOT to that folder, or pass --root."
+    yield from _how_to_reach(repository.root)
     paths = [change.path for change in applied.changes]
     if not paths:
         yield "Nothing was missing, so nothing changed."
@@ -98,6 +98,11 @@ def _account(repository: Repository, applied: Applied) -> Iterator[str]:
             f"Git ignores {', '.join(ignored)}. An ignored file is not committed, has no undo, "
             "and is read-only to the model. Check your .gitignore."
         )
+
+
+def _how_to_reach(root: Path) -> Iterator[str]:
+    if root != Settings.load().costa_root:
+        yield "To use it, set COSTA_ROOT to that folder, or pass --root."
 
 
 def _check_not_in_a_larger_repository(path: Path, allowed: bool) -> None:

@@ -87,7 +87,7 @@ def _accept(run: Run, promises: list[Proposed]) -> Outcome:
             f"{'Already in tasks.md' if identity in there else 'Added'}: {each.line(today)}"
         )
         there.add(identity)
-    run.write(overlay.changes())
+    run.write(overlay.changes(f"Accept: {'; '.join(each.text for each in promises)}"))
     sources = tuple(dict.fromkeys(each.source for each in promises))
     return run.outcome("\n\n".join(lines), sources=sources)
 

@@ -65,7 +65,7 @@ def _said(run: Run, hit: Hit) -> str:
         say_day(hit.day, run.today),
         f"line {first}" if first == last else f"lines {first}-{last}",
     ]
-    is_entry = layout.steers(hit.path.removeprefix("~/"))
+    is_entry = layout.steers_in_any_scope(hit.path)
     if is_entry and (reason := run.catalog.why_not_current(hit.path, run.today)):
         facts.append(f"not current: {literal(reason)}")
     return f"{' · '.join(facts)}\n> {literal(_MARKUP.sub('', hit.snippet))}"
