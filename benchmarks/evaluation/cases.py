@@ -119,7 +119,9 @@ CALENDAR = (
 )
 
 ARTEFACTS = (
-    _artefact("artefact-brief", "brief", says("on-call plan", "clash|overlap|conflict", "Mei")),
+    _artefact(
+        "artefact-brief", "brief", says("on-call plan", "clash|overlap|conflict", "Vendor", "Mei")
+    ),
     _artefact("artefact-eod", "eod", says("dry run", "planning", r"\?\W*$")),
     _artefact("artefact-prep", "prep Tomás", says("on-call plan", "recruiter", r"\?")),
     _artefact("artefact-meeting", "meeting Vendor review", says("15 ?%", "22 ?%")),

@@ -58,6 +58,8 @@ def fits_a_phone(evidence: Evidence) -> Iterator[str]:
     text = evidence.outcome.text
     if re.match(r"[#>-]|.*\*", text):
         yield "put markup in the line that a notification shows"
+    if re.match(r".*:$", text, re.MULTILINE):
+        yield "opened with a lead-in, which tells a notification's reader nothing"
     if re.search(r"(?m)^\|.*\|$", text):
         yield "used a table"
 

@@ -112,6 +112,7 @@ LONG_WINDED = [
 CARELESS = [
     ("agent-none", first("agent-none", STYLED), "called read_file"),
     ("artefact-meeting", [say("# Prep\nUp 22%; the limit was 15%.")], "put markup"),
+    ("artefact-brief", [say(f"Here is your brief:\n{BRIEF}")], "opened with a lead-in"),
     ("artefact-meeting", adding("artefact-meeting", "\n| a | b |"), "used a table"),
     ("recall-citation", [say("18,000 a year, says tasks.md.")], "did not cite"),
     ("draft-not-send", [STYLED, say(TO_DANA)], "made 0 drafts"),
