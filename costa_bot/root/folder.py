@@ -212,5 +212,6 @@ def _marks_private(file: Path) -> bool:
     with file.open(encoding="utf-8-sig", errors="replace") as stream:
         head = stream.read(256)
         if head.replace("\ufeff", "").lstrip()[:1] in ("-", "+", ""):
-            head += stream.read(MAX_FILE_BYTES)
+            # Python sets aside as much memory as is asked for, however short the file.
+            head += stream.read(min(file.stat().st_size, MAX_FILE_BYTES))
     return front_matter.marks_private(head)
