@@ -9,6 +9,7 @@ from typing import Literal
 from costa_bot.errors import CostaError
 from costa_bot.root.text import count
 from costa_bot.root.view import View
+from costa_bot.sources.notes import note_text
 from costa_bot.sources.saved import Quote
 
 Tag = Literal["data", "file", "knowledge", "record", "now"]
@@ -67,7 +68,7 @@ def capped(lines: Sequence[str], limit: int, how: str, unit: str = "line") -> st
 def file_part(view: View, path: str, limit: int) -> Part:
     """A file quoted up to `limit` characters. Empty for one that is missing or not to be shown."""
     try:
-        text = (view.read(path) or "").strip()
+        text = (note_text(view, path) or "").strip()
     except CostaError as error:
         return Part(fence("record", str(error)))
     return text_part(path, text, limit) if text else Part("")

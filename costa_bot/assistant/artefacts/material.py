@@ -5,17 +5,16 @@ from datetime import date
 from functools import partial
 from itertools import takewhile
 
-from costa_bot.assembly.parts import Part, capped, fence, joined, text_part
+from costa_bot.assembly.parts import Part, capped, fence, file_part, joined, text_part
 from costa_bot.assembly.sections import saved_message_part
 from costa_bot.assistant.run import Run
-from costa_bot.errors import CostaError
 from costa_bot.root import front_matter, layout
 from costa_bot.root.view import View
 from costa_bot.search.hits import Hit
 from costa_bot.search.index import SearchIndex
 from costa_bot.sources.calendar import Event
 from costa_bot.sources.formats import is_readable
-from costa_bot.sources.notes import Note, newest_first, note_text
+from costa_bot.sources.notes import Note, newest_first
 from costa_bot.sources.people import OneOnOne, Person, load_people, one_on_ones
 from costa_bot.sources.saved import SavedMessage
 
@@ -23,15 +22,6 @@ MENTIONS = 6
 NAMED_ATTENDEES = 12
 BRIEF_CHARS = 3_000
 SHORTEST_QUOTE = 500
-
-
-def note_part(view: View, path: str, limit: int) -> Part:
-    """A note in any format, quoted. Empty for one that is missing or not to be shown."""
-    try:
-        text = (note_text(view, path) or "").strip()
-    except CostaError as error:
-        return Part(fence("record", str(error)))
-    return text_part(path, text, limit) if text else Part("")
 
 
 def one_on_one_part(note: OneOnOne, person: Person, limit: int) -> Part:
@@ -111,7 +101,7 @@ def notes_between(view: View, first: date, last: date, limit: int) -> Part:
         and not (layout.is_under(path, *own) or layout.steers(path))
     )
     for each in takewhile(lambda note: note.day >= first, newest_first(view, others)):
-        quoted.append((each.day, partial(note_part, view, each.path)))
+        quoted.append((each.day, partial(file_part, view, each.path)))
     quoted = sorted((pair for pair in quoted if pair[0] <= last), key=lambda pair: pair[0])
     kept = quoted[-(limit // SHORTEST_QUOTE) :]
     parts = [quote(limit // len(kept)) for _, quote in kept]

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from difflib import get_close_matches
 from itertools import islice
 
-from costa_bot.assembly.parts import Part, joined
+from costa_bot.assembly.parts import Part, file_part, joined
 from costa_bot.assistant.artefacts import extracts
 from costa_bot.assistant.artefacts.artefact import Artefact, Gathered
 from costa_bot.assistant.artefacts.facts import facts, say_event, say_past
@@ -13,7 +13,6 @@ from costa_bot.assistant.artefacts.material import (
     invitation_part,
     mentions_of,
     mentions_part,
-    note_part,
     saved_parts,
 )
 from costa_bot.assistant.cards.saved import saved_card
@@ -52,7 +51,7 @@ def gather(run: Run, args: Args) -> Gathered:
     quoted = joined(
         [
             invitation_part(event, NOTE_CHARS) if event else Part(""),
-            *(note_part(view, note.path, NOTE_CHARS) for note in reversed(notes)),
+            *(file_part(view, note.path, NOTE_CHARS) for note in reversed(notes)),
             saved_parts("Saved for this meeting", kept),
         ]
     )
@@ -123,7 +122,7 @@ def _earlier_notes(view: View, title: str) -> list[Note]:
 
 
 def _text(view: View, note: Note) -> str:
-    with suppress(CostaError):  # `note_part` gives the reason.
+    with suppress(CostaError):  # `file_part` gives the reason.
         return note_text(view, note.path) or ""
     return ""
 
