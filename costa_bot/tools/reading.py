@@ -83,6 +83,7 @@ class ListFiles(Tool):
         return f"Looking in {self.path}"
 
     def run(self, workspace: Workspace) -> str:
+        workspace.browsed = True
         folder = workspace.readable(self.path)
         prefix = "" if folder == "." else f"{folder}/"
         view, pending = workspace.view, workspace.overlay.pending

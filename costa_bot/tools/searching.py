@@ -31,6 +31,7 @@ class Search(Tool):
         return f"Searching for {self.query}"
 
     def run(self, workspace: Workspace) -> str:
+        workspace.browsed = True
         deadline = time.monotonic() + PATIENCE_SECONDS
         hits = SearchIndex(workspace.state_folder).search(
             workspace.view,

@@ -85,5 +85,4 @@ class Toolbox:
             faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
             raise CostaError(f"Bad arguments. {'; '.join(faults)}.") from None
         self._emit(Step(one_line(tool.step(), 120)))
-        self._workspace.browsed |= isinstance(tool, ListFiles | Search)
         return tool.run(self._workspace)
