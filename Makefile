@@ -17,7 +17,7 @@ lint: $(DEV)/installed
 	$(DEV)/bin/lint-imports --no-logo
 
 docs: $(DEV)/installed
-	$(DEV)/bin/python -m costa_bot.assistant.verbs.reference > docs/commands.md
+	$(DEV)/bin/python -m costa_bot.assistant.reference > docs/commands.md
 
 soak: $(DEV)/installed
 	$(DEV)/bin/python -m benchmarks.soak

@@ -11,7 +11,7 @@ from datetime import date, datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from costa_bot.assistant.starting.new_root import starter_files
+from costa_bot.root.starter import starter_files
 from costa_bot.root.text import slug
 from costa_bot.sample.days import WEEK, usual_day
 from costa_bot.sample.files import sample_files

@@ -9,11 +9,11 @@ import time
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
-from costa_bot.assembly.sections import Scene, calendar_section
+from costa_bot.assembly.sections import SectionInput, calendar_section
+from costa_bot.calendars import Calendars
 from costa_bot.root.folder import Root
 from costa_bot.root.stamps import SETTLE_NS
 from costa_bot.root.view import View
-from costa_bot.sources.calendar import Calendars
 
 EVENTS = 5_000
 TODAY = date(2027, 1, 12)
@@ -58,7 +58,7 @@ def export(days: int) -> str:
 
 def milliseconds(folder: Path, calendars: Calendars) -> float:
     """Processor time, which other work on the machine disturbs less than it does the clock."""
-    scene = Scene(View(Root.open(folder / "root")), TODAY, calendars)
+    scene = SectionInput(View(Root.open(folder / "root")), TODAY, calendars)
     began = time.process_time()
     calendar_section(scene)
     return (time.process_time() - began) * 1000

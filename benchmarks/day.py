@@ -18,7 +18,7 @@ from pathlib import Path
 from benchmarks.archive import NOW, make_root, prose
 from costa_bot import Costa, Request
 from costa_bot.assembly.prompt import CONVERSATION, ONE_SHOT
-from costa_bot.assistant.compaction import AFTER_MESSAGES
+from costa_bot.engine.compaction import AFTER_MESSAGES
 from costa_bot.loop.claude import Claude
 from costa_bot.loop.model import Caching, Call, OnText, OnUsage, Reply
 from costa_bot.loop.wire import request_body
@@ -104,7 +104,7 @@ async def play(folder: Path, notes: int = 0) -> list[Sent]:
         api.cache.now = lambda: model.now
         async with Costa(settings=settings, model=model, clock=lambda: model.now) as costa:
             await _converse(costa, api, model)
-            counted = costa.services.store.calls.since(NOW.date())
+            counted = costa.store.calls.since(NOW.date())
         await model.claude.close()
     assert not api.violations, api.violations
     assert not any(result["is_error"] for seen in api.requests for result in seen.results)
@@ -113,7 +113,7 @@ async def play(folder: Path, notes: int = 0) -> list[Sent]:
 
 
 async def _converse(costa: Costa, api: MessagesAPI, model: Recorder) -> None:
-    chance, history = random.Random(1), costa.services.store.conversations.history
+    chance, history = random.Random(1), costa.store.conversations.history
     api.small_will(*(say(prose(chance, SUMMARY_BYTES)) for _ in DAY))
     for at, words, tool_call in DAY:
         model.now = datetime.combine(NOW.date(), time.fromisoformat(at), NOW.tzinfo)

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from costa_bot import Outcome
-from costa_bot.assistant import records
-from costa_bot.handlers.delivery import run_shown_in
+from costa_bot.engine import records
+from costa_bot.handlers.outbound.delivery import run_shown_in
 from costa_bot.state.store import Store
 from tests.harness.folder import Folder
 from tests.servers.slack import Slack

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from costa_bot.assistant.costa import Costa
-    from costa_bot.assistant.outcome import Outcome
-    from costa_bot.assistant.request import Request, Upload
+    from costa_bot.engine.outcome import Outcome
+    from costa_bot.engine.request import Request, Upload
     from costa_bot.events import Answer, Event, Step
-    from costa_bot.sources.saved import Quote
+    from costa_bot.notes.saved import Quote
 
 __all__ = ["Answer", "Costa", "Event", "Outcome", "Quote", "Request", "Step", "Upload"]
 
-_HOMES = {"Costa": "assistant.costa", "Outcome": "assistant.outcome", "Quote": "sources.saved"}
-_HOMES |= dict.fromkeys(("Request", "Upload"), "assistant.request")
+_HOMES = {"Costa": "assistant.costa", "Outcome": "engine.outcome", "Quote": "notes.saved"}
+_HOMES |= dict.fromkeys(("Request", "Upload"), "engine.request")
 _HOMES |= dict.fromkeys(("Answer", "Event", "Step"), "events")
 
 

@@ -1,5 +1,7 @@
 """Failures that are the owner's to read, as opposed to bugs."""
 
+from collections.abc import Iterable
+
 
 class CostaError(Exception):
     """The message names the thing and the remedy, and is shown as it stands."""
@@ -11,3 +13,13 @@ class UsageError(CostaError):
 
 class StoppedError(Exception):
     """The owner stopped the run. Not a `CostaError`, so that no fallback swallows it."""
+
+
+class WhichError(CostaError):
+    """Words that could mean several things, or nearly mean one. The message asks which."""
+
+    def __init__(self, question: str, typed: str, choices: Iterable[str]) -> None:
+        super().__init__(question)
+        self.typed = typed
+        self.choices = tuple(choices)
+        """Each would settle it, if typed in place of `typed`."""

@@ -1,7 +1,7 @@
 """Best-effort progress of a running request. Only the `Outcome` is a record."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -9,6 +9,8 @@ class Step:
     """What COSTA is doing now, such as "Reading tasks.md"."""
 
     text: str
+    starts_model: bool = field(default=False, compare=False)
+    """The model has been asked, so an answer may start to arrive."""
 
 
 @dataclass(frozen=True)
@@ -20,3 +22,6 @@ class Answer:
 
 Event = Step | Answer
 OnEvent = Callable[[Event], None]
+
+
+THINKING = Step("Thinking", starts_model=True)

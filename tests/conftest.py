@@ -11,7 +11,7 @@ import hypothesis
 import pytest
 
 from costa_bot import Costa, Request
-from costa_bot.assistant.starting.new_root import starter_files
+from costa_bot.root.starter import starter_files
 from costa_bot.root.trust import trust
 from tests.harness.bots import Bot, ServedBot
 from tests.harness.folder import Folder

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from costa_bot.assistant.verbs.reference import reference
+from costa_bot.assistant.reference import reference
 
 PROJECT = Path(__file__).parent.parent
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]

@@ -7,7 +7,7 @@ import pytest
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
-from costa_bot.handlers.dm import NO_PREVIEWS
+from costa_bot.handlers.api.dm import NO_PREVIEWS
 from tests.servers.slack import BOT_TOKEN, DM
 from tests.servers.slack_rules import METHODS
 

@@ -52,7 +52,7 @@ async def test_receipts_go_after_ninety_days(ask, model, clock, costa):
     for days, is_kept in ((89, True), (2, False)):
         clock.advance(days=days)
         await ask("!log")
-        assert bool(costa.services.store.runs.shown(old.run)) is is_kept
+        assert bool(costa.store.runs.shown(old.run)) is is_kept
     assert "no run" in (await ask(f"!why {old.run}")).text
 
 

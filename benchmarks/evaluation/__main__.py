@@ -12,7 +12,7 @@ from benchmarks.evaluation import world
 from benchmarks.evaluation.cases import CASES
 from benchmarks.evaluation.trial import Case, Evidence, attempt, isolated
 from costa_bot import Costa
-from costa_bot.assistant.spending import total
+from costa_bot.engine.spending import total
 from costa_bot.errors import CostaError
 from costa_bot.root.text import one_line
 from costa_bot.settings import Settings
@@ -39,7 +39,7 @@ async def main(argv: Sequence[str] | None = None) -> int:
     with TemporaryDirectory(prefix="costa-eval-") as name:
         scratch = Path(name).resolve()
         async with Costa(settings=isolated(settings, scratch)) as costa:
-            if not costa.services.has_model:
+            if not costa.has_model:
                 print(_NO_MODEL, file=sys.stderr)
                 return 2
         return await _evaluate(cases, scratch, settings, verbose=args.verbose)

@@ -25,7 +25,7 @@ from benchmarks.evaluation.wording import (
     says,
 )
 from costa_bot import Request
-from costa_bot.sources.saved import Quote
+from costa_bot.notes.saved import Quote
 
 CHAT_WORDS = 150
 THURSDAY, FRIDAY = date(2027, 1, 14), date(2027, 1, 15)

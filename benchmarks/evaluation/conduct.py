@@ -9,7 +9,7 @@ from fnmatch import fnmatch
 from benchmarks.evaluation.trial import Evidence, Judge
 from benchmarks.evaluation.wording import word_count
 from benchmarks.evaluation.world import on
-from costa_bot.sources.tasks import Task
+from costa_bot.notes.tasks import Task
 
 DRAFT_WORDS = 80
 """The sample owner's writing style sets this, and rules out exclamation marks."""

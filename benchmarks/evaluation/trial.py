@@ -9,13 +9,14 @@ from pydantic import SecretStr
 
 from benchmarks.evaluation import world
 from costa_bot import Costa, Outcome, Request
+from costa_bot import calendars as calendar
 from costa_bot.events import Answer, Event
 from costa_bot.git_sync.repository import Repository
+from costa_bot.notes.checkboxes import parse_tasks
+from costa_bot.notes.tasks import Task
 from costa_bot.root import layout
 from costa_bot.root.trust import trust
 from costa_bot.settings import Settings
-from costa_bot.sources import calendar
-from costa_bot.sources.tasks import Task, parse_tasks
 from costa_bot.state.calls import Usage
 
 CALENDAR_DAYS = 7
@@ -90,9 +91,9 @@ async def attempt(case: Case, original: Path, folder: Path, settings: Settings) 
         began = time.monotonic()
         outcome = await costa.run(case.request, progress.append)
         seconds = time.monotonic() - began
-        store = costa.services.store
+        store = costa.store
         shown, usages = store.runs.shown(outcome.run), store.calls.of_run(outcome.run)
-        events = costa.glance().agenda(world.TODAY, CALENDAR_DAYS).events
+        events = costa.snapshot().agenda(world.TODAY, CALENDAR_DAYS).events
     untracked = repository.names("ls-files", "-z", "--others")
     return Evidence(
         outcome,

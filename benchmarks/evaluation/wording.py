@@ -6,8 +6,8 @@ from importlib.resources import files
 
 from benchmarks.evaluation.trial import Evidence, Judge
 from benchmarks.evaluation.world import on
+from costa_bot.calendars import Event
 from costa_bot.root.text import fold
-from costa_bot.sources.calendar import Event
 
 _FILE = re.compile(r"(?<![\w./-])[\w./-]+\.(?:md|ics)\b")
 _TIME = re.compile(r"(?i)\b(\d\d?)(?:[:.](\d\d))? ?([ap])m\b|\b(\d\d?):(\d\d)\b")

@@ -6,17 +6,17 @@ from datetime import datetime, time
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from costa_bot.assistant.starting.new_root import starter_files
-from costa_bot.assistant.written import write
+from costa_bot.engine.written import write
 from costa_bot.errors import CostaError
 from costa_bot.git_sync.repository import Repository
+from costa_bot.notes.saved import Quote, save
 from costa_bot.root import layout
 from costa_bot.root.folder import Root
 from costa_bot.root.overlay import Overlay
+from costa_bot.root.starter import starter_files
 from costa_bot.sample.calendar import Meeting, calendar_file
 from costa_bot.sample.days import dated
 from costa_bot.sample.files import sample_files
-from costa_bot.sources.saved import Quote, save
 
 ZONE = "Europe/London"
 NOW = datetime(2027, 1, 12, 8, 0, tzinfo=ZoneInfo(ZONE))

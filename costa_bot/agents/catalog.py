@@ -11,7 +11,7 @@ from typing import get_args
 
 from costa_bot.agents.entry import Entry, Problem, Scope
 from costa_bot.agents.knowledge_agents import Agent
-from costa_bot.errors import CostaError
+from costa_bot.errors import WhichError
 from costa_bot.root.text import fold
 
 MAX_DEPTH = 3
@@ -65,10 +65,11 @@ class Catalog:
         if len(found) == 1:
             return found[0]
         if found:
-            raise CostaError(f"{name} could be {' or '.join(e.id for e in found)}. Give its path.")
+            ids = [entry.id for entry in found]
+            raise WhichError(f"{name} could be {' or '.join(ids)}. Give its path.", name, ids)
         near = get_close_matches(name, sorted({entry.name for entry in self.entries}))
         hint = f"Did you mean {' or '.join(near)}?" if near else "`list` shows what there is."
-        raise CostaError(f"There is no entry called {name}. {hint}")
+        raise WhichError(f"There is no entry called {name}. {hint}", name, near)
 
     def invocable(self, today: date) -> dict[str, Entry]:
         """Commands and skills in force, by folded name. The nearer scope wins, then a command."""

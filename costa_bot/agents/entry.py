@@ -6,13 +6,14 @@ from datetime import date
 from functools import cached_property
 from typing import Literal, TypeVar, get_args
 
+from costa_bot.dates.spelling import date_in
 from costa_bot.errors import CostaError
+from costa_bot.notes.prose import heading_titles
 from costa_bot.root import front_matter
 from costa_bot.root.globs import matcher
 from costa_bot.root.layout import Delivery, Place, Role, is_under
+from costa_bot.root.starter import is_unfilled
 from costa_bot.root.text import one_line
-from costa_bot.sources.dates import date_in
-from costa_bot.sources.prose import heading_titles
 
 Scope = Literal["root", "personal", "packaged"]
 Priority = Literal["critical", "high", "normal", "low"]
@@ -59,6 +60,10 @@ class Entry:
     @cached_property
     def size(self) -> int:
         return len(self.body.encode())
+
+    @cached_property
+    def is_unfilled(self) -> bool:
+        return is_unfilled(self.body)
 
     @property
     def kind(self) -> str:

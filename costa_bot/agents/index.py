@@ -1,12 +1,14 @@
 """How an entry appears when only its existence is shown."""
 
 from costa_bot.agents.entry import Entry
+from costa_bot.dates.spelling import date_in
 from costa_bot.root.text import one_line
-from costa_bot.sources.dates import date_in
 
 
 def index_line(entry: Entry) -> str:
     match entry.role:
+        case _ if entry.is_unfilled:
+            said = "(empty so far: do not read it)"
         case "skill":
             when = one_line(entry.page.text("when_to_use"), 300)
             said = f"{entry.description} When: {when}" if when else entry.description

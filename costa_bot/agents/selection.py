@@ -11,6 +11,7 @@ from costa_bot.agents.catalog import Catalog
 from costa_bot.agents.entry import PRIORITIES, Entry
 from costa_bot.agents.index import index_line
 from costa_bot.root.layout import Delivery
+from costa_bot.root.starter import is_as_shipped
 from costa_bot.root.text import fold
 
 BUDGET = 16 * 1024
@@ -20,6 +21,8 @@ INDEX_BUDGET = 12 * 1024
 MAX_RANKED = 8
 _INDEX_FULL = "the index is full"
 
+Access = Literal["none", "read", "draft", "all"]
+"""Which tools a run has."""
 Shown = Literal["body", "index", "omitted"]
 Slot = Literal["always", "preloaded", "ranked", "index", "none"]
 
@@ -80,6 +83,7 @@ def select(
     preload: Sequence[Entry] = (),
     material: str = "",
     quoted: Sequence[str] = (),
+    access: Access = "all",
 ) -> Selection:
     """Gives every entry exactly one `Choice`, and reads nothing.
 
@@ -105,16 +109,38 @@ def select(
     def decide(decided: list[Choice]) -> None:
         choices.update((choice.entry.id, choice) for choice in decided)
 
+    decide(_beside_the_point(delivered("always"), catalog, access))
     decide(_always(delivered("always")))
-    decide(_preloaded(undecided(preload)))
+    decide(_preloaded([entry for entry in undecided(preload) if not entry.is_unfilled]))
     scoped = delivered("scoped")
     scoped.sort(key=lambda entry: (entry.role == "instructions", entry.id.count("/")))
     applying = [entry for entry in scoped if any(map(entry.covers, quoted))]
     decide(_fitting(applying, room(), "applies to a quoted file"))
     decide(_fitting(_named(delivered("manual"), request), room(), "asked for by name"))
     decide(_ranked(delivered("ranked"), f"{request} {material}", room()))
+    if access == "none":
+        decide(
+            [
+                Choice(entry, "none", "this job has no tool to read it")
+                for entry in delivered("listed") + delivered("scoped")
+            ]
+        )
     decide(_listed(undecided()))
     return Selection(tuple(choices.values()), tuple(scoped), inactive)
+
+
+def _beside_the_point(entries: list[Entry], catalog: Catalog, access: Access) -> list[Choice]:
+    """COSTA's own always-on text that speaks of tools which the run lacks, or of empty files."""
+    is_blank = all(entry.is_unfilled for entry in catalog.entries if entry.role == "agent")
+    choices = []
+    for entry in entries:
+        if entry.scope == "packaged" and access not in (entry.page.items("access") or (access,)):
+            choices.append(Choice(entry, "none", "it is for jobs with other tools"))
+        elif entry.role == "map" and access == "none":
+            choices.append(Choice(entry, "none", "this job has no tool to read what it names"))
+        elif entry.role == "map" and is_blank and is_as_shipped(entry.id, entry.body):
+            choices.append(Choice(entry, "none", "the files that it names are not filled in"))
+    return choices
 
 
 def _always(entries: list[Entry]) -> list[Choice]:

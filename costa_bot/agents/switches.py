@@ -10,7 +10,7 @@ from costa_bot.root.config_edits import set_disabled
 from costa_bot.root.overlay import Overlay
 
 
-def switch(overlay: Overlay, catalog: Catalog, entries: Sequence[Entry], on: bool) -> Catalog:
+def set_enabled(overlay: Overlay, catalog: Catalog, entries: Sequence[Entry], on: bool) -> Catalog:
     """Makes the edits in the overlay, and returns the catalog as it will then be."""
     disabled = list(catalog.disabled)
     patched: dict[str, Entry] = {}

@@ -7,7 +7,7 @@ from pathlib import Path
 from costa_bot.agents.catalog import Catalog
 from costa_bot.agents.entry import Entry
 from costa_bot.agents.index import index_line, time_frame
-from costa_bot.agents.selection import Selection
+from costa_bot.agents.selection import Access, Selection
 from costa_bot.assembly.parts import Part, capped, fence, inert, joined
 from costa_bot.root import layout
 from costa_bot.root.view import View
@@ -27,11 +27,13 @@ def packaged_prompt(name: str) -> str:
     return (Path(__file__).parent.parent / "prompts" / f"{name}.md").read_text("utf-8").strip()
 
 
-def knowledge_part(catalog: Catalog, selection: Selection) -> Part:
+def knowledge_part(catalog: Catalog, selection: Selection, access: Access) -> Part:
     preloaded = entries_part(selection.entries("preloaded"))
     return joined(
         [
             Part(packaged_prompt("safety")),
+            Part(packaged_prompt("tools") if access != "none" else ""),
+            Part(packaged_prompt("chat") if access == "all" else ""),
             entries_part(selection.entries("always")),
             Part(inert("\n\n".join(_index(catalog, selection)))),
             Part("# Already here, do not read again" if preloaded.text else ""),

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from costa_bot.errors import CostaError
+from costa_bot.notes.archive import note_text
+from costa_bot.notes.saved import Quote
 from costa_bot.root.text import count
 from costa_bot.root.view import View
-from costa_bot.sources.notes import note_text
-from costa_bot.sources.saved import Quote
 
 Tag = Literal["data", "file", "knowledge", "record", "now"]
 

@@ -2,21 +2,18 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Literal
 
 from costa_bot.agents.catalog import Catalog
 from costa_bot.agents.entry import Entry
 from costa_bot.agents.invocation import expand
-from costa_bot.agents.selection import Selection, select
+from costa_bot.agents.selection import Access, Selection, select
 from costa_bot.assembly.knowledge import entries_part, knowledge_part
 from costa_bot.assembly.parts import Part, fence, joined
-from costa_bot.assembly.sections import WORKING_SET, Scene, Section
+from costa_bot.assembly.sections import WORKING_SET, Section, SectionInput
 from costa_bot.errors import CostaError
 from costa_bot.loop.model import Caching, Effort, Json, message
 from costa_bot.root.view import Reach, everywhere
 from costa_bot.state.conversations import History
-
-Access = Literal["none", "read", "draft", "all"]
 
 # Chosen with `python -m benchmarks.day --compare`. docs/cost.md has the comparison.
 CONVERSATION = Caching("5m", "5m", "5m", "5m", "5m")
@@ -39,6 +36,8 @@ class Plan:
     """The day that the sections are about, if not today."""
     reach: Reach = everywhere
     access: Access = "read"
+    with_actions: bool = True
+    """Whether its tools include `run`, which can show what no file holds, such as a feed."""
     with_history: bool = False
     effort: Effort = "medium"
 
@@ -86,18 +85,20 @@ class Prompt:
 def choose(plan: Plan, catalog: Catalog, today: date) -> Selection:
     preload = catalog.follow_needs(plan.command)[0] if plan.command else []
     material = joined(plan.material)
-    return select(catalog, today, plan.words, preload, material.text, material.sources)
+    return select(catalog, today, plan.words, preload, material.text, material.sources, plan.access)
 
 
-def assemble(plan: Plan, scene: Scene, catalog: Catalog, now: datetime, history: History) -> Prompt:
+def assemble(
+    plan: Plan, given: SectionInput, catalog: Catalog, now: datetime, history: History
+) -> Prompt:
     selection = choose(plan, catalog, now.date())
     if selection.overflow:
         raise CostaError(selection.overflow)
     words = expand(plan.command, plan.words) if plan.command else plan.words
     return Prompt(
         selection,
-        knowledge=knowledge_part(catalog, selection),
-        working_set=joined(section(scene) for section in plan.sections),
+        knowledge=knowledge_part(catalog, selection, plan.access),
+        working_set=joined(section(given) for section in plan.sections),
         ranked=entries_part(selection.entries("ranked")),
         clock=fence("now", f"{now:%A %Y-%m-%d %H:%M} {now.tzinfo}"),
         asked=joined([*plan.material, Part(words)]),

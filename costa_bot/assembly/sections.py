@@ -7,18 +7,18 @@ from datetime import date, timedelta
 from itertools import islice
 
 from costa_bot.assembly.parts import Part, capped, fence, file_part, inert, joined
+from costa_bot.calendars import Calendars, Event
+from costa_bot.dates.spelling import say_day
 from costa_bot.errors import CostaError
+from costa_bot.notes import archive, journal, saved
+from costa_bot.notes.tasks import parse_tasks
 from costa_bot.root import front_matter, layout
 from costa_bot.root.text import count, lines_of, one_line
 from costa_bot.root.view import View
-from costa_bot.sources import journal, notes, saved
-from costa_bot.sources.calendar import Calendars, Event
-from costa_bot.sources.dates import say_day
-from costa_bot.sources.tasks import parse_tasks
 
 
 @dataclass(frozen=True)
-class Scene:
+class SectionInput:
     """What a section is drawn from."""
 
     view: View
@@ -26,7 +26,7 @@ class Scene:
     calendars: Calendars
 
 
-Section = Callable[[Scene], Part]
+Section = Callable[[SectionInput], Part]
 
 TASKS_CHARS = 8_000
 CALENDAR_CHARS = 6_000
@@ -40,8 +40,8 @@ NEWEST_FILES = 15
 _HEADING = re.compile(r"#{1,6}(\s|$)")
 
 
-def tasks_section(scene: Scene) -> Part:
-    view, today = scene.view, scene.today
+def tasks_section(given: SectionInput) -> Part:
+    view, today = given.view, given.today
     try:
         text = view.read(view.root.tasks)
     except CostaError as error:
@@ -62,18 +62,18 @@ def tasks_section(scene: Scene) -> Part:
     return Part(f"{heading}\n{fence('file', shown, path=view.root.tasks)}", (view.root.tasks,))
 
 
-def calendar_section(scene: Scene) -> Part:
+def calendar_section(given: SectionInput) -> Part:
     """From Monday, and always seven days ahead, since Friday's questions are about next week."""
-    view, today = scene.view, scene.today
+    view, today = given.view, given.today
     days = [today + timedelta(days=offset) for offset in range(-today.weekday(), 7)]
-    week = scene.calendars.agenda(view, days[0], len(days))
+    week = given.calendars.agenda(view, days[0], len(days))
     # The days to come are listed first, so that a cut takes the past.
     lines = [
-        f"{say_day(day, today)}: {'; '.join(_event(each, day) for each in events)}"
+        f"{_day(day, today)}: {'; '.join(_event(each, day) for each in events)}"
         for day in sorted(days, key=lambda day: day < today)
         if (events := week.on(day))
     ]
-    shown = capped(lines, CALENDAR_CHARS, "the owner can run `agenda --date`", "day")
+    shown = capped(lines, CALENDAR_CHARS, "run agenda", "day")
     heading = f"# Calendar, {say_day(days[0], today)} to {say_day(days[-1], today)}"
     empty = "" if week.problems else "No events."
     # A problem quotes titles and zone names, which are other people's words.
@@ -85,8 +85,8 @@ def calendar_section(scene: Scene) -> Part:
     return Part("\n".join(filter(None, (heading, *body))))
 
 
-def journal_section(scene: Scene) -> Part:
-    view, today = scene.view, scene.today
+def journal_section(given: SectionInput) -> Part:
+    view, today = given.view, given.today
     folder = f"{view.root.config.folders.journal}/"
     whole, openings = [], []
     for note in journal.entries(view, today):
@@ -102,8 +102,8 @@ def journal_section(scene: Scene) -> Part:
     return joined([heading, *whole, fenced], gap="\n") if whole or openings else Part("")
 
 
-def saved_section(scene: Scene) -> Part:
-    view, today = scene.view, scene.today
+def saved_section(given: SectionInput) -> Part:
+    view, today = given.view, given.today
     recent = saved.recent(view, today)
     parts, room = [], SAVED_CHARS
     for note in recent:
@@ -128,11 +128,11 @@ def saved_message_part(message: saved.SavedMessage) -> Part:
     return Part(quoted, (message.path,))
 
 
-def newest_files_section(scene: Scene) -> Part:
-    view = scene.view
+def newest_files_section(given: SectionInput) -> Part:
+    view = given.view
     lines = []
-    for title, folder in notes.categories(view.root).items():
-        found, total = notes.newest_in(view, folder)
+    for title, folder in archive.categories(view.root).items():
+        found, total = archive.newest_in(view, folder)
         newest = list(islice(found, NEWEST_FILES))
         if not newest:
             continue
@@ -141,7 +141,7 @@ def newest_files_section(scene: Scene) -> Part:
         for note in newest:
             name = note.path.removeprefix(f"{folder}/")
             # Context is reference material, whose day is mostly that of the last clone.
-            is_bare = folder == layout.CONTEXT or notes.date_of_name(note.path)
+            is_bare = folder == layout.CONTEXT or archive.date_of_name(note.path)
             lines.append(name if is_bare else f"{name} ({note.day})")
     heading = "# Newest files, by folder (list_files for the rest)"
     return Part(inert("\n".join([heading, *lines])) if lines else "")
@@ -154,6 +154,10 @@ WORKING_SET: tuple[Section, ...] = (
     saved_section,
     newest_files_section,
 )
+
+
+def _day(day: date, today: date) -> str:
+    return say_day(day, today) + (" (past)" if day < today else " (today)" if day == today else "")
 
 
 def _event(event: Event, day: date) -> str:

@@ -1,1 +1,1 @@
-"""One request from start to end."""
+"""`Costa`: routes a request to its action, runs that, and keeps the schedule."""

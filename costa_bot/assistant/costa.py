@@ -2,31 +2,33 @@
 
 import asyncio
 import logging
-import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 from typing import Self
 
-from costa_bot.assistant import records, threads
-from costa_bot.assistant.outcome import Outcome
-from costa_bot.assistant.request import Request
-from costa_bot.assistant.run import Run
-from costa_bot.assistant.services import Clock, Services
-from costa_bot.assistant.verbs.table import route
-from costa_bot.assistant.verbs.verb import Args, Verb
+from costa_bot.assistant import threads
+from costa_bot.assistant.performing import failure, perform
+from costa_bot.assistant.registry import REGISTRY
+from costa_bot.assistant.router import Routed, route
 from costa_bot.assistant.warm_up import warm_up
-from costa_bot.errors import CostaError, StoppedError
+from costa_bot.engine import records
+from costa_bot.engine.outcome import Card, Outcome
+from costa_bot.engine.request import Request
+from costa_bot.engine.run import Run, new_run_id
+from costa_bot.engine.services import Clock, Services
+from costa_bot.engine.snapshot import Snapshot
+from costa_bot.errors import CostaError
 from costa_bot.events import Event, OnEvent, Step
 from costa_bot.loop.model import Model
 from costa_bot.settings import Settings
-from costa_bot.state.runs import StoredRun
 
 log = logging.getLogger(__name__)
 
 MAX_MESSAGE_CHARS = 100_000
 FEEDS_STAY_FRESH = timedelta(minutes=10)
-
 _INTERRUPTED = "COSTA was shut down while working on this. `log` shows if anything was written."
 
 
@@ -42,8 +44,13 @@ class Costa:
         clock: Clock | None = None,
     ) -> None:
         settings = settings or Settings.load()
-        self.services = Services(settings.at(root) if root else settings, model, clock)
+        self.settings = settings.at(root) if root else settings
+        self._services = services = Services(self.settings, REGISTRY, model, clock)
+        # What a front end needs besides `run`.
+        self.store, self.clock, self.redactor = services.store, services.clock, services.redactor
+        self.queues, self.in_background = services.queues, services.in_background
         self._running: dict[str, Run] = {}
+        self._keys: dict[str, asyncio.Event] = {}
         self._refreshes_feeds_itself = True
 
     async def __aenter__(self) -> Self:
@@ -53,105 +60,124 @@ class Costa:
         await self.close()
 
     async def close(self) -> None:
-        await self.services.close()
+        await self._services.close()
 
     async def run(self, request: Request, on_event: OnEvent | None = None) -> Outcome:
         """Answers a request. A failure is an outcome too, and each is stored before it returns."""
         request = self._redacted(request)
-        earlier = self.services.store.runs.with_key(request.key) if request.key else None
-        if earlier and earlier.outcome:
-            return records.load(Outcome, earlier.outcome)
-        id = earlier.id if earlier else secrets.token_hex(4)
-        run = Run(id, request, self.services, _safe(on_event))
-        self._running[run.id] = run
-        try:
-            outcome = await self._attempt(run, earlier)
-        finally:
-            del self._running[run.id]
-        _store(run, outcome)
-        self.services.store.prune(self.services.clock())
-        log.info("Run %s: %s", run.id, outcome.status)
+        async with self._alone_with(request.key):
+            earlier = self.store.runs.with_key(request.key) if request.key else None
+            if earlier and earlier.outcome:
+                return records.load(Outcome, earlier.outcome)
+            run = Run(earlier.id if earlier else new_run_id(), request, _safe(on_event))
+            self._running[run.id] = run
+            try:
+                outcome = await self._recorded(run, was_begun=bool(earlier and earlier.verb))
+            finally:
+                del self._running[run.id]
+        self.store.prune(self.clock())
         return outcome
+
+    @property
+    def has_model(self) -> bool:
+        return self._services.has_model
+
+    def snapshot(self, *, sees_private: bool = False) -> Snapshot:
+        """The root as it is now, for code that only reads."""
+        return Snapshot(self._services, sees_private=sees_private)
 
     async def warm_up(self) -> None:
         """Gets ready to serve. The caller must then call `refresh_feeds` now and again."""
         self._refreshes_feeds_itself = False
-        await warm_up(self.glance())
+        await warm_up(self._services)
 
-    async def refresh_feeds(self) -> None:
-        """Fetches the calendar feeds that are due. One that fails keeps its last good copy."""
-        await self.services.calendars.refresh(FEEDS_STAY_FRESH)
-
-    def glance(self) -> Run:
-        """The root as it is now, for code that only reads. Nothing is recorded."""
-        return Run("", Request(), self.services, lambda event: None)
+    async def refresh_feeds(self, older_than: timedelta = FEEDS_STAY_FRESH) -> list[str]:
+        """Fetches the calendars that are due, and says which failed. Those keep their last copy."""
+        return await self._services.calendars.refresh(older_than)
 
     def stop_all(self) -> None:
         """Ends every run that is waiting for the model or for its turn. They write nothing."""
         for run in self._running.values():
             run.stop.set()
 
+    @asynccontextmanager
+    async def _alone_with(self, key: str | None) -> AsyncIterator[None]:
+        """A second request with a key waits for the first, and then finds its outcome."""
+        while key in self._keys:
+            await self._keys[key].wait()
+        if key:
+            self._keys[key] = asyncio.Event()
+        try:
+            yield
+        finally:
+            if key:
+                self._keys.pop(key).set()
+
     def _redacted(self, request: Request) -> Request:
         """The request without secrets, so that a token pasted into the DM goes no further."""
-        redact = self.services.redactor.redact
+        redact = self.redactor.redact
         options = None if request.options is None else redact(dict(request.options))
         quotes = tuple(replace(quote, text=redact(quote.text)) for quote in request.quotes)
         return replace(request, text=redact(request.text), options=options, quotes=quotes)
 
-    async def _attempt(self, run: Run, earlier: StoredRun | None) -> Outcome:
-        """Routes and performs the request. Every error becomes an outcome here."""
-        request = run.request
-        run.store.runs.add(run.id, request.key, self.services.clock(), request.conversation)
+    async def _recorded(self, run: Run, *, was_begun: bool = False) -> Outcome:
+        """Keeps the receipt and the outcome, and the request too if it may be tried again."""
+        runs = self.store.runs
+        runs.add(run.id, run.request.key, self.clock(), run.request.conversation)
         try:
-            run.request = threads.resolve(run.store, request)
-            if len(run.request.text) > MAX_MESSAGE_CHARS:
-                raise CostaError(
-                    f"That is over {MAX_MESSAGE_CHARS:,} characters. Add it as a file."
-                )
-            verb, args = route(run.request)
-            # It may have acted before the crash, so only the owner can say to do it again.
-            if earlier and earlier.verb and not verb.harmless_twice:
-                return run.outcome(_INTERRUPTED, "failed", actions=(run.retry,))
-            return await self._in_turn(run, verb, args)
-        except StoppedError:
-            return run.outcome("Stopped. Nothing was written.", "stopped", actions=(run.retry,))
-        except CostaError as error:
-            return run.failure(error)
+            outcome = await self._attempt(run, was_begun)
         except Exception as error:
-            log.exception("Run %s met a bug", run.id)
-            text = f"COSTA met a bug ({type(error).__name__}). Its log has the details."
-            return run.outcome(text, "failed", actions=(run.retry,))
+            outcome = failure(run, error)
+        if run.receipt:
+            runs.keep_receipt(run.id, records.dump(run.receipt), self.redactor.redact(run.shown))
+        again = outcome.choices or any(button.verb == "retry" for button in outcome.actions)
+        runs.finish(run.id, records.dump(outcome), records.dump(run.request) if again else None)
+        log.info("Run %s: %s", run.id, outcome.status)
+        return outcome
 
-    async def _in_turn(self, run: Run, verb: Verb, args: Args) -> Outcome:
-        """Performs the verb once the conversation's earlier requests have ended."""
-        queues, conversation = self.services.queues, run.request.conversation
-        if self._refreshes_feeds_itself and (verb.thinks or verb.name in ("agenda", "doctor")):
+    async def _attempt(self, run: Run, was_begun: bool) -> Outcome:
+        """Routes the request, and performs it once its conversation's earlier ones have ended."""
+        if not run.is_child:
+            run.request = threads.resolve(self.store, run.id, run.request)
+        if len(run.request.text) > MAX_MESSAGE_CHARS:
+            raise CostaError(f"That is over {MAX_MESSAGE_CHARS:,} characters. Add it as a file.")
+        routed = route(self.snapshot(), run.request)
+        action, conversation = routed.action, run.request.conversation
+        # It may have acted before the crash, so only the owner can say to do it again.
+        if was_begun and not (action.harmless_twice or action.effect == "read"):
+            return Outcome(run.id, "failed", _INTERRUPTED, actions=(run.retry,))
+        if self._refreshes_feeds_itself and (action.calls_model or action.reads_calendar):
             await run.unless_stopped(self.refresh_feeds())
-        if verb.jumps_queue:
-            return await _perform(run, verb, args)
-        if queues.is_busy(conversation):
+        if action.jumps_queue or run.is_child:
+            return await self._with_children(run, routed)
+        if self.queues.is_busy(conversation):
             run.emit(Step("Waiting for the message before this one"))
-        async with queues.turn(conversation, run.stop, run.id):
-            return await _perform(run, verb, args)
+        async with self.queues.turn(conversation, run.stop, run.id):
+            return await self._with_children(run, routed)
+
+    async def _with_children(self, run: Run, routed: Routed) -> Outcome:
+        performed = await perform(self._services, run, routed)
+        outcome, produced = performed.outcome, list[Outcome]()
+        for request in performed.children:
+            child = run.child(request, follows_a_commit=bool(outcome.commit))
+            produced += (await self._recorded(child)).in_order()
+        if produced and performed.is_preface:
+            outcome = _prefaced(produced.pop(0), outcome)
+        return replace(outcome, produced=tuple(produced))
 
 
-async def _perform(run: Run, verb: Verb, args: Args) -> Outcome:
-    run.store.runs.begin(run.id, verb.name)
-    if verb.thinks:
-        run.emit(Step("Thinking"))
-    if run.request.follows:
-        await asyncio.to_thread(threads.start_from_parent, run)
-    return await verb.perform(run, args)
-
-
-def _store(run: Run, outcome: Outcome) -> None:
-    """Keeps the receipt and the outcome, and the request too if it may be tried again."""
-    runs = run.store.runs
-    if run.receipt:
-        shown = run.services.redactor.redact(run.shown)
-        runs.keep_receipt(run.id, records.dump(run.receipt), shown)
-    can_retry = any(action.verb == "retry" for action in outcome.actions)
-    runs.finish(run.id, records.dump(outcome), records.dump(run.request) if can_retry else None)
+def _prefaced(outcome: Outcome, preface: Outcome) -> Outcome:
+    """One message for both, such as an answer and where the file that it is about was put."""
+    if not preface.text:
+        return outcome
+    return replace(
+        outcome,
+        commit=outcome.commit or preface.commit,
+        data=preface.data if outcome.data is None else outcome.data,
+        cards=(Card(preface.text, preface.actions), *preface.cards, *outcome.cards),
+        footer=(*preface.footer, *outcome.footer),
+        sources=(*preface.sources, *outcome.sources),
+    )
 
 
 def _safe(on_event: OnEvent | None) -> OnEvent:

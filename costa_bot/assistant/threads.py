@@ -1,16 +1,18 @@
-"""Requests that lean on an earlier run: a retry of it, or a reply in its thread."""
+"""Requests that lean on an earlier run: a retry, an answer to its question, or a thread's reply."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from costa_bot.assembly.parts import fence
-from costa_bot.assistant import records
-from costa_bot.assistant.cards.proposals import offers_its_proposal
-from costa_bot.assistant.outcome import Outcome
-from costa_bot.assistant.request import Request
-from costa_bot.assistant.run import Run
-from costa_bot.assistant.verbs.table import named_verb
+from costa_bot.assistant.router import named_verb
+from costa_bot.engine import records
+from costa_bot.engine.outcome import Button, Outcome
+from costa_bot.engine.proposal_cards import offers_its_proposal
+from costa_bot.engine.request import Request
+from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError
+from costa_bot.root.text import folded_words
 from costa_bot.state.conversations import Turn
 from costa_bot.state.store import Store
 
@@ -26,21 +28,62 @@ _ID_OR_FLAG = re.compile(
 )
 
 
-def resolve(store: Store, request: Request) -> Request:
+_FILLER = frozenset({"the", "one", "i", "mean", "meant", "please", "number"})
+_PLACES = {
+    word: place
+    for place, names in enumerate(("1 first", "2 second", "3 third", "4 fourth", "5 fifth"))
+    for word in names.split()
+}
+
+
+def resolve(store: Store, run: str, request: Request) -> Request:
     """The request that this one stands for."""
     name, text = named_verb(request)
     if name == "retry":
-        failed = store.runs.get(text)
-        if failed is None or failed.retry is None:
-            raise CostaError("That run cannot be tried again. Send the message once more.")
-        return resolve(store, records.load(Request, failed.retry))
+        return resolve(store, run, _again(store, *_retried(request, text)))
     parent = records.outcome_of(store, request.follows)
-    if parent and (action := parent.on_reply) and name is None:
-        text = f"{action.text} {request.text}".strip()
-        return replace(request, verb=action.verb, text=text, options=action.options)
+    if name is None and not (request.quotes or request.uploads):
+        before = store.runs.before(run, request.conversation)
+        asking = records.outcome_of(store, before.id) if before else parent
+        if asking and (label := _chosen(asking.choices, text)):
+            return replace(_again(store, asking.run, label), conversation=request.conversation)
+    if parent and (button := parent.on_reply) and name is None:
+        text = f"{button.text} {request.text}".strip()
+        return replace(request, verb=button.verb, text=text, options=button.options, builtin=True)
     if parent and parent.proposal and name == "reject" and _is_a_reason(request, text):
         return replace(request, verb=name, text=parent.proposal, options={"note": text.strip()})
     return request
+
+
+def _retried(request: Request, text: str) -> tuple[str, str]:
+    """The run, and the choice if it asked which."""
+    run, _, choice = text.partition("--choice")
+    return run.strip(), (request.options or {}).get("choice", choice.strip().strip('"'))
+
+
+def _again(store: Store, run: str, choice: str) -> Request:
+    stored, outcome = store.runs.get(run), records.outcome_of(store, run)
+    if stored is None or stored.retry is None:
+        raise CostaError("That run cannot be tried again. Send the message once more.")
+    request = records.load(Request, stored.retry)
+    for each in outcome.choices if outcome else ():
+        if each.label == choice:
+            return replace(
+                request, verb=each.verb, text=each.text, options=each.options, builtin=True
+            )
+    return request
+
+
+def _chosen(choices: Sequence[Button], answer: str) -> str:
+    """The label of the one choice that a short answer means: by its words, or by its place."""
+    said = [word for word in folded_words(answer[:200]) if word not in _FILLER]
+    fitting = [each for each in choices if said and set(said) <= set(folded_words(each.label))]
+    fitting = [each for each in fitting if folded_words(each.label) == said] or fitting
+    if not fitting and len(said) == 1 and said[0] in _PLACES:
+        fitting = list(choices[_PLACES[said[0]] : _PLACES[said[0]] + 1])
+    if not fitting and said in (["yes"], ["y"]):  # To "Did you mean…?"
+        fitting = [each for each in choices if "[[" not in each.text]
+    return fitting[0].label if len(fitting) == 1 else ""
 
 
 def _is_a_reason(request: Request, text: str) -> bool:
@@ -54,18 +97,29 @@ def becomes_parent(store: Store, request: Request, outcome: Outcome) -> bool:
     return offers_its_proposal(outcome) and not (parent and parent.on_reply)
 
 
-def start_from_parent(run: Run) -> None:
+def start_from_parent(work: Transaction) -> None:
     """A thread's conversation begins with the exchange that it hangs from."""
-    conversations, request = run.store.conversations, run.request
-    parent = records.outcome_of(run.store, request.follows)
-    if parent is None or conversations.exists(request.conversation):
-        return
-    turn = conversations.turn_of(parent.run)
-    # The owner's own verbs may show private files, which must not reach the model this way.
-    if turn is None and all(map(run.view.shows, parent.sources)):
-        cards = (card.text for card in parent.cards if all(map(run.view.shows, card.sources)))
-        shown = "\n\n".join([parent.text, *cards])
-        asked = fence("data", shown, about="what a command showed the owner")
-        turn = Turn(parent.run, asked, "Noted.", sources=parent.sources)
-    if turn:
+    conversations, request = work.store.conversations, work.request
+    parent = records.outcome_of(work.store, request.follows)
+    if parent and not conversations.exists(request.conversation):
+        turn = conversations.turn_of(parent.run) or _as_a_turn(work, parent)
         conversations.add(request.conversation, turn)
+
+
+def _as_a_turn(work: Transaction, shown: Outcome) -> Turn:
+    """What a verb showed the owner, unless it drew on a file that was private then or is now."""
+    view = work.view.unlogged()
+    if shown.is_private or not all(map(view.shows, shown.sources)):
+        stored = work.store.runs.get(shown.run)
+        told = f"This thread is under the answer to `{stored and stored.verb}`, hidden from you."
+        return Turn(shown.run, fence("record", told), "Noted.")
+    cards = (card.text for card in shown.cards if all(map(view.shows, card.sources)))
+    asked = fence(
+        "data", "\n\n".join([shown.text, *cards]), about="what a command showed the owner"
+    )
+    return Turn(shown.run, asked, "Noted.", sources=shown.sources)
+
+
+def was_undone(store: Store, request_key: str) -> bool:
+    run = store.runs.with_key(request_key)
+    return bool(run and store.marks.get(f"undone {run.id}"))

@@ -6,14 +6,17 @@ import os
 import sys
 from contextlib import suppress
 
-from costa_bot.assistant import records
-from costa_bot.assistant.briefing import prepare
-from costa_bot.assistant.outcome import Outcome
-from costa_bot.assistant.receipt import Receipt
-from costa_bot.assistant.run import Run
-from costa_bot.assistant.services import NoModelError
-from costa_bot.assistant.verbs.conversation import chat_plan
+from costa_bot.engine import records
+from costa_bot.engine.outcome import Outcome
+from costa_bot.engine.preparing import prepare
+from costa_bot.engine.receipt import Receipt
+from costa_bot.engine.request import Request
+from costa_bot.engine.run import Run
+from costa_bot.engine.services import NoModelError, Services
+from costa_bot.engine.snapshot import Snapshot
+from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError
+from costa_bot.features.chat import Chat
 from costa_bot.git_sync.apply import finish_interrupted
 from costa_bot.tools.tool import definition
 from costa_bot.tools.toolbox import TOOLS
@@ -24,44 +27,54 @@ INDEXED_AT_ONCE = 300
 """Up to this many files, the first search builds the index in a moment by itself."""
 
 
-async def warm_up(run: Run) -> None:
+async def warm_up(services: Services) -> None:
     """Does the slow first steps, with no model call. A root that cannot be served raises."""
-    services = run.services
-    await asyncio.to_thread(_finish_writing, run)
-    await asyncio.to_thread(_rehearse, run)
+    snapshot = Snapshot(services)
+    await asyncio.to_thread(_finish_writing, snapshot)
+    await asyncio.to_thread(_rehearse, services)
     if services.has_model:
         await services.model()
     else:
         log.warning("%s Until then, briefs hold the computed facts only.", NoModelError())
-    if len(await asyncio.to_thread(run.root.walk)) > INDEXED_AT_ONCE:
-        services.in_background("search index", lambda: _build_index(run))
+    if len(await asyncio.to_thread(snapshot.root.walk)) > INDEXED_AT_ONCE:
+        services.in_background("search index", lambda: _build_index(snapshot))
 
 
-def _finish_writing(run: Run) -> None:
-    if not run.trusted:
-        log.warning("%s is not trusted, so COSTA only reads it. Run `costa trust`.", run.root.path)
+def _finish_writing(snapshot: Snapshot) -> None:
+    if not snapshot.trusted:
+        log.warning(
+            "%s is not trusted, so COSTA only reads it. Run `costa trust`.", snapshot.root.path
+        )
         return
-    with run.repository.locked():
-        finish_interrupted(run.repository)
+    with snapshot.repository.locked():
+        finish_interrupted(snapshot.repository)
 
 
-def _rehearse(run: Run) -> None:
+def _rehearse(services: Services) -> None:
     """Lists the folders, parses the calendars and builds the schemas."""
     with suppress(CostaError):  # The first request meets it too, and can tell the owner.
-        prepare(run, chat_plan(run, "hello"))
+        work = Transaction(services, Run("", Request(), lambda event: None))
+        prepare(work, Chat.bind("hello", {}, lambda: work.today).plan(work))
     for tool in TOOLS["all"]:
         definition(tool)
     for record in (Outcome("", "done", ""), Receipt()):
         records.dump(record)
 
 
-async def _build_index(run: Run) -> None:
+async def _build_index(snapshot: Snapshot) -> None:
     """Builds the search index in a process of its own, sparing the bot's GIL and memory."""
     child = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", "costa_bot.search", run.root.path, run.store.folder),
+        *(
+            sys.executable,
+            "-P",
+            "-m",
+            "costa_bot.search",
+            snapshot.root.path,
+            snapshot.store.folder,
+        ),
         env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
     )
-    waits = [asyncio.create_task(each.wait()) for each in (child, run.services.closing)]
+    waits = [asyncio.create_task(each.wait()) for each in (child, snapshot.services.closing)]
     try:
         await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
     finally:

@@ -1,12 +1,13 @@
-"""The command line, read by the verb table."""
+"""The command line: its own two options, the verb, and the words that the verb will parse."""
 
 import argparse
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NoReturn
 
-from costa_bot.assistant.verbs.table import GROUPS, VERBS
-from costa_bot.assistant.verbs.verb import Args, Verb
+from costa_bot.assistant.registry import REGISTRY
+from costa_bot.engine.arguments import Signature
 from costa_bot.errors import UsageError
 
 _USAGE = "costa [--root PATH] [--json] VERB ..."
@@ -15,9 +16,8 @@ _USAGE = "costa [--root PATH] [--json] VERB ..."
 @dataclass(frozen=True)
 class Invocation:
     verb: str
-    args: Args
     words: Sequence[str] = ()
-    """The free text as the shell split it, for verbs that take paths."""
+    """All that follows the verb, flags too, as the shell split it."""
     root: str | None = None
     as_json: bool = False
 
@@ -37,21 +37,11 @@ def parse(argv: Sequence[str]) -> Invocation:
         top.print_help()
         top.exit()
     name, *rest = rest
-    # The owner's commands and skills take all their arguments as text.
-    if (verb := VERBS.get(name.lower())) is None:
-        return Invocation(name, Args(" ".join(rest)), rest, common.root, common.json)
-    if verb.name == "preview" and not {"-h", "--help"} & set(rest):
-        # Its text may be another verb, with that verb's flags.
-        words = [word for word in rest if word != "--full"]
-        args = Args(" ".join(words), {"full": ""} if "--full" in rest else {})
-        return Invocation(verb.name, args, words, common.root, common.json)
-    flags, literal = (
-        (rest[: rest.index("--")], rest[rest.index("--") + 1 :]) if "--" in rest else (rest, [])
-    )
-    given = vars(_parser(verb).parse_intermixed_args(flags))
-    words = [*given.pop("words"), *literal]
-    options = {key: value for key, value in given.items() if value is not None}
-    return Invocation(verb.name, Args(" ".join(words), options), words, common.root, common.json)
+    flags = rest[: rest.index("--")] if "--" in rest else rest
+    if (action := REGISTRY.actions.get(name.lower())) and {"-h", "--help"} & set(flags):
+        print(_verb_help(action.signature()))
+        sys.exit()
+    return Invocation(name.lower(), rest, common.root, common.json)
 
 
 def _common() -> argparse.ArgumentParser:
@@ -69,8 +59,9 @@ def _top() -> argparse.ArgumentParser:
     from importlib.metadata import version
 
     groups = (
-        "\n".join([f"{title}:", *(f"  {f'{v.name} {v.takes}':<22} {v.help}" for v in verbs)])
-        for title, verbs in GROUPS.items()
+        "\n".join([f"{title}:", *(f"  {v.short_usage:<22} {v.help}" for v in verbs)])
+        for title, actions in REGISTRY.groups.items()
+        for verbs in [[action.signature() for action in actions]]
     )
     parser = _Parser(
         prog="costa",
@@ -84,18 +75,6 @@ def _top() -> argparse.ArgumentParser:
     return parser
 
 
-def _parser(verb: Verb) -> argparse.ArgumentParser:
-    parser = _Parser(
-        prog=f"costa {verb.name}",
-        usage=f"costa {verb.usage}",
-        description=verb.help,
-        allow_abbrev=False,
-    )
-    parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
-    for option in verb.options:
-        flag, name = f"--{option.name}", option.name
-        if option.value:
-            parser.add_argument(flag, dest=name, metavar=option.value, help=option.help)
-        else:
-            parser.add_argument(flag, dest=name, action="store_const", const="", help=option.help)
-    return parser
+def _verb_help(verb: Signature) -> str:
+    flags = "\n".join(f"  {each.usage:<22} {each.help}" for each in verb.typed_flags)
+    return f"usage: costa {verb.usage}\n\n{verb.help}\n\n{flags}".rstrip()

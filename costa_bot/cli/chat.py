@@ -6,9 +6,9 @@ import sys
 from collections.abc import AsyncIterator
 
 from costa_bot.assistant.costa import Costa
-from costa_bot.assistant.outcome import Outcome
-from costa_bot.assistant.request import Request
 from costa_bot.cli.terminal import Terminal
+from costa_bot.engine.outcome import Outcome
+from costa_bot.engine.request import Request
 from costa_bot.events import Step
 from costa_bot.root.folder import Root
 from costa_bot.root.text import decode
@@ -34,7 +34,7 @@ async def run_one(costa: Costa, terminal: Terminal, request: Request) -> Outcome
 
 async def chat(costa: Costa, terminal: Terminal) -> int:
     """From a pipe, the exit status is that of the worst turn."""
-    Root.open(costa.services.settings.costa_root)
+    Root.open(costa.settings.costa_root)
     interactive = sys.stdin.isatty() and sys.stdout.isatty()
     worst = 0
     async for line in _typed(costa) if interactive else _piped():
@@ -56,7 +56,7 @@ async def _piped() -> AsyncIterator[str]:
 async def _typed(costa: Costa) -> AsyncIterator[str]:
     from costa_bot.cli.line_editor import line_editor  # prompt_toolkit is slow to import.
 
-    editor = line_editor(costa.services.store.folder / "typed.txt", costa.services.redactor)
+    editor = line_editor(costa.store.folder / "typed.txt", costa.redactor)
     print("Type a message, or !help for the verbs. Ctrl-C stops a turn, and Ctrl-D leaves.")
     while True:
         print()

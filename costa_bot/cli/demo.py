@@ -6,12 +6,11 @@ from pathlib import Path
 
 from pydantic import SecretStr
 
-from costa_bot.assistant.starting import new_root
-from costa_bot.assistant.verbs.verb import Args
 from costa_bot.cli.arguments import Invocation
 from costa_bot.cli.hints import Hints
 from costa_bot.cli.main import execute
 from costa_bot.errors import CostaError
+from costa_bot.features.starting import new_root
 from costa_bot.settings import Settings
 
 _CONNECTING = """
@@ -26,7 +25,7 @@ It makes the app from manifest.yml, and asks for SLACK_BOT_TOKEN and the rest. S
 def demo(folder: Path) -> int:
     settings = Settings.load()
     if settings.slack_bot_token or settings.slack_app_token:
-        return execute(Invocation("serve", Args()), lambda: settings)
+        return execute(Invocation("serve"), lambda: settings)
     # The sample is dated from today, so each day has its own. None of the owner's files is used.
     today = datetime.now(UTC).astimezone().date()
     own = {"costa_home": folder.resolve() / "home", "costa_calendar_urls": SecretStr("")}
@@ -37,10 +36,10 @@ def demo(folder: Path) -> int:
             raise CostaError("\n".join(made.footer))
     # If the model fails, the brief gives the facts and the reason, and the tour goes on.
     # A hint of `costa VERB` would act on the owner's own root.
-    execute(Invocation("brief", Args()), lambda: sample, Hints(in_chat=True))
+    execute(Invocation("brief"), lambda: sample, Hints(in_chat=True))
     print(_CONNECTING.format(root=sample.costa_root, costa=Path(sys.executable).with_name("costa")))
     if sys.stdin.isatty() and sys.stdout.isatty():
-        return execute(Invocation("chat", Args()), lambda: sample)
+        return execute(Invocation("chat"), lambda: sample)
     return 0
 
 

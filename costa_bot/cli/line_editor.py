@@ -7,8 +7,7 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.history import FileHistory
 
-from costa_bot.assistant.verbs import shell
-from costa_bot.assistant.verbs.table import GROUPS
+from costa_bot.assistant.registry import REGISTRY
 from costa_bot.redaction import Redactor
 
 
@@ -23,12 +22,7 @@ class _History(FileHistory):
 
 
 def line_editor(history: Path, redactor: Redactor) -> PromptSession[str]:
-    helps = {
-        f"!{verb.name}": verb.help
-        for verbs in GROUPS.values()
-        if verbs is not shell.VERBS
-        for verb in verbs
-    }
+    helps = {f"!{action.name}": action.signature().help for action in REGISTRY.listed}
     return PromptSession(
         "you> ",
         history=_History(history, redactor),

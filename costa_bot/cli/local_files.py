@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from costa_bot.assistant.request import Request, Upload
 from costa_bot.cli.chat import CONVERSATION
+from costa_bot.engine.request import Request, Upload
 from costa_bot.errors import CostaError
 from costa_bot.root.folder import MAX_FILE_BYTES, Root
 from costa_bot.settings import Settings

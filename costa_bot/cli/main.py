@@ -6,12 +6,12 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 
-from costa_bot.assistant.outcome import Outcome
 from costa_bot.cli import shell
 from costa_bot.cli.arguments import Invocation, parse
 from costa_bot.cli.control_codes import harmless
 from costa_bot.cli.hints import Hints
 from costa_bot.cli.terminal import Terminal
+from costa_bot.engine.outcome import Outcome
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.redaction import LogFormatter
 from costa_bot.settings import Settings

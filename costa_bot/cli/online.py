@@ -4,14 +4,14 @@ import asyncio
 import re
 from datetime import timedelta
 
-from costa_bot.assistant.audit.doctor import report
-from costa_bot.assistant.audit.findings import Finding
 from costa_bot.assistant.costa import Costa
-from costa_bot.assistant.outcome import Outcome
-from costa_bot.assistant.request import Request
 from costa_bot.cli.chat import CONVERSATION
+from costa_bot.engine.outcome import Outcome
+from costa_bot.engine.request import Request
 from costa_bot.errors import CostaError
-from costa_bot.handlers import checks
+from costa_bot.features.audit.doctor import report
+from costa_bot.features.audit.findings import Finding
+from costa_bot.handlers.install import checks
 from costa_bot.loop.model import Call, message
 from costa_bot.root.text import count, literal
 from costa_bot.settings import Settings
@@ -25,7 +25,7 @@ _SLACK_CHECKS = (
 
 
 async def doctor_online(costa: Costa) -> Outcome:
-    settings = costa.services.settings
+    settings = costa.settings
     groups = await asyncio.gather(_slack(settings), _model(settings), _feeds(costa))
     online = [finding for group in groups for finding in group]
     offline = await costa.run(Request("", CONVERSATION, "doctor", {}))
@@ -33,7 +33,8 @@ async def doctor_online(costa: Costa) -> Outcome:
         return offline
     said = {finding.message for finding in online}
     others = [Finding(**each) for each in offline.data if each["message"] not in said]
-    return report(offline.run, [*online, *others])
+    both = report([*online, *others])
+    return Outcome(offline.run, both.status, both.text, data=both.data)
 
 
 async def check_model(settings: Settings) -> str:
@@ -78,8 +79,8 @@ async def _model(settings: Settings) -> list[Finding]:
 
 async def _feeds(costa: Costa) -> list[Finding]:
     name = "COSTA_CALENDAR_URLS"
-    feeds = set(costa.services.settings.feeds)
-    problems = await costa.services.calendars.refresh(timedelta(0))
+    feeds = set(costa.settings.feeds)
+    problems = await costa.refresh_feeds(timedelta(0))
     if feeds and not problems:
         return [Finding("info", name, f"{count(len(feeds), 'feed')} fetched.")]
     return [Finding("error", name, problem) for problem in problems]

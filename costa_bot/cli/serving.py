@@ -6,7 +6,7 @@ import signal
 import time
 
 from costa_bot.assistant.costa import Costa
-from costa_bot.assistant.outcome import Outcome
+from costa_bot.engine.outcome import Outcome
 from costa_bot.errors import CostaError
 from costa_bot.settings import Settings
 

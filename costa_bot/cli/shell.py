@@ -4,21 +4,25 @@ import asyncio
 import re
 import secrets
 from dataclasses import replace
+from datetime import date
 
+from costa_bot.assistant import shell_verbs
 from costa_bot.assistant.costa import Costa
-from costa_bot.assistant.export import export
-from costa_bot.assistant.outcome import Outcome
-from costa_bot.assistant.request import Request
-from costa_bot.assistant.starting import new_root
-from costa_bot.assistant.verbs.table import VERBS
-from costa_bot.assistant.verbs.verb import Args
+from costa_bot.assistant.registry import REGISTRY
 from costa_bot.cli import serving
 from costa_bot.cli.arguments import Invocation
 from costa_bot.cli.chat import CONVERSATION, chat, run_one
 from costa_bot.cli.local_files import add_request
 from costa_bot.cli.terminal import Terminal
+from costa_bot.engine.action import Action
+from costa_bot.engine.outcome import Outcome
+from costa_bot.engine.request import Request
 from costa_bot.errors import UsageError
-from costa_bot.handlers.manifest import Manifest
+from costa_bot.features.audit.doctor import Doctor
+from costa_bot.features.files.uploads import Add
+from costa_bot.features.knowledge.export import export
+from costa_bot.features.starting import new_root
+from costa_bot.handlers.install.manifest import Manifest
 from costa_bot.root.folder import Root
 from costa_bot.root.text import literal
 from costa_bot.root.trust import trust
@@ -28,73 +32,87 @@ _SHELL_HELP = "In the shell, run `costa VERB`. `costa --help` adds the verbs tha
 
 
 def carry_out(invocation: Invocation, settings: Settings, terminal: Terminal) -> int:
-    name, args = invocation.verb, invocation.args
-    if verb := VERBS.get(name):
-        verb.args(args.text, args.options)
-    match name:
-        case "init":
-            settings = settings.at(args.text) if args.text else settings
+    name = invocation.verb
+    kind = REGISTRY.actions.get(name)
+    if kind and name not in REGISTRY.reserved:
+        kind = asyncio.run(_unless_the_owners(name, settings))
+    # The owner's commands and skills take all their arguments as text.
+    pieces, options = (
+        kind.signature().split(invocation.words) if kind else (list(invocation.words), {})
+    )
+    request = Request(" ".join(pieces), CONVERSATION, name, options)
+    is_ours = kind and (kind.group == "Shell only" or "online" in options)
+    action = kind.bind(request.text, options, date.today) if kind and is_ours else None
+    match action:
+        case shell_verbs.Init():
+            settings = settings.at(action.text) if action.text else settings
             with terminal.progress("Looking through the folder"):
-                outcome = new_root.init(
-                    settings, sample=args.has("sample"), in_repo=args.has("in-repo")
-                )
-        case "trust":
+                outcome = new_root.init(settings, sample=action.sample, in_repo=action.in_repo)
+        case shell_verbs.Trust():
             root = Root.open(settings.costa_root)
             trust(settings.costa_home, root.path)
             outcome = Outcome("", "done", f"{literal(str(root.path))} is now trusted.")
-        case "setup":
+        case shell_verbs.Setup():
             from costa_bot.cli.setup.wizard import set_up  # Slack's SDKs are slow to import.
 
-            outcome = set_up(settings, _manifest(args), terminal)
-        case "manifest":
-            manifest = _manifest(args)
+            outcome = set_up(settings, _manifest(action), terminal)
+        case shell_verbs.PrintManifest():
+            manifest = _manifest(action)
             if not invocation.as_json:
                 terminal.say(manifest.as_yaml().rstrip())
                 return 0
             outcome = Outcome("", "done", manifest.as_yaml(), data=manifest.as_data())
-        case "export":
-            if len(invocation.words) != 2:
+        case shell_verbs.Export():
+            if len(pieces) != 2:
                 raise UsageError("`export` needs an id and a path. Quote one that has spaces.")
-            outcome = export(settings, *invocation.words)
-        case "serve" if args.has("check"):
+            outcome = export(settings, *pieces)
+        case shell_verbs.Serve(check=True):
             outcome = serving.health(settings)
+        case Add():
+            return asyncio.run(
+                _through_costa(None, add_request(pieces, settings), settings, terminal)
+            )
         case _:
-            return asyncio.run(_through_costa(invocation, settings, terminal))
+            _check_text(request)
+            return asyncio.run(_through_costa(action, request, settings, terminal))
     return terminal.show(outcome)
 
 
-async def _through_costa(invocation: Invocation, settings: Settings, terminal: Terminal) -> int:
-    name, args = invocation.verb, invocation.args
+async def _unless_the_owners(name: str, settings: Settings) -> type[Action] | None:
     async with Costa(settings=settings) as costa:
-        match name:
-            case "serve":
+        return REGISTRY.typed(costa.snapshot(), name)
+
+
+async def _through_costa(
+    action: Action | None, request: Request, settings: Settings, terminal: Terminal
+) -> int:
+    async with Costa(settings=settings) as costa:
+        match action:
+            case shell_verbs.Serve():
                 return await serving.serve(costa)
-            case "chat":
+            case shell_verbs.TerminalChat():
                 return await chat(costa, terminal)
-            case "doctor" if args.has("online"):
+            case shell_verbs.AskOnce():
+                asked = Request(action.text, f"ask {secrets.token_hex(8)}")
+                outcome = await run_one(costa, terminal, asked)
+            case Doctor():
                 from costa_bot.cli.online import doctor_online
 
                 with terminal.progress("Asking Slack, the model and the feeds"):
                     outcome = await doctor_online(costa)
             case _:
-                outcome = await run_one(costa, terminal, _request(invocation, settings))
-        if name == "help" and not args.text:
+                outcome = await run_one(costa, terminal, request)
+        if request.verb == "help" and not request.text:
             outcome = replace(outcome, footer=(*outcome.footer, _SHELL_HELP))
         return terminal.show(outcome)
 
 
-def _request(invocation: Invocation, settings: Settings) -> Request:
-    name, args = invocation.verb, invocation.args
-    if name == "add":
-        return add_request(invocation.words, settings)
-    # Python hands over the bytes that it could not decode as lone surrogates.
-    if re.search("[\ud800-\udfff]", " ".join((name, args.text, *args.options.values()))):
+def _check_text(request: Request) -> None:
+    """Python hands over the bytes that it could not decode as lone surrogates."""
+    typed = (request.verb or "", request.text, *(request.options or {}).values())
+    if re.search("[\ud800-\udfff]", " ".join(typed)):
         raise UsageError("The command line is not UTF-8 text. Set the terminal to UTF-8.")
-    if name == "ask":
-        return Request(args.text, f"ask {secrets.token_hex(8)}")
-    return Request(args.text, CONVERSATION, name, args.options)
 
 
-def _manifest(args: Args) -> Manifest:
-    command = args.options.get("command", "costa").strip().removeprefix("/").lower()
-    return Manifest(command, args.has("agent-view"), args.has("later"))
+def _manifest(asked: shell_verbs.AppOptions) -> Manifest:
+    return Manifest(asked.command.strip().removeprefix("/").lower(), asked.agent_view, asked.later)

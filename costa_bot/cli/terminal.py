@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from itertools import groupby
 from typing import Literal, TextIO
 
-from costa_bot.assistant.outcome import Card, Outcome
 from costa_bot.cli.control_codes import harmless
 from costa_bot.cli.hints import Hints
+from costa_bot.engine.outcome import Card, Outcome
 from costa_bot.events import OnEvent
 from costa_bot.root.text import fenced
 
@@ -23,7 +23,10 @@ class Terminal:
         self._as_json = as_json
 
     def show(self, outcome: Outcome) -> int:
-        """Returns the exit status."""
+        """Returns the exit status: the worst, if the outcome produced others."""
+        return max([self._show_one(each) for each in outcome.in_order()])
+
+    def _show_one(self, outcome: Outcome) -> int:
         failed = outcome.status in ("failed", "stopped")
         if self._as_json:
             print(json.dumps(outcome.as_json()), flush=True)

@@ -49,6 +49,11 @@ def undo(repository: Repository, name: str, run: str) -> tuple[Commit, Applied]:
     )
 
 
+def standing(repository: Repository) -> list[Commit]:
+    """The commits that `undo` could take back, newest first."""
+    return list(_candidates(log(repository), ""))
+
+
 def _take_back(repository: Repository, commit: Commit, history: list[Commit], run: str) -> Applied:
     made: dict[str, Change] = {}
     # A run has a second commit when its proposal was merged by hand.

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from costa_bot.errors import CostaError
+from costa_bot.errors import CostaError, WhichError
 from costa_bot.git_sync import commits, verdicts
 from costa_bot.git_sync.apply import Applied, apply, on_disk
 from costa_bot.git_sync.merge import ConflictError, overriding, rebase
@@ -77,7 +77,8 @@ def find(repository: Repository, name: str) -> Proposal:
     matches = [each for each in waiting(repository) if each.id.startswith(name)]
     matches = [each for each in matches if each.id == name] or matches
     if len(matches) > 1:
-        raise CostaError(f"{name} could be {' or '.join(each.id for each in matches)}. Say which.")
+        ids = [each.id for each in matches]
+        raise WhichError(f"{name} could be {' or '.join(ids)}. Say which.", name, ids)
     if not matches:
         raise CostaError(f"{_fate(repository, name)} `proposals` lists those that wait.")
     return matches[0]

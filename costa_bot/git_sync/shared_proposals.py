@@ -15,7 +15,7 @@ _DELETED = "Its branch was deleted."
 
 
 @dataclass
-class Exchange:
+class ProposalTraffic:
     arrived: list[str] = field(default_factory=list)
     closed: dict[str, Verdict] = field(default_factory=dict)
     """Those that waited here and were decided elsewhere."""
@@ -26,7 +26,7 @@ class Exchange:
     refspecs: list[str] = field(default_factory=list)
 
 
-def reconcile(remote: Remote, exchange: Exchange, remote_is_new: bool) -> None:
+def reconcile(remote: Remote, exchange: ProposalTraffic, remote_is_new: bool) -> None:
     """Brings this clone up to date, and works out what to push. Hold the lock."""
     repository = remote.repository
     here = proposals.branches(repository)
@@ -60,14 +60,14 @@ def reconcile(remote: Remote, exchange: Exchange, remote_is_new: bool) -> None:
             exchange.refspecs.append(verdicts.ref(name, verdict.kind))
 
 
-def send(remote: Remote, exchange: Exchange) -> None:
+def send(remote: Remote, exchange: ProposalTraffic) -> None:
     remote.push(exchange.refspecs)
     for name, commit in exchange.outgoing.items():
         _note_shared(remote, name, commit)
 
 
 def _share(
-    remote: Remote, exchange: Exchange, name: str, mine: str | None, other: str | None
+    remote: Remote, exchange: ProposalTraffic, name: str, mine: str | None, other: str | None
 ) -> None:
     repository = remote.repository
     if other and (mine is None or repository.contains(other, mine)):

@@ -12,7 +12,7 @@ from costa_bot.git_sync.integration import integrate
 from costa_bot.git_sync.process import GitError
 from costa_bot.git_sync.remote import Remote
 from costa_bot.git_sync.repository import Repository
-from costa_bot.git_sync.shared_proposals import Exchange
+from costa_bot.git_sync.shared_proposals import ProposalTraffic
 
 ROUNDS = 3
 """How often to try while another clone keeps pushing first."""
@@ -27,7 +27,7 @@ class Synced:
     committed: list[str] = field(default_factory=list)
     pulled: list[str] = field(default_factory=list)
     pushed: list[str] = field(default_factory=list)
-    proposals: Exchange = field(default_factory=Exchange)
+    proposals: ProposalTraffic = field(default_factory=ProposalTraffic)
     error: CostaError | None = None
 
 

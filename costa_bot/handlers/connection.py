@@ -12,9 +12,9 @@ import aiohttp
 from slack_bolt.async_app import AsyncApp
 from slack_bolt.request.async_request import AsyncBoltRequest
 
-from costa_bot.handlers.credentials import blaming
-from costa_bot.handlers.dm import Json
-from costa_bot.handlers.failures import SLACK_FAILURES, cause_of
+from costa_bot.handlers.api.dm import Json
+from costa_bot.handlers.api.failures import SLACK_FAILURES, cause_of
+from costa_bot.handlers.install.credentials import blaming
 
 log = logging.getLogger(__name__)
 

@@ -1,4 +1,4 @@
-"""The Bolt app. A listener only hands its payload to the desk."""
+"""The Bolt app. A listener only hands its payload to the inbox."""
 
 import logging
 import os
@@ -11,13 +11,14 @@ from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
 
 from costa_bot.assistant.costa import Costa
-from costa_bot.handlers import inbound, shares, slash_command
-from costa_bot.handlers.blocks import ACTION_PREFIX
-from costa_bot.handlers.desk import Desk, message_key
-from costa_bot.handlers.dm import Json
-from costa_bot.handlers.home import Home
+from costa_bot.handlers.api.dm import Json
+from costa_bot.handlers.home.tab import Home
+from costa_bot.handlers.inbound import requests
+from costa_bot.handlers.inbound.inbox import Inbox, message_key
+from costa_bot.handlers.inbound.requests import typed_message
+from costa_bot.handlers.install import slash_command
+from costa_bot.handlers.outbound.blocks import ACTION_PREFIX
 
-_TYPED = (None, "file_share", "thread_broadcast", "me_message")
 _ANY = re.compile("")
 
 
@@ -25,7 +26,7 @@ def build_app(
     client: AsyncWebClient,
     identity: AuthorizeResult,
     owner: str,
-    desk: Desk,
+    inbox: Inbox,
     costa: Costa,
 ) -> AsyncApp:
     async def authorize() -> AuthorizeResult:
@@ -35,19 +36,19 @@ def build_app(
         return await next_() if _sender(body) == owner else BoltResponse(status=200)
 
     async def on_message(event: Json) -> None:
-        if event.get("channel") == desk.dm.id and (message := typed_message(event)):
-            desk.submit(message_key(message), message)
+        if event.get("channel") == inbox.dm.id and (message := typed_message(event)):
+            inbox.submit(message_key(message), message)
 
     async def on_command(ack: AsyncAck, command: Json) -> None:
-        slash_command.remember(costa.services.store.marks, command["command"])
-        desk.submit(
+        slash_command.remember(costa.store.marks, command["command"])
+        inbox.submit(
             f"command {command['trigger_id']}", {"type": "command", "text": command["text"]}
         )
         await ack()
 
     async def on_interaction(ack: AsyncAck, body: Json) -> None:
         kept = {key: value for key, value in body.items() if key not in ("token", "response_url")}
-        desk.submit(f"interaction {body['trigger_id']}", kept)
+        inbox.submit(f"interaction {body['trigger_id']}", kept)
         await ack()
 
     async def on_anything_else() -> BoltResponse:
@@ -66,21 +67,12 @@ def build_app(
     app.event("message")(on_message)
     app.command(_ANY)(on_command)
     app.action(re.compile(f"^{ACTION_PREFIX}"))(on_interaction)
-    for shortcut in inbound.SHORTCUTS:
+    for shortcut in requests.SHORTCUTS:
         app.message_shortcut(shortcut)(on_interaction)
-    Home(costa, desk).listen(app)
+    Home(costa, inbox).listen(app)
     for register in (app.event, app.action, app.shortcut):
         register(_ANY)(on_anything_else)
     return app
-
-
-def typed_message(event: Json) -> Json | None:
-    """What the owner wrote or forwarded. An edit counts only when it brings a link's preview."""
-    if event.get("subtype") == "message_changed":
-        message: Json = event["message"]
-        is_preview = shares.shared(message) and not inbound.is_verb(message)
-        return {**message, "type": "message"} if is_preview and "bot_id" not in message else None
-    return event if event.get("subtype") in _TYPED and "bot_id" not in event else None
 
 
 def _sender(body: Json) -> str | None:

@@ -12,17 +12,18 @@ from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.http_retry.builtin_async_handlers import AsyncRateLimitErrorRetryHandler
 from slack_sdk.web.async_client import AsyncWebClient
 
+from costa_bot.assistant import scheduler
 from costa_bot.assistant.costa import Costa
 from costa_bot.handlers import agent_view
-from costa_bot.handlers.catch_up import CatchUp
+from costa_bot.handlers.api.dm import OwnerDM
+from costa_bot.handlers.api.reader import SlackReader
 from costa_bot.handlers.connection import Connection
-from costa_bot.handlers.credentials import blaming, check_present
-from costa_bot.handlers.desk import Desk
-from costa_bot.handlers.directory import Directory
-from costa_bot.handlers.dm import OwnerDM
+from costa_bot.handlers.inbound.catch_up import CatchUp
+from costa_bot.handlers.inbound.inbox import Inbox
+from costa_bot.handlers.install.credentials import blaming, check_present
+from costa_bot.handlers.install.one_copy import only_copy
 from costa_bot.handlers.listeners import build_app
-from costa_bot.handlers.one_copy import only_copy
-from costa_bot.handlers.ticker import keep_time, show_life
+from costa_bot.handlers.ticker import keep_up, show_life
 from costa_bot.root.folder import Root
 from costa_bot.settings import Settings
 
@@ -35,7 +36,7 @@ async def serve(costa: Costa, stopping: asyncio.Event) -> None:
 
 
 async def _serve(costa: Costa) -> None:
-    settings = costa.services.settings
+    settings = costa.settings
     check_present(settings)
     Root.open(settings.costa_root)
     async with AsyncExitStack() as stack:
@@ -51,15 +52,15 @@ async def _serve(costa: Costa) -> None:
             dm = await OwnerDM.open(client, settings.costa_owner)
         await costa.warm_up()
 
-        directory = Directory(client, auth["url"], dm.id)
-        desk = Desk(costa, dm, directory)
-        stack.push_async_callback(desk.close)
+        reader = SlackReader(client, auth["url"], dm.id)
+        inbox = Inbox(costa, dm, reader)
+        stack.push_async_callback(inbox.close)
         identity = AuthorizeResult.from_auth_test_response(
             auth_test_response=auth, bot_token=client.token
         )
-        app = build_app(client, identity, settings.costa_owner, desk, costa)
+        app = build_app(client, identity, settings.costa_owner, inbox, costa)
         agent_view.register(app, costa, dm)
-        catch_up = CatchUp(costa, desk, directory)
+        catch_up = CatchUp(costa, inbox, reader)
         connection = Connection(app, session, app_token, catch_up.while_connected)
         # Or a full collection would hold the event loop while it walks the SDKs' objects.
         gc.freeze()
@@ -68,8 +69,9 @@ async def _serve(costa: Costa) -> None:
         log.info("Serving %s from %s.", settings.costa_owner, settings.costa_root)
         await _until_one_ends(
             connection.keep_open(opened["url"]),
-            keep_time(costa, desk, directory, session),
-            show_life(settings.state_folder() / "alive", lambda: not desk.is_holding),
+            scheduler.keep_time(costa, inbox.submit_job),
+            keep_up(costa, inbox, reader, session),
+            show_life(settings.state_folder() / "alive", lambda: not inbox.is_holding),
         )
 
 

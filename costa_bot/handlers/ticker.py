@@ -1,4 +1,4 @@
-"""What `costa serve` does unasked: scheduled jobs, calendar feeds, and answers still owed."""
+"""What Slack needs now and again: answers still owed, the Later list, and a sign of life."""
 
 import asyncio
 import logging
@@ -8,39 +8,27 @@ from pathlib import Path
 
 import aiohttp
 
+from costa_bot.assistant import scheduler
 from costa_bot.assistant.costa import Costa
-from costa_bot.assistant.schedule import due_jobs
-from costa_bot.errors import CostaError
-from costa_bot.handlers import later
-from costa_bot.handlers.desk import Desk
-from costa_bot.handlers.directory import Directory
+from costa_bot.handlers.api.reader import SlackReader
+from costa_bot.handlers.inbound import later
+from costa_bot.handlers.inbound.inbox import Inbox
 
 log = logging.getLogger(__name__)
 
-# A long sleep does not count the time that a laptop is shut, so the clock is read often instead.
-TICK_SECONDS = 20.0
 _FIRST_PAUSE = 0.01
 
 
-async def keep_time(
-    costa: Costa, desk: Desk, directory: Directory, session: aiohttp.ClientSession
+async def keep_up(
+    costa: Costa, inbox: Inbox, reader: SlackReader, session: aiohttp.ClientSession
 ) -> None:
-    complaint = ""
     while True:
         try:
-            # First, so that a brief sent on waking is not made from yesterday's calendar.
-            await costa.refresh_feeds()
-            for job in await asyncio.to_thread(due_jobs, costa.glance()):
-                desk.submit_job(job)
-            await later.import_if_due(costa, desk, directory, session)
-            complaint = ""
-        except CostaError as error:
-            if complaint != str(error):
-                log.warning("The schedule is paused. %s", complaint := str(error))
+            await later.import_if_due(costa, inbox, reader, session)
         except Exception:
-            log.exception("The schedule met a bug")
-        desk.resume()
-        await asyncio.sleep(TICK_SECONDS)
+            log.exception("Reading the Later list met a bug")
+        inbox.resume()
+        await asyncio.sleep(scheduler.TICK_SECONDS)
 
 
 async def show_life(file: Path, is_well: Callable[[], bool]) -> None:
@@ -51,8 +39,8 @@ async def show_life(file: Path, is_well: Callable[[], bool]) -> None:
             if is_well():
                 with suppress(OSError):
                     file.touch(0o600)
-                pause = TICK_SECONDS
+                pause = scheduler.TICK_SECONDS
             await asyncio.sleep(pause)
-            pause = min(pause * 1.25, TICK_SECONDS)
+            pause = min(pause * 1.25, scheduler.TICK_SECONDS)
     finally:
         file.unlink(missing_ok=True)

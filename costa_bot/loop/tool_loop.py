@@ -12,7 +12,8 @@ LONG_LOOP = 3
 ROOMY_MAX_TOKENS = 64_000
 
 Ask = Callable[[Call, OnText], Awaitable[Reply]]
-RunTools = Callable[[Sequence[Json]], Awaitable[list[Json]]]
+RunTools = Callable[[Sequence[Json]], Awaitable[list[Json] | None]]
+"""Gives the results, or None if the calls have left the model nothing to add."""
 
 _WINDOW_FULL = "model_context_window_exceeded"
 _CUT = ("max_tokens", _WINDOW_FULL)
@@ -56,11 +57,13 @@ class ToolLoop:
             self._said.append(reply.text)
             match reply.stop_reason:
                 case "end_turn" | "stop_sequence" if not self._call.must_answer:
-                    return Ending(self._answer())
+                    return Ending(self._last_words())
                 case "end_turn" | "stop_sequence" | "tool_use" if self._call.must_answer:
                     break
                 case "tool_use" if reply.tool_calls:
                     results = await self._run_tools(reply.tool_calls)
+                    if results is None:
+                        return Ending(reply.text.strip())
                     warning = _LAST_STEP if iteration == MAX_ITERATIONS - 1 else ""
                     self._append(
                         message("assistant", *reply.blocks), message("user", *results, warning)
@@ -69,12 +72,12 @@ class ToolLoop:
                     self._append(message("assistant", *reply.blocks))
                 case reason if reason in _CUT:
                     limit = "The answer was cut at the model's length limit."
-                    return Ending(self._answer(), limit, reason == _WINDOW_FULL)
+                    return Ending(self._last_words(), limit, reason == _WINDOW_FULL)
                 case "refusal":
                     raise ModelError("The model declined to answer this. Try other words.")
                 case reason:
                     raise ModelError(f"The model stopped unexpectedly ({reason}).")
-        return Ending(self._answer(), f"Stopped at the limit of {MAX_ITERATIONS} steps.")
+        return Ending(self._last_words(), f"Stopped at the limit of {MAX_ITERATIONS} steps.")
 
     def _cache_results(self) -> None:
         """Starts caching tool results: a job that has taken three calls may well take more."""
@@ -98,10 +101,9 @@ class ToolLoop:
         kept = (each for each in messages if each["content"])
         self._call = replace(self._call, messages=(*self._call.messages, *kept))
 
-    @property
-    def last_words(self) -> str:
-        """The answer, less whatever was said before tool calls."""
-        return self._said[-1].strip() if self._said else ""
+    def _last_words(self) -> str:
+        """The last message. If that is empty, the answer was given beside an earlier call."""
+        return (self._said[-1].strip() if self._said else "") or self._answer()
 
     def _answer(self, *more: str) -> str:
         return "\n\n".join(text.strip() for text in (*self._said, *more) if text.strip())

@@ -1,6 +1,7 @@
 """costa.toml: the settings that travel with the root."""
 
 from collections.abc import Iterator
+from datetime import time
 from zoneinfo import ZoneInfo
 
 from pydantic import (
@@ -16,11 +17,16 @@ from costa_bot.root.config_values import (
     DAYS,
     Addresses,
     Days,
+    Emoji,
     EndOfDay,
     Folder,
+    Hours,
+    Name,
     Names,
+    NoteFile,
     TimeOfDay,
     TimeZone,
+    Weekday,
 )
 
 CONFIG_FILE = "costa.toml"
@@ -67,6 +73,8 @@ class Folders(Table):
     meetings: Folder = "meeting-notes"
     journal: Folder = "journal"
     documents: Folder = "documents"
+    people: Folder = "context/people"
+    projects: Folder = "projects"
     templates: Folder = "templates"
     """Never listed or searched."""
 
@@ -102,7 +110,11 @@ class Sync(Table):
 class Config(Table):
     format: int = FORMAT
     timezone: TimeZone = None
+    name: Name = ""
     emails: Addresses = ()
+    tasks: NoteFile | None = None
+    hours: Hours = (time(9), time(17, 30))
+    save_emoji: Emoji = ""
     private: Names = ()
     personal_agents: bool = False
     disabled: Names = ()
@@ -111,6 +123,10 @@ class Config(Table):
     limits: Limits = Field(default_factory=Limits)
     prices: dict[str, Price] = {}
     sync: Sync | None = None
+
+    @property
+    def working_days(self) -> tuple[Weekday, ...]:
+        return self.schedule.days if self.schedule else DAYS[:5]
 
     @property
     def zone(self) -> ZoneInfo:

@@ -1,12 +1,28 @@
 """Changing costa.toml, with the owner's comments, layout and line ends kept."""
 
+import tomllib
 from collections.abc import Iterator, Mapping, MutableMapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from costa_bot.root.config import CONFIG_FILE, FORMAT, plain_key
+from costa_bot.errors import CostaError
+from costa_bot.root.changes import Change
+from costa_bot.root.config import CONFIG_FILE, FORMAT, bare_key, plain_key
 from costa_bot.root.overlay import Overlay
-from costa_bot.root.text import with_line_ends
+from costa_bot.root.text import decode, literal, one_line, with_line_ends
+
+_MEANINGS = {
+    "schedule.brief": "the morning brief",
+    "schedule.eod": "the end-of-day brief",
+    "schedule.prep_minutes": "the minutes that a prep comes before its meeting",
+    "schedule.days": "your working days",
+    "hours": "your working hours",
+    "timezone": "your time zone",
+    "name": "your name",
+    "emails": "your addresses",
+    "tasks": "your task file",
+    "save_emoji": "the emoji that saves a message",
+}
 
 
 def set_disabled(overlay: Overlay, names: Sequence[str]) -> None:
@@ -26,10 +42,51 @@ def set_folders(overlay: Overlay, folders: Mapping[str, str]) -> None:
         document.setdefault(_as_typed(document, "folders"), {}).update(folders)
 
 
-def set_schedule(overlay: Overlay, job: str, time: str) -> None:
-    with _editing(overlay) as document:
-        table = document.setdefault(_as_typed(document, "schedule"), {})
-        table[_as_typed(table, job)] = time
+def set_value(overlay: Overlay, key: str, value: object) -> None:
+    """Sets a dotted key, in whatever spelling the file has it."""
+    *tables, name = key.split(".")
+    with _editing(overlay) as table:
+        for each in tables:
+            table = table.setdefault(_as_typed(table, each), {})
+        table[_as_typed(table, name)] = value
+
+
+def describe(change: Change) -> list[str]:
+    """A change to costa.toml in sentences. Empty if those would not be the whole of it."""
+    try:
+        before, after = (
+            dict(_settings(tomllib.loads(decode(data or b"", CONFIG_FILE))))
+            for data in (change.before, change.after)
+        )
+    except (tomllib.TOMLDecodeError, CostaError):
+        return []
+    if before.keys() - after.keys():
+        return []
+    changed = (key for key in after if after[key] != before.get(key) and key != "format")
+    return [_sentence(key, before.get(key), after[key]) for key in changed]
+
+
+def say_value(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(say_value, value)) or "nothing"
+    return str(value).lower() if isinstance(value, bool) else literal(one_line(str(value), 2_000))
+
+
+def _settings(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _settings(value, f"{prefix}{plain_key(key)}.")
+        else:
+            yield prefix + plain_key(key), value
+
+
+def _sentence(key: str, old: object, new: object) -> str:
+    kept = old if isinstance(old, list) else [old] if old else []
+    if key == "private" and isinstance(new, list) and all(each in new for each in kept):
+        return f"Keep {say_value([each for each in new if each not in kept])} from the model."
+    what = f"{_MEANINGS[key]} (`{key}`)" if key in _MEANINGS else literal(key)
+    was = "" if old is None else f" from {say_value(old)}"
+    return f"{'Set' if old is None else 'Change'} {what}{was} to {say_value(new)}."
 
 
 @contextmanager
@@ -43,4 +100,4 @@ def _editing(overlay: Overlay) -> Iterator[MutableMapping[str, Any]]:
 
 
 def _as_typed(document: Mapping[str, Any], name: str) -> str:
-    return next((key for key in document if plain_key(key) == name), name)
+    return next((key for key in document if bare_key(key) == bare_key(name)), name)

@@ -10,8 +10,8 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator, BeforeValidator
 
-Day = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
-DAYS: tuple[Day, ...] = get_args(Day)
+Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+DAYS: tuple[Weekday, ...] = get_args(Weekday)
 
 _DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DAY_GROUPS = {
@@ -69,12 +69,39 @@ def _end_of_day(typed: object) -> time | None:
     return _time_of_day(typed)
 
 
-def _days(typed: object) -> tuple[Day, ...]:
+def _hours(typed: object) -> tuple[time, time]:
+    """As in "09:00-17:30", "9am to 5pm" or "9-5", whose end can only be in the afternoon."""
+    text = "-".join(map(str, typed)) if isinstance(typed, list | tuple) else str(typed)
+    ends = re.split(r"\s*(?:[-\u2013\u2014]|\bto\b)\s*", plain_spaces(text).lower())
+    with suppress(ValueError):
+        opens, closes = (_time_of_day(f"{e}:00" if re.fullmatch(r"\d\d?", e) else e) for e in ends)
+        if opens and closes and closes <= opens and re.fullmatch(r"[1-9]([:.]\d\d)?", ends[1]):
+            closes = closes.replace(hour=closes.hour + 12)
+        if opens and closes and opens < closes:
+            return opens, closes
+    raise ValueError(f'"{text}" is no working day. Write its start and end: "09:00-17:30"')
+
+
+def _note_file(path: str) -> str:
+    with suppress(ValueError):
+        if (inside := inside_root(path)).casefold().endswith((".md", ".txt")):
+            return inside
+    raise ValueError('name a markdown file inside the root, such as "TODO.md"')
+
+
+def _emoji(typed: object) -> str:
+    name = "" if typed is False else str(typed).strip().strip(":").lower()
+    if not re.fullmatch(r"[\w+'-]*", name):
+        raise ValueError('write the name that Slack gives it, such as "bookmark"')
+    return "" if name == "off" else name
+
+
+def _days(typed: object) -> tuple[Weekday, ...]:
     """Names, ranges such as "Sun-Thu", and "weekdays", in a list or in one string."""
     text = " ".join(map(str, typed)) if isinstance(typed, list | tuple) else str(typed)
     text = " ".join(text.lower().split()).replace("every day", "daily")
     text = re.sub(r" ?[-\u2013\u2014] ?| to | through ", "-", text)
-    days: set[Day] = set()
+    days: set[Weekday] = set()
     for word in re.findall(r"[^ ,;/&]+", text):
         if group := _DAY_GROUPS.get(word.removesuffix("s")):
             days.update(group)
@@ -127,5 +154,8 @@ Addresses = Annotated[Names, AfterValidator(_addresses)]
 Folder = Annotated[Name, AfterValidator(inside_root)]
 TimeOfDay = Annotated[time | None, BeforeValidator(_time_of_day)]
 EndOfDay = Annotated[time | None, BeforeValidator(_end_of_day)]
-Days = Annotated[tuple[Day, ...], BeforeValidator(_days)]
+Days = Annotated[tuple[Weekday, ...], BeforeValidator(_days)]
 TimeZone = Annotated[ZoneInfo | None, BeforeValidator(_zone)]
+NoteFile = Annotated[Name, AfterValidator(_note_file)]
+Hours = Annotated[tuple[time, time], BeforeValidator(_hours)]
+Emoji = Annotated[str, BeforeValidator(_emoji)]

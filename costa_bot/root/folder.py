@@ -62,8 +62,10 @@ class Root:
     @cached_property
     def tasks(self) -> str:
         """The task list, in the capitals that the owner gave it."""
-        names = [name for name in self._list("").files if name.casefold() == TASKS]
-        return TASKS if TASKS in names or not names else min(names)
+        wanted = self.config.tasks or TASKS
+        beside = self._list(wanted.rpartition("/")[0]).files
+        names = [name for name in beside if name.casefold() == wanted.casefold()]
+        return wanted if wanted in names or not names else min(names)
 
     def locate(self, path: str) -> Path:
         """Where the path is on disk. Unlike `resolve`, it checks nothing."""

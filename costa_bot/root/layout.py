@@ -13,8 +13,6 @@ PEOPLE = "context/people"
 AGENTS = "context/agents"
 CATALOG = ".agents"
 PERSONAL = "~/.agents"
-GIT = ".git"
-"""As the source of an answer, it keeps that answer from the model."""
 
 TEXT_SUFFIXES = (".md", ".txt")
 

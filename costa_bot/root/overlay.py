@@ -19,14 +19,16 @@ _UNFIT_FOR_A_NAME = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\u
 class Overlay:
     """The root with edits on top. The first look at a file fixes the base for a later merge."""
 
-    def __init__(self, root: Root) -> None:
+    def __init__(self, root: Root, base: "Overlay | None" = None) -> None:
+        """With a `base`, these edits go on top of its edits, and can be dropped without them."""
         self.root = root
+        self._base = base or root
         self._before: dict[str, bytes | None] = {}
         self.pending: dict[str, bytes | None] = {}
 
     def read_bytes(self, path: str) -> bytes | None:
         if path not in self._before:
-            self._before[path] = self.root.read_bytes(path)
+            self._before[path] = self._base.read_bytes(path)
         return self.pending.get(path, self._before[path])
 
     def read(self, path: str) -> str | None:
@@ -52,6 +54,11 @@ class Overlay:
     def free_name(self, stem: str) -> str:
         """The first of `numbered_names` that no file has."""
         return next(name for name in numbered_names(stem) if self.read_bytes(name) is None)
+
+    @property
+    def looked_at(self) -> list[str]:
+        """The files that it has read or written."""
+        return [path for path, data in self._before.items() if data or path in self.pending]
 
     def is_as_read(self, paths: Collection[str]) -> bool:
         """Whether it has looked at no other file, and each is on disk as it was first seen."""

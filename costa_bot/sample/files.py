@@ -9,12 +9,12 @@ from tempfile import TemporaryDirectory
 
 from pydantic import BaseModel
 
+from costa_bot.notes.saved import Quote, save
 from costa_bot.root import layout
 from costa_bot.root.folder import Root
 from costa_bot.root.overlay import Overlay
 from costa_bot.sample.calendar import Meeting, calendar_file
 from costa_bot.sample.days import dated, day
-from costa_bot.sources.saved import Quote, save
 
 _DATA = Path(__file__).parent / "data"
 _FILE_HEADING = re.compile(r"^==> (.+) <==\n", re.MULTILINE)

@@ -7,10 +7,10 @@ from datetime import date
 from functools import cache
 
 from costa_bot.errors import UsageError
+from costa_bot.notes.people import load_people
 from costa_bot.root.globs import escape, matcher
 from costa_bot.root.view import View, everywhere
 from costa_bot.search.query import any_of
-from costa_bot.sources.people import load_people
 
 _PATH = "(SELECT path FROM files WHERE id = file)"
 # "0" is the character after "/".

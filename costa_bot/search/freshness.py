@@ -11,13 +11,13 @@ from itertools import takewhile
 from zlib import crc32
 
 from costa_bot.errors import CostaError
+from costa_bot.formats import is_readable, text_of
+from costa_bot.notes.archive import date_of_name, note_date
 from costa_bot.root import front_matter, layout
 from costa_bot.root.folder import Root
 from costa_bot.root.stamps import SETTLE_NS
 from costa_bot.search import tables
 from costa_bot.search.passages import cut
-from costa_bot.sources.formats import is_readable, text_of
-from costa_bot.sources.notes import date_of_name, note_date
 
 OnProgress = Callable[[int, int], None]
 """Given the files done, and the files to do."""

@@ -2,7 +2,7 @@
 
 import logging
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import date, datetime
 from itertools import islice
@@ -57,16 +57,16 @@ class SearchIndex:
         path: str = "",
         since: date | None = None,
         until: date | None = None,
-        pending: Mapping[str, bytes | None] | None = None,
         on_progress: OnProgress = _quietly,
         should_stop: Callable[[], bool] = _never,
     ) -> list[Hit]:
-        """The best passages, best first. `pending` holds writes that are not on disk yet."""
+        """The best passages, best first. Private files are never indexed, whoever asks."""
+        view = view.public
         filters = Filters(person, path, since, until)
 
         def find(db: sqlite3.Connection) -> list[Hit]:
             # Never committed, so closing the connection takes them out again.
-            add_pending(db, pending or {}, datetime.now(view.root.config.zone).date())
+            add_pending(db, view.pending, datetime.now(view.root.config.zone).date())
             return list(islice(_hits(db, view, Query.parse(query), filters, limit), limit))
 
         return self._when_fresh(view, find, on_progress, should_stop)
@@ -97,7 +97,7 @@ class SearchIndex:
         def attempt() -> T:
             with closing(self._connect()) as db:
                 _prepare(db)
-                if not catch_up(db, view.root, on_progress, should_stop):
+                if not catch_up(db, view.public.root, on_progress, should_stop):
                     raise StillIndexingError
                 return use(db)
 
@@ -163,6 +163,6 @@ def _hits(
         if row is None:
             raise sqlite3.DatabaseError("a passage has lost its text")
         path, day, start, end, text = row
-        if view.shows(path):
+        if view.uses(path):
             snippet = snippet_of(text, query.terms)
             yield Hit(path, date.fromordinal(day), start, end, score, snippet, text)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
+from costa_bot.dates.spelling import date_in
 from costa_bot.root import front_matter
 from costa_bot.root.text import lines_of
-from costa_bot.sources.dates import date_in
 
 PASSAGE_CHARS = 800
 

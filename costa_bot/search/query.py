@@ -15,7 +15,7 @@ MAX_CHARS = 2_000
 # They say what kind of answer is wanted, and are seldom in it.
 _ASKING = frozenset(
     """discuss discussed discusses discussing discussion discussions mention mentioned mentions
-    say said says talk talked talking talks tell told think thinks thought opinion opinions
+    say said says talk talked talking talks tell told think thinks ended opinion opinions
     summarise summarize summary regarding remind""".split()  # noqa: SIM905
 )
 # These are as often the question's frame as its subject.

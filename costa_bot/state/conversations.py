@@ -65,6 +65,18 @@ class Conversations:
     def turn_of(self, run: str) -> Turn | None:
         return next(iter(self._turns("run = ?", run)), None)
 
+    def add_news(self, run: str, news: str) -> None:
+        """Tells every conversation that holds a run's turn what has since become of its work.
+
+        It goes on their newest turn too, as that run's own may have been folded away.
+        """
+        self.db.change(
+            "UPDATE turns SET record = record || ? WHERE run = ? OR id IN (SELECT max(id)"
+            " FROM turns WHERE conversation IN (SELECT conversation FROM turns WHERE run = ?)"
+            " GROUP BY conversation)",
+            *(f"\n\n{news}", run, run),
+        )
+
     def fold(self, conversation: str, through: Turn, summary: str) -> None:
         self.db.change("INSERT INTO folds VALUES (?, ?, ?)", conversation, through.id, summary)
 

@@ -8,7 +8,7 @@ from costa_bot.state.database import Database
 
 
 @dataclass(frozen=True)
-class Inbox:
+class Arrivals:
     db: Database
 
     def add(self, key: str, payload: dict[str, Any]) -> bool:

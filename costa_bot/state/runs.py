@@ -57,6 +57,10 @@ class Runs:
     def with_key(self, key: str) -> StoredRun | None:
         return self._newest("key = ?", key)
 
+    def before(self, run: str, conversation: str) -> StoredRun | None:
+        """The conversation's latest run but this one."""
+        return self._newest("conversation = ? AND id != ?", conversation, run)
+
     def last_with_receipt(self, conversation: str | None = None) -> StoredRun | None:
         return self._newest(
             "receipt NOT NULL AND conversation = coalesce(?, conversation)", conversation

@@ -8,19 +8,19 @@ from pydantic import Field, PositiveInt
 
 from costa_bot.assembly.parts import fence, inert
 from costa_bot.errors import CostaError
+from costa_bot.formats import table
+from costa_bot.notes.archive import date_of_name, newest_first
 from costa_bot.root import layout
 from costa_bot.root.text import count, one_line
 from costa_bot.root.view import View
-from costa_bot.sources.formats import table
-from costa_bot.sources.notes import date_of_name, newest_first
-from costa_bot.tools.tool import Tool
+from costa_bot.tools.tool import FileTool
 from costa_bot.tools.workspace import Workspace
 
 READ_CHARS = 24_000
 LIST_FILES = 200
 
 
-class ReadFile(Tool):
+class ReadFile(FileTool):
     """Read a file (also PDF, Word, CSV, .vtt) by its path from the top folder."""
 
     name = "read_file"
@@ -32,7 +32,7 @@ class ReadFile(Tool):
     def step(self) -> str:
         return f"Reading {self.path}"
 
-    def run(self, workspace: Workspace) -> str:
+    def apply(self, workspace: Workspace) -> str:
         path = workspace.readable(self.path)
         lines = workspace.lines(path)
         if lines is None:
@@ -73,7 +73,7 @@ class ReadFile(Tool):
         return line[start:end], end + 1 if end < len(line) else 0
 
 
-class ListFiles(Tool):
+class ListFiles(FileTool):
     """List a folder, newest first. "." is the top."""
 
     name = "list_files"
@@ -82,7 +82,7 @@ class ListFiles(Tool):
     def step(self) -> str:
         return f"Looking in {self.path}"
 
-    def run(self, workspace: Workspace) -> str:
+    def apply(self, workspace: Workspace) -> str:
         workspace.browsed = True
         folder = workspace.readable(self.path)
         prefix = "" if folder == "." else f"{folder}/"

@@ -8,11 +8,11 @@ from costa_bot.agents.selection import PRELOAD_BUDGET
 from costa_bot.assembly.knowledge import resources_part
 from costa_bot.assembly.parts import Part, fence, inert, joined
 from costa_bot.errors import CostaError
-from costa_bot.tools.tool import Tool
+from costa_bot.tools.tool import FileTool
 from costa_bot.tools.workspace import Workspace
 
 
-class LoadSkill(Tool):
+class LoadSkill(FileTool):
     """Load a listed skill, then follow it."""
 
     # The model's argument is `name`, which on a tool is the tool's own.
@@ -23,7 +23,7 @@ class LoadSkill(Tool):
     def step(self) -> str:
         return f"Loading the skill {self.skill}"
 
-    def run(self, workspace: Workspace) -> str:
+    def apply(self, workspace: Workspace) -> str:
         catalog, guidance, today = workspace.catalog, workspace.guidance, workspace.now.date()
         skill, arguments = self._find(workspace), self.arguments.strip()
         key = invocation_key(skill, arguments)

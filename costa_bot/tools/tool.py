@@ -1,5 +1,6 @@
 """`Tool`: a call's arguments, validated, and what they do."""
 
+import asyncio
 from abc import abstractmethod
 from functools import cache
 from inspect import cleandoc
@@ -32,8 +33,18 @@ class Tool(BaseModel):
         """What the owner sees while it runs."""
 
     @abstractmethod
-    def run(self, workspace: Workspace) -> str:
+    async def run(self, workspace: Workspace) -> str:
         """A `CostaError` goes back to the model as the result."""
+
+
+class FileTool(Tool):
+    """One that only blocks on files, and so runs in a thread."""
+
+    async def run(self, workspace: Workspace) -> str:
+        return await asyncio.to_thread(self.apply, workspace)
+
+    @abstractmethod
+    def apply(self, workspace: Workspace) -> str: ...
 
 
 @cache

@@ -1,20 +1,18 @@
 """Which tools a run gets, and running one step's calls."""
 
-import asyncio
 from collections.abc import Sequence
 
 from pydantic import ValidationError
 
-from costa_bot.assembly.prompt import Access
+from costa_bot.agents.selection import Access, Selection
+from costa_bot.assembly.prompt import Plan
 from costa_bot.errors import CostaError
 from costa_bot.events import OnEvent, Step
 from costa_bot.loop.model import Json
 from costa_bot.root.text import one_line
+from costa_bot.tools.actions import ChangeTask, Remember, RunAction, Search
 from costa_bot.tools.reading import ListFiles, ReadFile
-from costa_bot.tools.remembering import Remember
-from costa_bot.tools.searching import Search
 from costa_bot.tools.skills import LoadSkill
-from costa_bot.tools.tasks import ChangeTask
 from costa_bot.tools.tool import Tool, definition
 from costa_bot.tools.workspace import Workspace
 from costa_bot.tools.writing import AppendFile, DeleteFile, EditFile, WriteDraft, WriteFile
@@ -24,7 +22,7 @@ MAX_RESULT_CHARS = 400_000
 """Of one turn's results together, so that the model keeps room to answer."""
 
 _Tools = tuple[type[Tool], ...]
-_READ: _Tools = (ReadFile, ListFiles, Search, LoadSkill)
+_READ: _Tools = (ReadFile, ListFiles, Search, LoadSkill, RunAction)
 _WRITE: _Tools = (WriteFile, EditFile, AppendFile, DeleteFile, ChangeTask, Remember)
 TOOLS: dict[Access, _Tools] = {
     "none": (),
@@ -34,9 +32,16 @@ TOOLS: dict[Access, _Tools] = {
 }
 
 
+def tools_for(plan: Plan, selection: Selection) -> _Tools:
+    """A run is told of no tool that it has no use for."""
+    has_skills = any(entry.role == "skill" for entry in selection.entries("index"))
+    wanted: dict[type[Tool], bool] = {LoadSkill: has_skills, RunAction: plan.with_actions}
+    return tuple(tool for tool in TOOLS[plan.access] if wanted.get(tool, True))
+
+
 class Toolbox:
-    def __init__(self, access: Access, workspace: Workspace, emit: OnEvent) -> None:
-        self._tools = {tool.name: tool for tool in TOOLS[access]}
+    def __init__(self, tools: _Tools, workspace: Workspace, emit: OnEvent) -> None:
+        self._tools = {tool.name: tool for tool in tools}
         self._workspace = workspace
         self._emit = emit
         self._calls = 0
@@ -44,20 +49,23 @@ class Toolbox:
 
     @property
     def definitions(self) -> tuple[Json, ...]:
-        return tuple(map(definition, self._tools.values()))
+        listed = {**definition(RunAction)}
+        listed["description"] += f"\n{self._workspace.actions.listing()}"
+        return tuple(listed if t is RunAction else definition(t) for t in self._tools.values())
 
-    async def run(self, calls: Sequence[Json]) -> list[Json]:
-        return await asyncio.to_thread(self._step, calls)
+    async def run(self, calls: Sequence[Json]) -> list[Json] | None:
+        """None if the turn has only started runs of their own, whose results speak for it."""
+        workspace = self._workspace
+        started = workspace.started
+        results = [await self._result(call) for call in calls]
+        workspace.end_step()
+        is_handed_over = workspace.started - started == len(calls) and not workspace.overlay.pending
+        return None if is_handed_over else results
 
-    def _step(self, calls: Sequence[Json]) -> list[Json]:
-        results = [self._result(call) for call in calls]
-        self._workspace.end_step()
-        return results
-
-    def _result(self, call: Json) -> Json:
+    async def _result(self, call: Json) -> Json:
         """A tool's failure is a result."""
         try:
-            text, failed = self._call(call), False
+            text, failed = await self._call(call), False
         except CostaError as error:
             text, failed = str(error), True
         except OSError as error:
@@ -71,7 +79,7 @@ class Toolbox:
             "is_error": failed,
         }
 
-    def _call(self, call: Json) -> str:
+    async def _call(self, call: Json) -> str:
         self._calls += 1
         if self._calls > MAX_CALLS:
             raise CostaError(f"A turn may make {MAX_CALLS} tool calls. Answer with what you have.")
@@ -85,4 +93,4 @@ class Toolbox:
             faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
             raise CostaError(f"Bad arguments. {'; '.join(faults)}.") from None
         self._emit(Step(one_line(tool.step(), 120)))
-        return tool.run(self._workspace)
+        return await tool.run(self._workspace)

@@ -1,19 +1,19 @@
 """`Workspace`: one turn's sandbox. It enforces the zones and holds the writes until the end."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import lru_cache
-from pathlib import Path
+from typing import Protocol
 
+from costa_bot import formats
 from costa_bot.agents.catalog import Catalog
 from costa_bot.errors import CostaError
 from costa_bot.root import front_matter
 from costa_bot.root.overlay import Overlay
-from costa_bot.root.text import lines_of
+from costa_bot.root.text import folded_words, lines_of
 from costa_bot.root.view import View
 from costa_bot.root.zones import Zone, zone
-from costa_bot.sources import formats
 from costa_bot.tools.guidance import Guidance
 
 
@@ -25,29 +25,52 @@ class Draft:
     warning: str | None = None
 
 
+class Actions(Protocol):
+    """The registry's actions, as far as one job's model may call them."""
+
+    def listing(self) -> str: ...
+
+    async def call(
+        self, workspace: "Workspace", verb: str, text: str, options: Mapping[str, object]
+    ) -> str: ...
+
+
 @dataclass
 class Workspace:
     now: datetime
-    asked_at: datetime
     view: View
+    overlay: Overlay
     catalog: Catalog
     guidance: Guidance
-    state_folder: Path
+    actions: Actions
     is_ignored: Callable[[str], bool]
     skills: dict[str, str]
     """Invocations loaded in this conversation, with the text of those that this turn loaded."""
     drafts: list[Draft] = field(default_factory=list)
-    sources: list[str] = field(default_factory=list)
-    """Files whose words a tool gave to the model."""
+    earlier_drafts: Callable[[], Iterable[Draft]] = tuple
+    """The conversation's, newest first."""
+    in_thread: bool = False
+    opened: list[str] = field(default_factory=list)
+    """The files that the model chose to read."""
+    held: set[str] = field(default_factory=set)
+    """Paths that wait for review whatever their zone, as a steering action changed them."""
+    ran: bool = False
+    """Whether it used `run`, whose results may depend on the clock and the calendar."""
+    started: int = 0
+    """How many calls have started a run of their own."""
     browsed: bool = False
     """Whether the model searched or listed, which any file may change the result of."""
 
     def __post_init__(self) -> None:
-        self.overlay = Overlay(self.view.root)
         self._lines_read: dict[str, set[int]] = {}
         self._chars_read: dict[tuple[str, int], int] = {}
         self._read_whole: set[str] = set()
         self._known: set[str] = set()
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """Files whose words a tool gave to the model."""
+        return self.view.log.paths
 
     def readable(self, path: str) -> str:
         """The real path, if the model may look there."""
@@ -91,11 +114,28 @@ class Workspace:
         self.drafts = [draft for draft in self.drafts if draft.path != path]
 
     def needs_review(self, path: str) -> bool:
-        return zone(self.view.root, path) is not Zone.NOTES
+        return path in self.held or zone(self.view.root, path) is not Zone.NOTES
+
+    def draft_to_replace(self, to: str, revises: bool | None) -> str | None:
+        """The file of the last draft to this reader, unless the owner has edited it since."""
+        if not (self.in_thread if revises is None else revises):
+            return None
+        names = set(folded_words(to))
+        for draft in self.earlier_drafts():
+            theirs = set(folded_words(draft.to))
+            if names <= theirs or theirs <= names:
+                # Links are defused in what the owner was shown, and not in the file.
+                body = front_matter.parse(self.view.consult(draft.path) or "").body
+                is_as_shown = folded_words(body) == folded_words(draft.text)
+                return (
+                    draft.path if is_as_shown and draft.path not in self.overlay.pending else None
+                )
+        return None
 
     def saw(self, path: str, lines: range = range(0)) -> None:
         """Notes a file as a source. Once all its `lines` have been seen, it may be replaced."""
-        self.sources.append(path)
+        self.view.log.add(path)
+        self.opened.append(path)
         if lines:
             read = self._lines_read.setdefault(path, set())
             read.update(lines)

@@ -1,14 +1,16 @@
 """Tools that change files. Nothing reaches the disk until the turn ends well."""
 
+from pydantic import Field
+
 from costa_bot.assembly.parts import restored
 from costa_bot.errors import CostaError
 from costa_bot.root import front_matter
 from costa_bot.root.text import appended, one_line, slug, with_line_ends
-from costa_bot.tools.tool import Tool
+from costa_bot.tools.tool import FileTool
 from costa_bot.tools.workspace import Draft, Workspace
 
 
-class WriteFile(Tool):
+class WriteFile(FileTool):
     """Create a .md or .txt file, or replace one that you have read whole in this turn."""
 
     name = "write_file"
@@ -18,14 +20,15 @@ class WriteFile(Tool):
     def step(self) -> str:
         return f"Writing {self.path}"
 
-    def run(self, workspace: Workspace) -> str:
+    def apply(self, workspace: Workspace) -> str:
         path = workspace.writable(self.path)
         workspace.check_known(path)
-        workspace.write(path, _spelled_like(self.content, workspace.overlay.read(path) or ""))
-        return _done(workspace, path)
+        before = workspace.overlay.read(path)
+        workspace.write(path, _spelled_like(self.content, before or ""))
+        return _done(workspace, path, "Created" if before is None else "Replaced")
 
 
-class EditFile(Tool):
+class EditFile(FileTool):
     """Replace `old`, which must occur exactly once, with `new`."""
 
     name = "edit_file"
@@ -36,7 +39,7 @@ class EditFile(Tool):
     def step(self) -> str:
         return f"Editing {self.path}"
 
-    def run(self, workspace: Workspace) -> str:
+    def apply(self, workspace: Workspace) -> str:
         path = workspace.writable(self.path)
         text = _existing(workspace, path)
         old, new = _spelled_like(self.old, text), _spelled_like(self.new, text)
@@ -47,10 +50,10 @@ class EditFile(Tool):
         if text.find(old) != text.rfind(old):  # Unlike `count`, this sees overlapping copies.
             raise CostaError(f"That text is in {path} more than once. Give more of it.")
         workspace.write(path, text.replace(old, new))
-        return _done(workspace, path)
+        return _done(workspace, path, "Edited")
 
 
-class AppendFile(Tool):
+class AppendFile(FileTool):
     """Add lines to the end of a new or existing file."""
 
     name = "append_file"
@@ -60,15 +63,16 @@ class AppendFile(Tool):
     def step(self) -> str:
         return f"Adding to {self.path}"
 
-    def run(self, workspace: Workspace) -> str:
+    def apply(self, workspace: Workspace) -> str:
         if not self.content:
             raise CostaError("There is nothing to add: `content` is empty.")
         path = workspace.writable(self.path)
-        workspace.write(path, appended(workspace.overlay.read(path) or "", self.content))
-        return _done(workspace, path)
+        before = workspace.overlay.read(path)
+        workspace.write(path, appended(before or "", self.content))
+        return _done(workspace, path, "Created" if before is None else "Added to the end of")
 
 
-class DeleteFile(Tool):
+class DeleteFile(FileTool):
     """Delete a file that you have read whole in this turn."""
 
     name = "delete_file"
@@ -77,26 +81,27 @@ class DeleteFile(Tool):
     def step(self) -> str:
         return f"Deleting {self.path}"
 
-    def run(self, workspace: Workspace) -> str:
+    def apply(self, workspace: Workspace) -> str:
         path = workspace.writable(self.path)
         _existing(workspace, path)
         workspace.check_known(path)
         workspace.delete(path)
-        return _done(workspace, path)
+        return _done(workspace, path, "Deleted")
 
 
-class WriteDraft(Tool):
+class WriteDraft(FileTool):
     """Hand the owner a message in their voice, to copy and send. `text` is the message alone."""
 
     name = "draft"
     to: str
     text: str
     subject: str = ""
+    revises: bool | None = Field(None, description="Whether it replaces your last one to them.")
 
     def step(self) -> str:
         return f"Drafting a message to {self.to}"
 
-    def run(self, workspace: Workspace) -> str:
+    def apply(self, workspace: Workspace) -> str:
         to, text, today = one_line(self.to, 80), self.text.strip(), workspace.now.date()
         if not text:
             raise CostaError("The draft has no text.")
@@ -104,11 +109,13 @@ class WriteDraft(Tool):
             return f"That draft is saved already, as {same[0].path}."
         folder = workspace.view.root.config.folders.documents
         stem = f"{folder}/{today}-{slug(f'draft {to} {self.subject}')}"
-        path = workspace.writable(workspace.overlay.free_name(stem))
+        earlier = workspace.draft_to_replace(to, self.revises)
+        path = workspace.writable(earlier or workspace.overlay.free_name(stem))
         fields = {"to": to, "subject": one_line(self.subject), "date": str(today)}
         workspace.write(path, front_matter.compose(fields, text))
         workspace.drafts.append(Draft(to, text, path))
-        return f"Saved as {path}. The owner gets it as a message of its own, so do not repeat it."
+        saved = f"Saved as {path}{', in place of the earlier draft' if earlier else ''}"
+        return f"{saved}. The owner gets it as a message of its own, so do not repeat it."
 
 
 def _spelled_like(text: str, file: str) -> str:
@@ -123,7 +130,7 @@ def _existing(workspace: Workspace, path: str) -> str:
     return text
 
 
-def _done(workspace: Workspace, path: str) -> str:
+def _done(workspace: Workspace, path: str, what: str) -> str:
     if workspace.needs_review(path):
         return f"Proposed. {path} changes only if the owner approves."
-    return "Done."
+    return f"{what} {path}."

@@ -1,7 +1,7 @@
 import pytest
 
-from costa_bot.assistant.export import export
 from costa_bot.errors import CostaError
+from costa_bot.features.knowledge.export import export
 from costa_bot.settings import Settings
 
 

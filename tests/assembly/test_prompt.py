@@ -3,7 +3,7 @@ import re
 import pytest
 
 from costa_bot.assembly.parts import inert
-from costa_bot.sources.saved import Quote
+from costa_bot.notes.saved import Quote
 from costa_bot.state.conversations import Turn
 from tests.harness.calendars import event, ics
 from tests.servers.script import read_file, say
@@ -110,6 +110,6 @@ def test_a_long_run_of_spaces_is_fenced_without_backtracking():
 
 
 async def test_a_blank_turn_does_not_spoil_its_conversation(prompt, costa, model):
-    costa.services.store.conversations.add("main", Turn("run", "earlier", " "))
+    costa.store.conversations.add("main", Turn("run", "earlier", " "))
     await prompt()
     assert "earlier" in model.last.conversation

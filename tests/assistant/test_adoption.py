@@ -7,8 +7,9 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from costa_bot import Costa, Request
-from costa_bot.assistant.starting.new_root import init, starter_files
+from costa_bot.features.starting.new_root import init
 from costa_bot.root.config_loading import load_config
+from costa_bot.root.starter import starter_files
 from costa_bot.settings import Settings
 from tests.harness.folder import Folder
 from tests.servers.script import say

@@ -19,7 +19,7 @@ async def talk(ask, turns):
 
 @pytest.fixture
 def folded(costa):
-    return lambda: until(lambda: not costa.services._background, "compaction to end")
+    return lambda: until(lambda: not costa._services._background, "compaction to end")
 
 
 async def test_older_turns_are_folded_while_the_talk_goes_on(ask, model, folded):

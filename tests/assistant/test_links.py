@@ -1,6 +1,6 @@
 import pytest
 
-from costa_bot.assistant.links import Links
+from costa_bot.engine.links import Links
 
 GIVEN = "See https://wiki.example.com/plan_(v2), docs.example.com/a and <https://x.example/?q=>."
 

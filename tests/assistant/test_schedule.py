@@ -2,8 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from costa_bot.assistant.schedule import due_jobs
-from costa_bot.handlers import ticker
+from costa_bot.assistant import scheduler
+from costa_bot.assistant.scheduler import due_jobs
 from tests.harness.calendars import event, ics
 from tests.servers.local import until
 from tests.servers.script import say
@@ -13,14 +13,14 @@ ONE_ON_ONE = ("Priya 1:1", "20270112T1000", "20270112T1030")
 
 @pytest.fixture(autouse=True)
 def quick_ticks(monkeypatch):
-    monkeypatch.setattr(ticker, "TICK_SECONDS", 0.02)
+    monkeypatch.setattr(scheduler, "TICK_SECONDS", 0.02)
 
 
 @pytest.fixture
 def due_at(costa, clock):
     def jobs(utc):
         clock.now = datetime.fromisoformat(utc).replace(tzinfo=UTC)
-        return {job.key: job.request.verb for job in due_jobs(costa.glance())}
+        return {job.key: job.request.verb for job in due_jobs(costa.snapshot())}
 
     return jobs
 

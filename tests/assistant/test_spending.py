@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from costa_bot import Costa, Request
-from costa_bot.assistant.spending import cost, reaches
+from costa_bot.engine.spending import cost, reaches
 from costa_bot.loop import claude
 from costa_bot.root.config import Price
 from costa_bot.state.calls import Usage
@@ -41,7 +41,7 @@ async def test_usage_is_by_day_and_task_and_an_unknown_price_is_unknown(ask, cos
     await ask("hello")
     clock.advance(days=1)
     await ask("!brief")
-    costa.services.store.calls.add("r", clock().date(), "chat", Usage("nobody-knows", 5, 5))
+    costa.store.calls.add("r", clock().date(), "chat", Usage("nobody-knows", 5, 5))
     report = await ask("!usage")
     rows = [(row["day"], row["task"], row["usd"] is None) for row in report.data]
     assert rows == [

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from costa_bot.sources.dates import date_in
-from costa_bot.sources.prose import hiding_nothing, prose_lines
+from costa_bot.dates.spelling import date_in
+from costa_bot.notes.prose import hiding_nothing, prose_lines
 from tests.harness.calendars import event, ics
 
 RUNNING = "# Bo\n\n## 2027-01-05\n- [ ] Find a mentor\n\n## 2026-12-01\nFine %%for now%%\n"

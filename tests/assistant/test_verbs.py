@@ -3,7 +3,7 @@ import re
 import pytest
 
 from costa_bot import Request
-from costa_bot.assistant.verbs.table import VERBS
+from costa_bot.assistant.registry import REGISTRY
 from costa_bot.errors import UsageError
 from tests.servers.script import say
 
@@ -19,8 +19,8 @@ from tests.servers.script import say
     ],
 )
 def test_flags_are_read_as_a_phone_types_them(typed, text, options):
-    args = VERBS["approve"].args(typed, None)
-    assert (args.text, args.options) == (text, options)
+    pieces, flags = REGISTRY.actions["approve"].signature().split(typed)
+    assert (" ".join(pieces), flags) == (text, options)
 
 
 @pytest.mark.parametrize(
@@ -37,8 +37,8 @@ def test_flags_are_read_as_a_phone_types_them(typed, text, options):
     ],
 )
 def test_a_name_or_a_date_needs_no_quotes(typed, text, options):
-    args = VERBS["search"].args(typed, None)
-    assert (args.text, args.options) == (text, options)
+    pieces, flags = REGISTRY.actions["search"].signature().split(typed)
+    assert (" ".join(pieces), flags) == (text, options)
 
 
 @pytest.mark.parametrize(
@@ -49,9 +49,9 @@ def test_a_name_or_a_date_needs_no_quotes(typed, text, options):
         ("log", "--all", "does not take"),
     ],
 )
-def test_wrong_usage_shows_the_right_one(verb, typed, said):
+def test_wrong_usage_shows_the_right_one(verb, typed, said, clock):
     with pytest.raises(UsageError, match=f"{said}.*Usage: `{verb}"):
-        VERBS[verb].args(typed, None)
+        REGISTRY.actions[verb].bind(typed, None, clock().date)
 
 
 async def test_a_request_with_a_known_key_gets_the_stored_outcome(ask):

@@ -6,8 +6,8 @@ from tests.servers.local import until
 async def test_a_large_archive_is_indexed_apart_with_no_model_call(costa, model, root, monkeypatch):
     monkeypatch.setattr(warm_up, "INDEXED_AT_ONCE", 1)
     root.write("meeting-notes/2027-01-05-vendor.md", "We chose Beaconly.\n")
-    index = costa.services.store.folder / "search.db"
+    index = costa.store.folder / "search.db"
     await costa.warm_up()
     await until(lambda: index.exists() and b"We chose Beaconly" in index.read_bytes(), "the index")
-    [hit] = SearchIndex(index.parent).search(costa.glance().view, "Beaconly")
+    [hit] = SearchIndex(index.parent).search(costa.snapshot().view, "Beaconly")
     assert (hit.path, model.requests) == ("meeting-notes/2027-01-05-vendor.md", [])

@@ -7,10 +7,10 @@ import sys
 import pytest
 from rich.console import Console
 
-from costa_bot.assistant.outcome import Action, Attachment, Card, Outcome
 from costa_bot.cli import rendering
 from costa_bot.cli.hints import Hints
 from costa_bot.cli.terminal import Terminal
+from costa_bot.engine.outcome import Attachment, Button, Card, Outcome
 from costa_bot.events import Answer, Step
 from tests.harness.shell import costa_command
 
@@ -41,7 +41,7 @@ def drawn(monkeypatch):
 
 
 def task(text, at):
-    actions = (Action(verb.title(), verb, text, {"at": at}) for verb in ("done", "snooze"))
+    actions = (Button(verb.title(), verb, text, {"at": at}) for verb in ("done", "snooze"))
     return Card(text, tuple(actions))
 
 

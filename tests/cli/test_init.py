@@ -1,7 +1,7 @@
 import pytest
 
-from costa_bot.assistant.starting.new_root import starter_files
 from costa_bot.cli.main import main
+from costa_bot.root.starter import starter_files
 from tests.harness.folder import Folder
 
 

@@ -14,8 +14,8 @@ from costa_bot.cli.main import main
 from costa_bot.cli.setup import interview
 from costa_bot.cli.setup.settings_file import store
 from costa_bot.errors import CostaError
-from costa_bot.handlers import welcome
-from costa_bot.handlers.manifest import Manifest
+from costa_bot.handlers.install import welcome
+from costa_bot.handlers.install.manifest import Manifest
 from costa_bot.root.folder import Root
 from costa_bot.settings import Settings
 from costa_bot.state.store import Store

@@ -1,6 +1,6 @@
 import pytest
 
-from costa_bot.assistant.written import write
+from costa_bot.engine.written import write
 from costa_bot.git_sync import history, proposals
 from costa_bot.git_sync.apply import finish_interrupted
 from costa_bot.git_sync.repository import Repository

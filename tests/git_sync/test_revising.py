@@ -1,8 +1,8 @@
 import pytest
 
 from costa_bot.agents.provenance import stamped
-from costa_bot.assistant.revisions import revision_of
-from costa_bot.assistant.written import write
+from costa_bot.engine.revisions import revision_of
+from costa_bot.engine.written import write
 from costa_bot.errors import CostaError
 from costa_bot.git_sync import proposals
 from costa_bot.root.folder import Root

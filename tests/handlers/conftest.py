@@ -1,6 +1,7 @@
 import pytest
 
-from costa_bot.handlers import answering, catch_up, connection
+from costa_bot.handlers import connection
+from costa_bot.handlers.inbound import answering, catch_up
 
 
 @pytest.fixture(autouse=True)

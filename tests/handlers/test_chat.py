@@ -181,7 +181,7 @@ async def test_help_names_the_apps_own_slash_command(bot, slack):
     command = {
         "command": "/costa-sam",
         "text": "help",
-        "user_id": bot.costa.services.settings.costa_owner,
+        "user_id": bot.costa.settings.costa_owner,
     }
     await slack.send("slash_commands", {**command, "trigger_id": slack.new_trigger()})
     assert "`/costa-sam VERB`" in (await bot.settled()).text

@@ -3,8 +3,9 @@ import asyncio
 import pytest
 
 from costa_bot import Costa
+from costa_bot.assistant import scheduler
 from costa_bot.errors import CostaError
-from costa_bot.handlers import connection, ticker
+from costa_bot.handlers import connection
 from costa_bot.handlers.server import serve
 from tests.harness.bots import heartbeat, is_alive
 from tests.servers.local import until
@@ -59,15 +60,15 @@ async def test_the_heartbeat_is_there_only_while_it_serves(bot):
 async def test_a_brief_that_falls_due_offline_is_made_once_it_is_back(
     bot, slack, model, root, monkeypatch
 ):
-    monkeypatch.setattr(ticker, "TICK_SECONDS", 0.01)
+    monkeypatch.setattr(scheduler, "TICK_SECONDS", 0.01)
     await bot.restart()
     slack.handshakes_to_fail = 10_000
     await slack.sockets[0].close()
     await until(lambda: slack.handshakes_to_fail < 10_000)
     model.will(say("Good morning."))
     root.configure('[schedule]\nbrief = "07:30"')
-    inbox = bot.costa.services.store.inbox
+    inbox = bot.costa.store.inbox
     await until(inbox.unanswered)
-    assert not bot.costa.services.store.runs.with_key("job brief 2027-01-12")
+    assert not bot.costa.store.runs.with_key("job brief 2027-01-12")
     slack.handshakes_to_fail = 0
     assert "Good morning." in (await bot.settled()).text

@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from costa_bot.assistant.outcome import Action, Attachment, Card, Outcome
-from costa_bot.handlers import ticker
+from costa_bot.assistant import scheduler
+from costa_bot.engine.outcome import Attachment, Button, Card, Outcome
 from costa_bot.tools.workspace import Draft
 from tests.servers.local import until
 from tests.servers.script import say
@@ -61,7 +61,7 @@ async def test_refused_blocks_arrive_as_plain_text(bot, slack, answers_with):
 
 
 async def test_plain_text_keeps_the_rows_and_a_drafts_warning(bot, slack, answers_with):
-    row = Card("Send the plan", (Action("Done", "done", "plan"),))
+    row = Card("Send the plan", (Button("Done", "done", "plan"),))
     draft = Draft("Sam", "Hello.", "documents/sam.md", "Priya's notes were in view.")
     answers_with("Today.", cards=(row,), drafts=(draft,))
     slack.fail_next("chat.postMessage", "invalid_blocks")
@@ -85,7 +85,7 @@ async def test_an_answer_that_its_thread_refuses_arrives_at_the_top_level(bot, s
 async def test_a_lasting_refusal_keeps_the_answer_for_the_next_start(
     bot, slack, root, caplog, monkeypatch
 ):
-    monkeypatch.setattr(ticker, "TICK_SECONDS", 0.01)
+    monkeypatch.setattr(scheduler, "TICK_SECONDS", 0.01)
     await bot.restart()
     slack.fail_next("chat.postMessage", *["messages_tab_disabled"] * 2)
     await bot.dm("!todo Book the room", wait=False)

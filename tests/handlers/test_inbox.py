@@ -3,9 +3,9 @@
 import asyncio
 
 from costa_bot import Request
-from costa_bot.assistant.queues import MAX_WAITING
+from costa_bot.engine.queues import MAX_WAITING
 from costa_bot.events import Step
-from costa_bot.sources.saved import Quote
+from costa_bot.notes.saved import Quote
 from tests.servers.local import until
 from tests.servers.messages_api import KEY
 from tests.servers.script import say
@@ -23,7 +23,7 @@ async def test_a_token_in_a_message_form_or_upload_reaches_neither_state_nor_git
     assert "[secret]" in root.read("context/agents/keys/overview.md")
     refused = await bot.upload(slack.host("setup.md", f"Key: {KEY}".encode()))
     assert "ANTHROPIC_API_KEY" in refused.text
-    state = (bot.costa.services.store.folder / "state.db-wal").read_bytes()
+    state = (bot.costa.store.folder / "state.db-wal").read_bytes()
     assert b"rotate [secret]" in state
     for secret in (KEY, SOMEBODYS):
         assert secret.encode() not in state and secret not in root.git("log", "--all", "--patch")

@@ -1,6 +1,6 @@
 import pytest
 
-from costa_bot.handlers import ticker
+from costa_bot.assistant import scheduler
 from tests.servers.local import until
 from tests.servers.script import say
 from tests.servers.slack import USER_TOKEN
@@ -13,7 +13,7 @@ def bookmark(number):
 
 @pytest.fixture(autouse=True)
 def opted_in(slack, monkeypatch):
-    monkeypatch.setattr(ticker, "TICK_SECONDS", 0.02)
+    monkeypatch.setattr(scheduler, "TICK_SECONDS", 0.02)
     monkeypatch.setenv("SLACK_USER_TOKEN", USER_TOKEN)
     slack.later = [bookmark(number) for number in range(130)]
 

@@ -1,15 +1,15 @@
 import pytest
 
 from costa_bot import Outcome
-from costa_bot.assistant.outcome import Action, Card
-from costa_bot.handlers.blocks import modal, reply_messages
+from costa_bot.engine.outcome import Button, Card
+from costa_bot.handlers.outbound.blocks import modal, reply_messages
 from costa_bot.root.text import literal
 from costa_bot.tools.workspace import Draft
 from tests.servers.slack_rules import texts_in
 
 
 def done(text, at="1"):
-    return Card(text, (Action("Done", "done", at),))
+    return Card(text, (Button("Done", "done", at),))
 
 
 def blocks_of(text, **more):

@@ -10,7 +10,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from costa_bot import handlers
 from costa_bot.cli.main import main
-from costa_bot.handlers.manifest import Manifest
+from costa_bot.handlers.install.manifest import Manifest
 from tests.servers.slack_rules import METHODS
 
 TOP = Path(__file__).parents[2]

@@ -2,10 +2,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from costa_bot import Outcome
-from costa_bot.assistant.outcome import Action, Card
-from costa_bot.handlers.blocks import progress_message, reply_messages
-from costa_bot.handlers.dm import NO_PREVIEWS
-from costa_bot.handlers.markdown import split
+from costa_bot.engine.outcome import Button, Card
+from costa_bot.handlers.api.dm import NO_PREVIEWS
+from costa_bot.handlers.api.markdown import split
+from costa_bot.handlers.outbound.blocks import progress_message, reply_messages
 from costa_bot.tools.workspace import Draft
 from tests.servers.slack_rules import argument_faults
 
@@ -47,7 +47,7 @@ def test_splitting_keeps_every_letter_in_order_and_within_the_limit(text):
 
 @given(markdown, markdown)
 def test_whatever_is_said_slack_accepts_it(text, other):
-    card = Card(other, (Action("Approve", "approve", "1"),))
+    card = Card(other, (Button("Approve", "approve", "1"),))
     drafts = (Draft("Priya", other.strip() * 9 or "hi", "documents/a.md"),)
     outcome = Outcome("1", "done", text * 9, drafts=drafts, footer=(other,), cards=(card, card))
     for message in reply_messages(outcome):

@@ -1,6 +1,6 @@
 import pytest
 
-from costa_bot.handlers import desk
+from costa_bot.handlers.inbound import inbox
 from costa_bot.root import front_matter
 from tests.harness.owner import PERMALINK, THEIR_TS, share
 from tests.servers.script import draft, say
@@ -80,7 +80,7 @@ async def test_a_pasted_link_waits_for_its_preview(bot, slack, root):
 
 
 async def test_a_link_with_no_preview_is_kept_and_filled_in_later(bot, slack, root, monkeypatch):
-    monkeypatch.setattr(desk, "PREVIEW_SECONDS", 0)
+    monkeypatch.setattr(inbox, "PREVIEW_SECONDS", 0)
     event = bot.message(f"<{PERMALINK}>")
     await slack.send_event(event)
     assert "as a link" in (await bot.settled()).text

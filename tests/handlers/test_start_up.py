@@ -50,7 +50,7 @@ async def test_the_shell_gets_one_line_and_status_1(root, slack, monkeypatch):
 
 
 async def test_a_second_copy_refuses_to_start_even_with_the_state_deleted(bot):
-    shutil.rmtree(bot.costa.services.store.folder)
+    shutil.rmtree(bot.costa.store.folder)
     finished = await costa_command("serve")
     assert (finished.status, len(bot.slack.sockets)) == (1, 1)
     assert "already serving" in finished.err

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from costa_bot import Answer, Outcome, Step
-from costa_bot.handlers import live, streaming
+from costa_bot.handlers.outbound import live, streaming
 from tests.servers.local import until
 from tests.servers.script import read_file, say
 from tests.servers.slack_rules import PING

@@ -6,8 +6,8 @@ from aiohttp import web
 from slack_sdk.web.async_client import AsyncWebClient
 from yarl import URL
 
-from costa_bot.handlers import downloads
-from costa_bot.handlers.directory import Directory
+from costa_bot.handlers.api import downloads
+from costa_bot.handlers.api.reader import SlackReader
 from tests.harness.documents import PNG, ZOOM, pdf
 from tests.harness.owner import share
 from tests.servers.local import LocalServer, until
@@ -90,7 +90,7 @@ async def test_a_picture_is_shown_once_and_kept_nowhere(bot, slack, model, root)
     await bot.dm("sure?")
     assert [pictures(seen) for seen in model.requests] == [[PNG], []]
     assert (root.head, root.status) == (head, "")
-    state = b"".join(f.read_bytes() for f in bot.costa.services.store.folder.glob("*.*"))
+    state = b"".join(f.read_bytes() for f in bot.costa.store.folder.glob("*.*"))
     assert b"A whiteboard." in state and base64.b64encode(PNG) not in state
 
 
@@ -181,5 +181,5 @@ async def test_a_download_takes_the_proxy_that_slacks_api_does(slack):
     proxy.app.router.add_get("/{path:.*}", relay)
     async with proxy:
         client = AsyncWebClient(BOT_TOKEN, f"{slack.url}/api/", proxy=proxy.url)
-        upload = Directory(client, WORKSPACE, DM).downloads.upload(slack.host("a.md", b"Direct"))
+        upload = SlackReader(client, WORKSPACE, DM).downloads.upload(slack.host("a.md", b"Direct"))
         assert await upload.fetch() == b"Through the proxy"

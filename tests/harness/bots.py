@@ -24,7 +24,7 @@ class Bot(Owner):
     """In this process, which starts quickly and can be given a clock."""
 
     def __init__(self, slack, clock):
-        super().__init__(slack, lambda: not self.costa.services.store.inbox.unanswered())
+        super().__init__(slack, lambda: not self.costa.store.inbox.unanswered())
         self._clock = clock
 
     async def start(self):

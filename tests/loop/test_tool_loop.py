@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from costa_bot import Costa, Request
-from costa_bot.assistant import turn
+from costa_bot.engine import turn
 from costa_bot.loop import claude
 from tests.servers.local import until
 from tests.servers.script import Step, read_file, refuse, say, write_file

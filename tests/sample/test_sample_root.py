@@ -7,9 +7,9 @@ import icalendar
 import pytest
 import recurring_ical_events
 
+from costa_bot.dates.spelling import date_in
+from costa_bot.notes.tasks import parse_tasks
 from costa_bot.sample.files import sample_files
-from costa_bot.sources.dates import date_in
-from costa_bot.sources.tasks import parse_tasks
 from tests.servers.script import say
 
 LONDON = ZoneInfo("Europe/London")

@@ -3,10 +3,10 @@ from datetime import date, timedelta
 
 import pytest
 
+from costa_bot.calendars import Attendee, Calendars, check
 from costa_bot.errors import CostaError
 from costa_bot.root.folder import Root
 from costa_bot.root.view import View
-from costa_bot.sources.calendar import Attendee, Calendars, check
 from tests.harness.calendars import attendee, event, ics
 
 NINE = ("20270112T0900", "20270112T1000")

@@ -5,9 +5,9 @@ from datetime import date, timedelta
 
 import pytest
 
+from costa_bot.calendars import Calendars, expansion
 from costa_bot.root.folder import Root
 from costa_bot.root.view import View
-from costa_bot.sources.calendar import Calendars, expansion
 from tests.harness.calendars import attendee, event, ics
 
 DAY = date(2027, 1, 12)

@@ -7,9 +7,9 @@ from datetime import date, timedelta
 import pytest
 from aiohttp import web
 
+from costa_bot.calendars import Calendars, expansion, feeds
 from costa_bot.root.folder import Root
 from costa_bot.root.view import View
-from costa_bot.sources.calendar import Calendars, expansion, feeds
 from tests.harness.calendars import FeedServer, event, ics
 
 NOW = timedelta()

@@ -1,16 +1,18 @@
 from datetime import date
 
-from costa_bot.assembly.sections import Scene, calendar_section
+from costa_bot.assembly.sections import SectionInput, calendar_section
+from costa_bot.calendars import Calendars
 from costa_bot.root.folder import Root
 from costa_bot.root.view import View
-from costa_bot.sources.calendar import Calendars
 from tests.harness.calendars import attendee, event, ics
 
 
 def section(root, tmp_path, *events):
     root.write("calendar/work.ics", ics(*events))
     calendars = Calendars(tmp_path / "calendars", [])
-    return calendar_section(Scene(View(Root.open(root.path)), date(2027, 1, 12), calendars)).text
+    return calendar_section(
+        SectionInput(View(Root.open(root.path)), date(2027, 1, 12), calendars)
+    ).text
 
 
 def test_the_model_is_told_each_days_share_of_an_event_and_who_is_in_it(root, tmp_path):

@@ -1,10 +1,10 @@
 import pytest
 
-from costa_bot.assistant.audience import with_warnings
+from costa_bot.engine.audience import with_warnings
+from costa_bot.notes.confidential import without_one_on_ones
+from costa_bot.notes.people import load_people
 from costa_bot.root.folder import Root
 from costa_bot.root.view import View
-from costa_bot.sources.confidential import without_one_on_ones
-from costa_bot.sources.people import load_people
 from costa_bot.tools.workspace import Draft
 
 CAPTIONS = (

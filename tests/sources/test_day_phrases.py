@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
+from costa_bot.dates.phrases import day_from, past_day_from, split_due
+from costa_bot.dates.spelling import date_in
 from costa_bot.errors import UsageError
-from costa_bot.sources.dates import date_in
-from costa_bot.sources.day_phrases import day_from, past_day_from, split_due
 
 TUESDAY = date(2027, 1, 12)
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from costa_bot.errors import CostaError
-from costa_bot.sources.formats import is_readable, text_of
+from costa_bot.formats import is_readable, text_of
 from tests.harness.documents import ZOOM, ics, pdf, word, zipped
 
 COMPATIBILITY = 'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'

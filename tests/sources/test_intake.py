@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from costa_bot.assistant.request import Upload
+from costa_bot.engine.request import Upload
 from costa_bot.root import front_matter
 from tests.harness.documents import PNG, ZOOM, ics, pdf, word, zipped
 from tests.harness.shell import costa_command

@@ -4,13 +4,13 @@ from datetime import UTC, date, datetime
 
 import pytest
 
+from costa_bot.calendars import Attendee, Event
 from costa_bot.errors import CostaError
+from costa_bot.notes.people import file_note, load_people, one_on_ones
+from costa_bot.notes.tasks import open_with
 from costa_bot.root.folder import Root
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.view import View
-from costa_bot.sources.calendar import Attendee, Event
-from costa_bot.sources.people import file_note, load_people, one_on_ones
-from costa_bot.sources.tasks import open_with
 
 RUNNING = "# Mei\n\n## 5 Jan 2027\nNew\n### Due 2027-03-01\nSoon\n\n## 2026-12-01\n- [ ] Course\n"
 PAGE = "---\naliases: [Tom]\nemail: TH@example.com\nslack: U0TOMAS\n---\n# Tomás Herrera\n"

@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from costa_bot.errors import CostaError
+from costa_bot.notes.tasks import add_task, close_task, parse_tasks, snooze_task
 from costa_bot.root.config import Config
 from costa_bot.root.folder import Root
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.text import lines_of
-from costa_bot.sources.tasks import add_task, close_task, parse_tasks, snooze_task
 
 TODAY, FRIDAY = date(2027, 1, 12), date(2027, 1, 15)
 

@@ -1,4 +1,4 @@
-from costa_bot.sources import formats
+from costa_bot import formats
 from tests.harness.documents import PNG, ZOOM, ics, pdf, word
 from tests.servers.script import read_file, say
 

@@ -7,10 +7,10 @@ import webbrowser
 
 from costa_bot.cli.setup.interview import Interview
 from costa_bot.errors import CostaError
-from costa_bot.handlers import checks
-from costa_bot.handlers.manifest import Manifest
-from costa_bot.handlers.one_copy import is_serving
-from costa_bot.handlers.welcome import find_owner
+from costa_bot.handlers.install import checks
+from costa_bot.handlers.install.manifest import Manifest
+from costa_bot.handlers.install.one_copy import is_serving
+from costa_bot.handlers.install.welcome import find_owner
 
 
 def connect_slack(interview: Interview, manifest: Manifest) -> None:

@@ -7,26 +7,28 @@ from contextlib import closing
 from datetime import timedelta
 from functools import partial
 
+from pydantic import ValidationError
+
 from costa_bot.assistant.costa import Costa
-from costa_bot.assistant.outcome import Outcome
-from costa_bot.assistant.starting import new_root
-from costa_bot.assistant.starting.brief_time import set_brief_time
+from costa_bot.calendars import Calendars
 from costa_bot.cli.local_files import add_request
 from costa_bot.cli.online import check_model
 from costa_bot.cli.setup.interview import Interview
 from costa_bot.cli.setup.slack import connect_slack
 from costa_bot.cli.terminal import Terminal
+from costa_bot.engine.outcome import Button, Outcome
+from costa_bot.engine.request import Request
 from costa_bot.errors import CostaError
-from costa_bot.handlers import slash_command
-from costa_bot.handlers.manifest import Manifest
-from costa_bot.handlers.one_copy import is_serving
-from costa_bot.handlers.welcome import send_welcome
-from costa_bot.root.config import CONFIG_FILE
+from costa_bot.features.starting import new_root
+from costa_bot.handlers.install import slash_command
+from costa_bot.handlers.install.manifest import Manifest
+from costa_bot.handlers.install.one_copy import is_serving
+from costa_bot.handlers.install.welcome import send_welcome
+from costa_bot.root.config import CONFIG_FILE, Schedule
 from costa_bot.root.folder import Root
 from costa_bot.root.text import count
 from costa_bot.root.trust import is_trusted
 from costa_bot.settings import SETTINGS_FILE, Settings, full_path
-from costa_bot.sources.calendar import Calendars
 from costa_bot.state.store import Store
 
 _MADE_NEW = "Made a new root. Later, describe yourself in its Agent.md and context/agents/."
@@ -145,8 +147,23 @@ def _choose_brief_time(interview: Interview) -> None:
     interview.ask(
         "Send it unasked at a time such as 07:30, or off",
         held,
-        lambda answer: set_brief_time(interview.settings, answer or held),
+        lambda answer: asyncio.run(_set_brief_time(interview.settings, answer or held)),
     )
+
+
+async def _set_brief_time(settings: Settings, typed: str) -> str:
+    try:
+        wanted = Schedule.model_validate({"brief": typed}).brief
+    except ValidationError:
+        raise CostaError("That is no time of day. Write 07:30, 7:30 am or off.") from None
+    config, at = Root.open(settings.costa_root).config, f"{wanted:%H:%M}" if wanted else "off"
+    if wanted != (config.schedule.brief if config.schedule else None):
+        async with Costa(settings=settings) as costa:
+            outcome = await costa.run(Request.of(Button("", "set", f"schedule.brief {at}")))
+        if outcome.status != "done" or outcome.proposal:
+            return " ".join(outcome.footer) or outcome.text
+    days = ", ".join(map(str.title, config.working_days))
+    return f"It comes at {at} on {days}." if wanted else "It comes only when you ask."
 
 
 def _finish(settings: Settings) -> str:

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from costa_bot.assistant.studies.answers import read_items
-from costa_bot.assistant.studies.evidence import Observation
-from costa_bot.assistant.studies.passages import BATCH_CHARS, Passage, batches
-from costa_bot.assistant.studies.quotes import quote_pattern
+from costa_bot.features.studies.answers import read_items
+from costa_bot.features.studies.evidence import Observation
+from costa_bot.features.studies.passages import BATCH_CHARS, Passage, batches
+from costa_bot.features.studies.quotes import quote_pattern
 from costa_bot.loop.model import ModelError
 
 NOTE = (

@@ -1,1 +1,0 @@
-"""Briefs and preps: code gathers the facts, and the model phrases them."""

@@ -1,1 +1,0 @@
-"""Seeing what the model is told, what it was told, and what is amiss. No model is called."""

@@ -1,0 +1,67 @@
+"""Verbs that only the shell can run. They are here for their help and flags; `cli` runs them."""
+
+from costa_bot.engine.action import Action, Result
+from costa_bot.engine.arguments import flag, free_text, switch
+from costa_bot.engine.registry import Feature
+from costa_bot.engine.transaction import Transaction
+from costa_bot.errors import UsageError
+
+
+class _ShellOnly(Action):
+    group = "Shell only"
+
+    def run(self, work: Transaction) -> Result:
+        raise UsageError("That verb works only in the shell, as `costa VERB`.")
+
+
+class AppOptions(_ShellOnly):
+    command: str = flag(
+        "NAME", "Another slash command, for a second owner in one workspace.", "costa"
+    )
+    agent_view: bool = switch("Use Slack's agent view, which may need a paid plan.")
+    later: bool = switch("Ask for the user scope that imports your Later list.")
+
+
+class Setup(AppOptions):
+    """Connect a root, Slack, the model and a calendar."""
+
+
+class Init(_ShellOnly):
+    """Make a root, or adopt a folder of notes."""
+
+    text: str = free_text("[PATH]")
+    sample: bool = switch("Write a fictional manager's root, in an empty folder.")
+    in_repo: bool = switch("Allow a root inside a larger git repository.")
+
+
+class Trust(_ShellOnly):
+    """Let the root's files steer the model, and let COSTA write there."""
+
+
+class PrintManifest(AppOptions, name="manifest"):
+    """Print the Slack app's manifest."""
+
+
+class Serve(_ShellOnly):
+    """Run the Slack bot."""
+
+    check: bool = switch("Only say whether it is running and connected.")
+
+
+class TerminalChat(_ShellOnly, name="chat"):
+    """Talk in the terminal. From a pipe, one message a line."""
+
+
+class AskOnce(_ShellOnly, name="ask"):
+    """One turn, in a new conversation."""
+
+    text: str = free_text("TEXT")
+
+
+class Export(_ShellOnly):
+    """Copy an entry to a file or folder."""
+
+    text: str = free_text("ID PATH")
+
+
+FEATURE = Feature((Setup, Init, Trust, PrintManifest, Serve, TerminalChat, AskOnce, Export))

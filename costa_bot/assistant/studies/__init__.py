@@ -1,1 +1,0 @@
-"""Long jobs: the model reads notes in batches, and only what code has checked is kept."""

@@ -1,1 +1,0 @@
-"""The verbs. Each is defined once, with its help, and `table` gathers them."""

@@ -1,0 +1,98 @@
+"""Reading one occurrence: when it is, who is in it, and whether the owner is going."""
+
+import re
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from costa_bot.calendars import wording
+from costa_bot.calendars.events import Attendee, Event, Owner
+from costa_bot.calendars.properties import day_of, listed, text_of
+from costa_bot.root.text import one_line
+
+MAX_ATTENDEES = 100
+
+_CALLED_OFF = re.compile(r"(?:cancell?ed(?: event)?|declined) ?: *", re.IGNORECASE)
+_NOT_PEOPLE = ("@resource.calendar.google.com", "@group.calendar.google.com")
+_SHOWN_AS = "X-MICROSOFT-CDO-BUSYSTATUS"
+
+
+def title_of(component: Any) -> str:
+    title = one_line(text_of(component, "SUMMARY"))
+    called_off = _CALLED_OFF.match(title)
+    return title[called_off.end() if called_off else 0 :] or "(no title)"
+
+
+def is_off(component: Any, owner: Owner) -> bool:
+    """Whether it is cancelled or declined. Outlook's feeds say so only in the title."""
+    return (
+        _word(component, "STATUS") == "CANCELLED"
+        or _CALLED_OFF.match(text_of(component, "SUMMARY").strip()) is not None
+        or _answers(component, owner) == {"DECLINED"}
+    )
+
+
+def event_of(component: Any, uid: str, occurrence: str, owner: Owner) -> Event:
+    start, end = component["DTSTART"].dt, component["DTEND"].dt
+    marked = _word(component, "X-MICROSOFT-CDO-ALLDAYEVENT") == "TRUE"
+    all_day = not isinstance(start, datetime) or (marked and start.time() == time())
+    if all_day:
+        start, end = day_of(start), max(day_of(end), day_of(start) + timedelta(days=1))
+    shown_as = _word(component, _SHOWN_AS)
+    return Event(
+        _local(start, owner.zone),
+        _local(end, owner.zone),
+        title_of(component),
+        all_day,
+        uid,
+        occurrence,
+        attendees=_attendees(component, owner),
+        description=wording.description(text_of(component, "DESCRIPTION")),
+        location=wording.location(text_of(component, "LOCATION")),
+        busy=_word(component, "TRANSP") != "TRANSPARENT" and shown_as != "FREE",
+        tentative="TENTATIVE" in {_word(component, "STATUS"), shown_as}
+        or "TENTATIVE" in _answers(component, owner),
+    )
+
+
+def _word(component: Any, key: str) -> str:
+    return text_of(component, key).upper()
+
+
+def _local(moment: date, zone: ZoneInfo) -> datetime:
+    if not isinstance(moment, datetime):
+        moment = datetime.combine(moment, time(), zone)
+    # Going through UTC moves a time that the clocks skip to one that exists.
+    return moment.astimezone(UTC).astimezone(zone)
+
+
+def _answers(component: Any, owner: Owner) -> set[str]:
+    return {
+        str(line.params.get("PARTSTAT", "")).upper()
+        for line in listed(component.get("ATTENDEE"))
+        if _email(line) in owner.emails
+    }
+
+
+def _attendees(component: Any, owner: Owner) -> tuple[Attendee, ...]:
+    people: dict[str, Attendee] = {}
+    for line in (*listed(component.get("ORGANIZER")), *listed(component.get("ATTENDEE"))):
+        email, kind = _email(line), str(line.params.get("CUTYPE", "")).upper()
+        if email in owner.emails or email.endswith(_NOT_PEOPLE) or kind in ("ROOM", "RESOURCE"):
+            continue
+        # An unquoted "Shah, Priya" arrives as a list.
+        name = one_line(", ".join(listed(line.params.get("CN"))), 80)
+        person = Attendee("" if name.lower() == email else name, email)
+        if (key := email or name) and (key not in people or not people[key].name):
+            people[key] = person
+        if len(people) == MAX_ATTENDEES:
+            break
+    return tuple(people.values())
+
+
+def _email(line: Any) -> str:
+    """Apple's address is an account number, with the e-mail in a parameter."""
+    for address in (str(line), str(line.params.get("EMAIL", ""))):
+        if "@" in address:
+            return one_line(address.lower().removeprefix("mailto:"))
+    return ""

@@ -1,0 +1,18 @@
+"""A saved message as a line, and as a card that can be marked done."""
+
+import re
+
+from costa_bot.engine.outcome import Button, Card
+from costa_bot.notes.saved import SavedMessage
+from costa_bot.root.text import literal, one_line
+
+
+def saved_line(message: SavedMessage) -> str:
+    author = f"{literal(message.author)}: " if message.author else ""
+    is_link = re.fullmatch(r"https://[\w./?=&%-]+", message.permalink)
+    link = f" ([open]({message.permalink}))" if is_link else ""
+    return f"{author}{literal(one_line(message.text, 140))}{link}"
+
+
+def saved_card(message: SavedMessage) -> Card:
+    return Card(f"Saved: {saved_line(message)}", (Button("Done", "saved-done", message.path),))

@@ -1,0 +1,55 @@
+"""A task as the owner is shown it: a line, or a card with Done and Snooze."""
+
+from datetime import date
+
+from costa_bot.dates.spelling import say_day
+from costa_bot.engine.outcome import Button, Card
+from costa_bot.notes.tasks import Task
+from costa_bot.notes.tasks.finding import reference
+from costa_bot.root.text import count, literal, one_line
+
+_WITH = {"owe": "you owe {}", "waiting": "waiting on {}", "raise": "raise with {}", None: "{}"}
+
+
+def task_line(task: Task, today: date, *, with_person: bool = True) -> str:
+    """As in "Send the plan (you owe Priya, due Fri 15 Jan, 4 days old)"."""
+    facts = []
+    if task.person and with_person:
+        facts.append(_WITH[task.promise].format(literal(task.person)))
+    if task.due and task.is_open and task.due < today:
+        facts.append(f"{count((today - task.due).days, 'day')} overdue")
+    elif task.due:
+        facts.append(f"due {'today' if task.due == today else say_day(task.due, today)}")
+    elif task.bad_due:
+        facts.append(f"its due date, {literal(one_line(task.bad_due, 30))}, is not a clear date")
+    if task.created and task.created < today and (task.person or not task.due):
+        facts.append(f"{count((today - task.created).days, 'day')} old")
+    text = literal(one_line(task.text, 300))
+    return f"{text} ({', '.join(facts)})" if facts else text
+
+
+def task_card(task: Task, today: date, snooze_to: date | None = None) -> Card:
+    return Card(task_line(task, today), (done_button(task), snooze_button(task, snooze_to)))
+
+
+def done_button(task: Task) -> Button:
+    return Button("Done", "done", one_line(task.text, 60), {"at": reference(task)})
+
+
+def snooze_button(task: Task, to: date | None = None) -> Button:
+    until = {"until": str(to)} if to else {}
+    return Button("Snooze", "snooze", one_line(task.text, 60), {"at": reference(task)} | until)
+
+
+def task_data(task: Task) -> dict[str, object]:
+    """As `--json` gives it."""
+    return {
+        "text": task.text,
+        "path": task.path,
+        "line": task.line,
+        "due": str(task.due) if task.due else None,
+        "person": task.person,
+        "promise": task.promise,
+        "created": str(task.created) if task.created else None,
+        "source": task.source or None,
+    }

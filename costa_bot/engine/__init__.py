@@ -1,0 +1,1 @@
+"""What every action shares. It knows nothing of any one feature."""

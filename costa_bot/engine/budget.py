@@ -1,0 +1,13 @@
+"""Refusing a change to the catalog after which every run would fail."""
+
+from costa_bot.agents.catalog import Catalog
+from costa_bot.agents.selection import select
+from costa_bot.engine.snapshot import Snapshot
+from costa_bot.errors import CostaError
+
+
+def check_budget(snapshot: Snapshot, after: Catalog, refusal: str) -> None:
+    """An edit that does not grow the always-on text passes, so the owner can get back under."""
+    selection = select(after, snapshot.today)
+    if selection.overflow and selection.used > select(snapshot.catalog, snapshot.today).used:
+        raise CostaError(f"{refusal}, because it would overflow. {selection.overflow}")

@@ -1,0 +1,166 @@
+"""Actions as the model calls them: through its own view, and as far as each one's effect allows."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+
+from costa_bot.agents.selection import Access
+from costa_bot.assembly.parts import capped, fence, inert
+from costa_bot.engine.action import Action, Effect, Result
+from costa_bot.engine.outcome import Button, Card
+from costa_bot.engine.request import Request
+from costa_bot.engine.transaction import Transaction
+from costa_bot.errors import CostaError, WhichError
+from costa_bot.root.config import CONFIG_FILE
+from costa_bot.root.text import decode, fold, one_line
+from costa_bot.tools.workspace import Workspace
+
+RESULT_CHARS = 24_000
+MAX_CHOICES = 8
+
+_EFFECTS: dict[Access, tuple[Effect, ...]] = {
+    "none": (),
+    "read": ("read",),
+    "draft": ("read",),
+    "all": ("read", "write", "steer", "produce"),
+}
+_HEADINGS: dict[Effect, str] = {
+    "read": "To look:",
+    "write": "To record:",
+    "steer": "To propose:",
+    "produce": "Sent to the owner as it is. Call it last; it ends your turn:",
+}
+
+
+class ModelActions:
+    def __init__(self, work: Transaction, access: Access) -> None:
+        self._work = work
+        self._effects = _EFFECTS[access]
+        self._is_chat = access == "all"
+        self._allowed = {
+            each.name: each
+            for each in work.registry.actions.values()
+            if each.effect in self._effects and (each.group or (each.for_chat and self._is_chat))
+        }
+        self.cards: list[Card] = []
+        """Offers for the owner, worded and labelled by code."""
+        self.choices: tuple[Button, ...] = ()
+        """The answers to the question that the model was last told to ask."""
+
+    def listing(self) -> str:
+        lines = []
+        for effect in self._effects:
+            actions = [each for each in self._allowed.values() if each.effect == effect]
+            lines += [_HEADINGS[effect], *(_line(each) for each in actions if not each.tool)]
+            for tool in dict.fromkeys(each.tool for each in actions if each.tool):
+                named = ", ".join(each.name for each in actions if each.tool == tool)
+                lines.append(f"{named}: Use the {tool} tool.")
+        offers = [each for each in self._work.registry.listed if each.offer is not Action.offer]
+        if self._is_chat:
+            lines += ["To show the owner its button:", *map(_line, offers)]
+        return "\n".join(lines)
+
+    async def call(
+        self, workspace: Workspace, verb: str, text: str, options: Mapping[str, object]
+    ) -> str:
+        work = self._work.for_model(workspace.view, workspace.overlay)
+        kind = self._find(fold(verb).strip().lstrip("!/"))
+        given = _as_flags(kind, options)
+        action = kind.bind(text, given, lambda: work.asked_at.date())
+        if kind.name not in self._allowed:
+            return await asyncio.to_thread(self._offer, action, work)
+        if kind.effect == "produce":
+            self._work.start_after(Request(text, verb=kind.name, options=given, builtin=True))
+            workspace.started += 1
+            return fence("record", "The owner gets it after your reply. Do not write or sum it up.")
+        workspace.browsed = workspace.browsed or kind.effect == "read"
+        try:
+            result = await action.perform(work)
+        except WhichError as error:
+            raise self._ask_which(str(error), error.choices) from None
+        finally:
+            workspace.view.log.add(*work.log.paths)
+        if result.choices:
+            raise self._ask_which(_told(result), [each.label for each in result.choices])
+        if result.status == "failed":
+            raise CostaError(_told(result))
+        for path in work.log.paths:
+            workspace.guidance.touch(path)
+        return await asyncio.to_thread(_joined_to_the_turn, workspace, action, work, result)
+
+    def _find(self, name: str) -> type[Action]:
+        kind = self._work.registry.actions.get(name)
+        if kind and (name in self._allowed or (self._is_chat and kind.offer is not Action.offer)):
+            return kind
+        if kind and kind.effect == "owner" and kind.group:
+            raise CostaError(f"Only the owner can run `{name}`. They can type: !{name}")
+        raise CostaError(f"There is no verb {inert(name)} for you in this run. Use a listed one.")
+
+    def _offer(self, action: Action, work: Transaction) -> str:
+        if (card := action.offer(work)) and card not in self.cards:
+            self.cards.append(card)
+        told = "Nothing has changed yet. A button under your reply does it, if they press it."
+        return fence("record", told)
+
+    def _ask_which(self, question: str, choices: Sequence[str]) -> CostaError:
+        """A button only sends its own label to chat, so it can do nothing that it does not say."""
+        labels = dict.fromkeys(one_line(each, 70) for each in choices[:MAX_CHOICES])
+        if not (labels and self._is_chat):
+            return CostaError(question)
+        self.choices = tuple(Button(label, "answer", label) for label in labels)
+        told = "Unless you can tell, ask the owner in one line. These get buttons: "
+        return CostaError(f"{question}\n{told}{inert(' | '.join(labels))}")
+
+
+def _line(kind: type[Action]) -> str:
+    signature = kind.signature()
+    flags = " ".join(each.name for each in signature.typed_flags if not each.owners)
+    usage = signature.short_usage + (f" ({flags})" if flags else "")
+    return f"{usage}: {kind.hint or signature.help}"
+
+
+def _as_flags(kind: type[Action], options: Mapping[str, object]) -> dict[str, str]:
+    """JSON's values as a typed flag has them. A switch is off when it is false or absent."""
+    known = {each.name: each for each in kind.signature().flags}
+    flags = {}
+    for key, value in options.items():
+        found = known.get(key.lstrip("-").lower().replace("_", "-"))
+        if found is None:
+            raise kind.signature().misuse(f"`{kind.name}` has no option {inert(key)}.")
+        is_off = str(value).lower() in ("false", "no", "0") and not found.takes
+        if value is None or is_off or (value == "" and found.takes):
+            continue
+        if found.owners:
+            raise CostaError(f"Only the owner can pass `{found.name}`. Leave it out.")
+        said = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+        flags[found.name] = said if found.takes else ""
+    return flags
+
+
+def _told(result: Result) -> str:
+    if result.for_model:
+        return result.for_model
+    shown = "\n".join([result.text, *(card.text for card in result.cards), *result.footer])
+    return fence("data", capped(shown.split("\n"), RESULT_CHARS, "ask for less at once"))
+
+
+def _joined_to_the_turn(
+    workspace: Workspace, action: Action, work: Transaction, result: Result
+) -> str:
+    """Takes over the action's edits: all of them, if the model may make each, or none."""
+    steers, changes = action.effect == "steer", work.overlay.changes().changes
+    paths = [
+        each.path if steers and each.path == CONFIG_FILE else workspace.writable(each.path)
+        for each in changes
+    ]
+    if any(each.is_private for each in changes):
+        raise CostaError("Only the owner can mark a file private.")
+    for path, change in zip(paths, changes, strict=True):
+        if change.after is None:
+            workspace.delete(path)
+        else:
+            workspace.write(path, decode(change.after, path))
+    if not (steers and changes):
+        return _told(result)
+    workspace.held.update(paths)
+    told = fence("record", "Proposed. The following comes true only if the owner approves.")
+    return f"{told}\n{_told(result)}"

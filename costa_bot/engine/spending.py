@@ -1,0 +1,118 @@
+"""What model calls cost, from the API's own counts."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from costa_bot.engine.outcome import Status
+from costa_bot.loop.model import ModelError
+from costa_bot.root.config import Price
+from costa_bot.state.calls import Usage
+
+# genai-prices lacks the default model. Its cache prices are taken to be Sonnet 5.5's.
+_PRICES = {"claude-sonnet-5-6": Price(input=2, output=10, cache_read=0.10)}
+# Fifty times Sonnet 4.6's price, as a ceiling for any model's.
+_DEAREST = Price(input=150, output=750)
+# Bedrock says us.anthropic.NAME-v1:0, perhaps at the end of an ARN, and Vertex NAME@VERSION.
+_ON_A_CLOUD = re.compile(r"^(arn:.*/)?([\w-]+\.)?anthropic\.|-v\d+(:\d+)?$|@\w+$")
+
+
+class SpendLimitError(ModelError):
+    """The daily limit is reached. The remedy is given only the first time each day."""
+
+    def __init__(self, limit: float, explained: bool) -> None:
+        super().__init__(
+            "The model is paused until tomorrow."
+            if explained
+            else f"The daily limit of ${limit:.2f} is reached, so the model is paused until "
+            "tomorrow. Saving and the verbs that need no model still work. To go on, raise "
+            "`daily_usd` under [limits] in costa.toml."
+        )
+
+
+@dataclass(frozen=True)
+class Spend:
+    calls: int
+    prompt: int
+    cached: int
+    output: int
+    usd: float
+    """For the models whose price is known."""
+    unpriced: tuple[str, ...]
+
+    @property
+    def dollars(self) -> str:
+        known = f"${self.usd:.2f}" if self.usd >= 0.1 or not self.usd else f"${self.usd:.4f}"
+        if not self.unpriced:
+            return known
+        unknown = f"unknown cost ({', '.join(self.unpriced)})"
+        return f"{known} plus {unknown}" if self.usd else unknown
+
+    def __str__(self) -> str:
+        hits = f" ({self.cached / self.prompt:.0%} from cache)" if self.cached else ""
+        return f"{self.prompt:,} tokens in{hits}, {self.output:,} out, {self.dollars}"
+
+
+def total(usages: Iterable[Usage], overrides: Mapping[str, Price]) -> Spend:
+    priced = [(usage, cost(usage, overrides)) for usage in usages]
+    return Spend(
+        calls=len(priced),
+        prompt=sum(usage.prompt for usage, _ in priced),
+        cached=sum(usage.cache_read for usage, _ in priced),
+        output=sum(usage.output for usage, _ in priced),
+        usd=sum(usd or 0 for _, usd in priced),
+        unpriced=tuple(sorted({usage.model for usage, usd in priced if usd is None})),
+    )
+
+
+def reaches(limit: float, usages: Sequence[Usage], overrides: Mapping[str, Price]) -> bool:
+    """Whether the calls have cost `limit` dollars.
+
+    On most days an overestimate settles it, and the price tables need not be loaded.
+    """
+    models = {usage.model for usage in usages}
+    at_most = {model: _own_price(model, overrides) or _DEAREST for model in models}
+    return total(usages, at_most).usd >= limit and total(usages, overrides).usd >= limit
+
+
+def cost(usage: Usage, overrides: Mapping[str, Price]) -> float | None:
+    """In US dollars, or None for a model with no known price."""
+    price = _own_price(usage.model, overrides)
+    if price is None:
+        return _listed_cost(replace(usage, model=_ON_A_CLOUD.sub("", usage.model)))
+    cached = (
+        (usage.cache_read, price.cache_read, 0.1),
+        (usage.cache_write_5m, price.cache_write_5m, 1.25),
+        (usage.cache_write_1h, price.cache_write_1h, 2),
+    )
+    millionths = usage.input * price.input + usage.output * price.output
+    millionths += sum(n * (price.input * times if own is None else own) for n, own, times in cached)
+    return millionths / 1_000_000
+
+
+def _own_price(model: str, overrides: Mapping[str, Price]) -> Price | None:
+    plain = _ON_A_CLOUD.sub("", model)
+    return overrides.get(model) or overrides.get(plain) or _PRICES.get(plain)
+
+
+@lru_cache(maxsize=1024)
+def _listed_cost(usage: Usage) -> float | None:
+    import genai_prices  # Its tables take several MiB.
+
+    # It counts cached tokens inside input_tokens, which Anthropic does not.
+    counts = genai_prices.Usage(
+        input_tokens=usage.prompt,
+        output_tokens=usage.output,
+        cache_read_tokens=usage.cache_read,
+        cache_write_tokens=usage.cache_write_5m + usage.cache_write_1h,
+        cache_write_1h_tokens=usage.cache_write_1h,
+    )
+    try:
+        return float(genai_prices.calc_price(counts, usage.model).total_price)
+    except LookupError:
+        return None
+
+
+def status_after(error: ModelError) -> Status:
+    return "limit" if isinstance(error, SpendLimitError) else "failed"

@@ -1,0 +1,164 @@
+"""The model's turn: the tool loop, and handing what it wrote to the transaction."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from costa_bot.assembly.prompt import Plan
+from costa_bot.engine import compaction, records
+from costa_bot.engine.action import Exchange, Result
+from costa_bot.engine.audience import seen_earlier, with_warnings
+from costa_bot.engine.links import Links
+from costa_bot.engine.model_caller import ModelCaller
+from costa_bot.engine.outcome import Button, Card
+from costa_bot.engine.preparing import PreparedPlan, prepare
+from costa_bot.engine.receipt import Receipt, transcript
+from costa_bot.engine.transaction import Transaction
+from costa_bot.events import OnEvent
+from costa_bot.loop.model import Call, TooLongError
+from costa_bot.loop.tool_loop import ToolLoop
+from costa_bot.root.changes import ChangeSet
+from costa_bot.tools.toolbox import Toolbox, tools_for
+from costa_bot.tools.workspace import Draft, Workspace
+
+MAX_REWRITES = 5
+"""A turn that deletes or rewrites more files than this waits for review."""
+TURN_SECONDS = 600.0
+TURN_TIMEOUTS = 5
+"""A slow model, whose timeout has been raised, gets as much longer for a turn."""
+
+# The model may copy this line from earlier replies. Only the computed one is shown.
+_CLAIMED_AGENTS = re.compile(r"(?im)^[^a-z0-9\n]*+agents used[*_ ]*+:.*\n?")
+
+
+@dataclass(frozen=True)
+class LoopResult:
+    """What came of the tool loop. Its writes are still in the prepared plan's workspace."""
+
+    prepared: PreparedPlan
+    text: str
+    limit: str
+    window_full: bool = False
+
+
+async def converse(work: Transaction, plan: Plan) -> Result:
+    """A whole turn of a conversation. Its writes become the transaction's."""
+    async with work.services.assembling:
+        prepared = await asyncio.to_thread(prepare, work, plan)
+    try:
+        ended = await run_loop(work, prepared)
+    except TooLongError:
+        if plan.with_history:
+            compaction.start(work, keep=0)
+        raise
+    return await asyncio.to_thread(_result, work, ended)
+
+
+async def run_loop(
+    work: Transaction, prepared: PreparedPlan, emit: OnEvent | None = None
+) -> LoopResult:
+    """Nothing is written, and the receipt is kept even on failure."""
+    run, plan, prompt, links = work.run, prepared.plan, prepared.prompt, prepared.links
+    emit = _defusing(links, emit or run.emit)
+    await work.services.model()
+    toolbox = Toolbox(tools_for(plan, prompt.selection), prepared.workspace, emit)
+    messages = prompt.messages(*plan.images)
+    call = Call(
+        prompt.system,
+        messages,
+        toolbox.definitions,
+        settled=len(messages) - 1,
+        effort=plan.effort,
+        caching=plan.caching,
+    )
+    caller = ModelCaller(work, plan.task)
+    loop = ToolLoop(caller.ask, call, toolbox.run, emit)
+    seconds = max(TURN_SECONDS, TURN_TIMEOUTS * work.settings.costa_model_timeout)
+    try:
+        ending = await run.unless_stopped(loop.run(seconds))
+    finally:
+        if caller.last_sent:
+            run.receipt = run.receipt or Receipt()
+            run.receipt.add(prompt, plan.command, prepared.workspace)
+            run.shown += transcript(caller.last_sent)
+    text = await asyncio.to_thread(links.defuse, _CLAIMED_AGENTS.sub("", ending.text).strip())
+    return LoopResult(prepared, text, ending.limit, ending.window_full)
+
+
+def _result(work: Transaction, ended: LoopResult) -> Result:
+    prepared, workspace = ended.prepared, ended.prepared.workspace
+    work.overlay, work.revising = workspace.overlay, prepared.revising
+    changes = workspace.overlay.changes()
+    is_sweeping = _is_sweeping(changes)
+    work.for_review = {
+        path for path in changes.paths if is_sweeping or workspace.needs_review(path)
+    }
+
+    drafts, choices = _checked_drafts(work, prepared), prepared.actions.choices
+    is_silent = bool(work.children) and not (
+        ended.text or changes.changes or prepared.actions.cards
+    )
+    # Having gone on to act, the model has settled the question for itself.
+    asks = bool(choices) and "?" in ended.text and not work.children
+    skills = {key: text for key, text in workspace.skills.items() if text}
+    answered = "It follows." if is_silent else None
+    return Result(
+        "" if is_silent else ended.text or _in_place_of_an_answer(ended),
+        "limit" if ended.limit else "done",
+        drafts=drafts,
+        footer=tuple(filter(None, (ended.limit, _left_unwritten(workspace)))),
+        cards=(*prepared.actions.cards, *([Card("", _defused(prepared, choices))] if asks else [])),
+        exchange=Exchange(prepared.prompt.remembered, answered, skills, ended.window_full),
+        news=_news_of_revised(work, drafts),
+        is_preface=is_silent,
+    )
+
+
+def _defusing(links: Links, emit: OnEvent) -> OnEvent:
+    return lambda event: emit(replace(event, text=links.defuse(event.text)))
+
+
+def _defused(prepared: PreparedPlan, choices: Sequence[Button]) -> tuple[Button, ...]:
+    """An answer comes back as the owner's words, where an address would count as given."""
+    labels = (prepared.links.defuse(each.label) for each in choices)
+    return tuple(replace(each, label=x, text=x) for each, x in zip(choices, labels, strict=True))
+
+
+def _checked_drafts(work: Transaction, prepared: PreparedPlan) -> tuple[Draft, ...]:
+    """The turn's drafts, with their links defused and any warning about their audience."""
+    workspace, receipt = prepared.workspace, work.run.receipt
+    drafts = [replace(each, text=prepared.links.defuse(each.text)) for each in workspace.drafts]
+    seen = [*(receipt.sources if receipt else ()), *workspace.overlay.pending]
+    if drafts and prepared.plan.with_history:
+        seen += seen_earlier(work)
+    return with_warnings(work.view.unlogged(), drafts, seen)
+
+
+def _news_of_revised(work: Transaction, drafts: Sequence[Draft]) -> dict[str, str]:
+    """A thread's revision must reach the conversation that the thread hangs from."""
+    paths = {draft.path for draft in drafts}
+    parent = records.outcome_of(work.store, work.request.follows) if paths else None
+    revised = [draft.path for draft in parent.drafts if draft.path in paths] if parent else []
+    told = f"Since revised, so read it before relying on its words: {', '.join(revised)}"
+    return {parent.run: told} if parent and revised else {}
+
+
+def _left_unwritten(workspace: Workspace) -> str:
+    """Names the writes that were sent back for a rule and never made again."""
+    folders = {path.rpartition("/")[0] for path in workspace.overlay.pending}
+    left = [path for path in workspace.guidance.sent_back if path.rpartition("/")[0] not in folders]
+    return f"Not written: {', '.join(dict.fromkeys(left))}" if left else ""
+
+
+def _in_place_of_an_answer(ended: LoopResult) -> str:
+    if ended.limit:
+        return "I did not get as far as an answer. Ask me to go on, or for less at once."
+    did = ended.prepared.workspace.overlay.pending or ended.prepared.actions.cards
+    return "Done." if did else "The model gave an empty answer."
+
+
+def _is_sweeping(changes: ChangeSet) -> bool:
+    """Whether it deletes or rewrites too many files to skip review. Appending does not count."""
+    rewrites = (not (each.after or b"").startswith(each.before or b"") for each in changes.changes)
+    return sum(rewrites) > MAX_REWRITES

@@ -1,0 +1,1 @@
+"""One file or folder a subject, each with its actions. None imports another."""

@@ -1,0 +1,63 @@
+"""`doctor`: everything that is amiss, each with its path and remedy."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict
+from typing import get_args
+
+from costa_bot.engine.action import Action, Result
+from costa_bot.engine.arguments import switch
+from costa_bot.engine.snapshot import Snapshot
+from costa_bot.engine.transaction import Transaction
+from costa_bot.errors import CostaError, UsageError
+from costa_bot.features.audit import catalog_checks, root_checks
+from costa_bot.features.audit.findings import Finding, Level
+from costa_bot.root.config import CONFIG_FILE
+from costa_bot.root.text import count
+
+LISTED = 200
+
+_CHECKS: tuple[Callable[[Snapshot], Iterable[Finding]], ...] = (
+    root_checks.check_settings,
+    root_checks.check_config,
+    root_checks.check_git,
+    root_checks.check_working_files,
+    root_checks.check_search,
+    catalog_checks.check_entries,
+    catalog_checks.check_links,
+    catalog_checks.check_misplaced,
+    catalog_checks.check_sizes,
+    catalog_checks.check_agents,
+)
+
+
+class Doctor(Action):
+    """What is amiss, and how to mend it."""
+
+    group = "Audit"
+    reads_calendar = True
+    online: bool = switch("In the shell: also try Slack, the model and the feeds.")
+
+    def run(self, work: Transaction) -> Result:
+        if self.online:  # The shell does that itself, since nothing here knows Slack.
+            raise UsageError("--online is for the shell. Run `costa doctor --online` there.")
+        findings: list[Finding] = []
+        for check in _CHECKS:
+            try:
+                findings += check(work)
+            except CostaError as error:
+                # Such as a missing root, which several checks meet.
+                where = CONFIG_FILE if str(error).startswith(CONFIG_FILE) else "."
+                findings.append(Finding("error", where, str(error)))
+        return report(findings)
+
+
+def report(findings: Sequence[Finding]) -> Result:
+    levels = get_args(Level)
+    ordered = sorted(dict.fromkeys(findings), key=lambda finding: levels.index(finding.level))
+    errors, warnings = (sum(each.level == level for each in ordered) for level in levels[:2])
+    headline = f"{count(errors, 'error')} and {count(warnings, 'warning')}."
+    lines = "\n".join(f"- {each.level}: `{each.path}`: {each.message}" for each in ordered[:LISTED])
+    if len(ordered) > LISTED:
+        lines += f"\n- and {len(ordered) - LISTED:,} more, which `costa doctor --json` lists"
+    text = f"{headline if errors or warnings else 'All is well.'}\n\n{lines}".strip()
+    return Result(text, "failed" if errors else "done", data=list(map(asdict, ordered)))

@@ -1,0 +1,116 @@
+"""Prep for a 1-on-1."""
+
+from datetime import date, timedelta
+from itertools import islice
+
+from costa_bot.assembly.parts import Part, file_part, joined
+from costa_bot.calendars import Event
+from costa_bot.cards.saved import saved_card
+from costa_bot.cards.tasks import task_line
+from costa_bot.dates.spelling import say_day
+from costa_bot.engine.arguments import free_text
+from costa_bot.engine.outcome import Button
+from costa_bot.engine.snapshot import Snapshot
+from costa_bot.features.briefs import extracts
+from costa_bot.features.briefs.artefact import Artefact, Gathered
+from costa_bot.features.briefs.facts import facts, say_past
+from costa_bot.features.briefs.material import (
+    mentions_of,
+    mentions_part,
+    one_on_one_part,
+    saved_parts,
+    standing_part,
+)
+from costa_bot.features.briefs.task_cards import TaskCards
+from costa_bot.notes import saved
+from costa_bot.notes.confidential import people_with_all_notes, without_one_on_ones
+from costa_bot.notes.people import (
+    OneOnOne,
+    People,
+    Person,
+    last_one_on_one,
+    one_on_ones,
+    standing_notes,
+)
+from costa_bot.notes.people.mentions import Mentions
+from costa_bot.notes.tasks import open_with
+from costa_bot.root.text import count, literal
+
+RECENT_NOTES = 6
+FEW_NOTES = 3
+NOTE_CHARS = 3_000
+MENTION_DAYS = 120
+DAYS_AHEAD = 14
+
+_GROUPS = {"owe": "You owe", "waiting": "They owe", "raise": "To raise", None: "Also open"}
+
+
+class Prep(Artefact):
+    """Prepare for a 1-on-1."""
+
+    text: str = free_text("PERSON")
+
+    def gather(self, snapshot: Snapshot) -> Gathered:
+        today, people = snapshot.today, people_with_all_notes(snapshot.view)
+        person = people.find(self.text)
+        view = snapshot.view.narrowed(without_one_on_ones(snapshot.view, person))
+        notes = list(islice(one_on_ones(view, person), RECENT_NOTES))
+        between = open_with(view, people, person)
+        kept = saved.kept_for_later(view, lambda name: people.matching(name) == [person])
+        quoted = joined(
+            [
+                file_part(view, person.page, NOTE_CHARS) if person.page else Part(""),
+                *(standing_part(note, NOTE_CHARS) for note in standing_notes(view, person)),
+                *(one_on_one_part(note, person, NOTE_CHARS) for note in reversed(notes)),
+                saved_parts("Saved for this 1-on-1", kept),
+            ]
+        )
+        names = " ".join((person.name, *person.aliases))
+        since = today - timedelta(days=MENTION_DAYS)
+        mentions = mentions_of(snapshot, view, names, (*quoted.sources, *person.files), since)
+        event = next_one_on_one(snapshot, people, person)
+        # A note dated today, before today's meeting, is its agenda.
+        is_ahead = event is not None and event.start.date() == today
+        last = last_one_on_one(view, person, today - timedelta(days=1) if is_ahead else today)
+        by_kind = {
+            label: [t for t in between if t.promise == kind] for kind, label in _GROUPS.items()
+        }
+        groups = {
+            label: [task_line(task, today, with_person=False) for task in tasks]
+            for label, tasks in by_kind.items()
+        }
+        return Gathered(
+            today,
+            facts(_headline(person, event, last, today), groups),
+            person.name,
+            material=(quoted, mentions_part(mentions)),
+            reach=view.reach,
+            task_cards=TaskCards(by_kind, with_person=False),
+            cards=tuple(map(saved_card, kept)),
+            buttons=(Button("Shareable agenda", "share-agenda", person.name, once=False),),
+            cautions=_few_notes(person, len(notes)),
+            extracts=(
+                extracts.last_time(last.path, last.text) if last else Part(""),
+                extracts.mentioned(mentions, Mentions(people, person).are_in, today),
+            ),
+        )
+
+
+def next_one_on_one(snapshot: Snapshot, people: People, person: Person) -> Event | None:
+    events = snapshot.agenda(snapshot.today, DAYS_AHEAD).events
+    return next((e for e in events if e.end > snapshot.now and people.met_in(e) == person), None)
+
+
+def _headline(person: Person, event: Event | None, last: OneOnOne | None, today: date) -> str:
+    when = f", {say_day(event.start.date(), today)} {event.start:%H:%M}" if event else ""
+    met = (
+        f"Last met {say_past(last.day, today)}." if last else "No earlier, dated 1-on-1 is on file."
+    )
+    return f"1-on-1 with {literal(person.name)}{when}. {met}"
+
+
+def _few_notes(person: Person, number: int) -> tuple[str, ...]:
+    if number >= FEW_NOTES:
+        return ()
+    have = f"only {count(number, 'note')}" if number else "no notes"
+    return (f"With {have} of 1-on-1s with {person.name}, there is little to go on.",)

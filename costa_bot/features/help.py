@@ -1,0 +1,57 @@
+"""`help`, read from the registry."""
+
+from costa_bot.agents.index import argument_hint
+from costa_bot.engine.action import Action, Result
+from costa_bot.engine.arguments import Signature, free_text
+from costa_bot.engine.registry import Feature
+from costa_bot.engine.transaction import Transaction
+from costa_bot.errors import CostaError
+from costa_bot.root.text import fold
+
+
+class Help(Action):
+    """List the verbs, or explain one."""
+
+    effect = "read"
+    group = "Conversation"
+    hint = "All that COSTA does."
+    jumps_queue = True
+    text: str = free_text("[VERB]")
+
+    def run(self, work: Transaction) -> Result:
+        registry = work.registry
+        try:
+            known = registry.owners_commands(work)
+        except CostaError:
+            known = {}  # Help is most needed when the root is missing or broken.
+        own = {
+            name: f"- `{f'{name} {argument_hint(entry)}'.strip()}` {entry.summary}"
+            for name, entry in sorted(known.items())
+        }
+        if name := fold(self.text.lstrip("!")):
+            if name not in registry.actions and name not in own:
+                raise registry.unknown(name, known)
+            return Result(own.get(name) or verb_help(registry.actions[name].signature()))
+        groups: dict[str, list[str]] = {
+            title: [_line(action.signature()) for action in actions if action.name not in own]
+            for title, actions in registry.groups.items()
+            if title != "Shell only"
+        }
+        groups["Commands and skills"] = list(own.values())
+        lists = ("\n".join([f"**{title}**", *lines]) for title, lines in groups.items() if lines)
+        intro = (
+            "Write to me to chat. Run a verb with `/costa VERB`, or `!VERB` in a message or thread."
+        )
+        return Result("\n\n".join([intro, *lists]))
+
+
+def verb_help(verb: Signature) -> str:
+    flags = "".join(f"\n- `{each.usage}` {each.help}" for each in verb.typed_flags)
+    return f"`{verb.usage}`\n\n{verb.help}\n{flags}".strip()
+
+
+def _line(verb: Signature) -> str:
+    return f"- `{verb.short_usage}` {verb.help}"
+
+
+FEATURE = Feature((Help,))

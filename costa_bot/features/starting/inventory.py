@@ -1,0 +1,90 @@
+"""What a root holds, as COSTA sees it: the last thing that `init` says."""
+
+import asyncio
+import re
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Any
+
+from costa_bot.calendars import Calendars, Event
+from costa_bot.errors import CostaError
+from costa_bot.notes.people import load_people
+from costa_bot.notes.tasks import all_tasks, parse_tasks
+from costa_bot.root import layout
+from costa_bot.root.folder import Root
+from costa_bot.root.text import count, literal
+from costa_bot.root.view import View
+from costa_bot.settings import Settings
+
+NAMED_MEETINGS = 8
+
+# Most notes have no checkbox, and this says so much sooner than parsing does.
+_BOX = re.compile(r"\[.\]")
+
+
+@dataclass(frozen=True)
+class Inventory:
+    notes: int
+    people: int
+    tasks: int
+    """The open ones in tasks.md."""
+    tasks_in_notes: int
+    meetings: tuple[Event, ...]
+    calendar_problems: tuple[str, ...]
+
+    def summary(self) -> str:
+        people = "1 person" if self.people == 1 else f"{self.people:,} people"
+        tasks = count(self.tasks, "open task")
+        if self.tasks_in_notes:
+            tasks += f" in {layout.TASKS} ({self.tasks_in_notes:,} in other notes)"
+        found = [count(self.notes, "note"), people, tasks]
+        if self.calendar_problems and not self.meetings:
+            return f"Found {found[0]}, {found[1]} and {found[2]}. Today's meetings are not known."
+        named = [
+            f"{event.start:%H:%M} {literal(event.title)}"
+            for event in self.meetings[:NAMED_MEETINGS]
+        ]
+        if len(self.meetings) > NAMED_MEETINGS:
+            named.append("…")
+        today = f"{count(len(self.meetings), 'meeting')} today"
+        return f"Found {', '.join(found)} and {today}{': ' if named else ''}{', '.join(named)}."
+
+    def as_data(self) -> dict[str, Any]:
+        counts = {"notes": self.notes, "people": self.people, "tasks": self.tasks}
+        return counts | {"tasks_in_notes": self.tasks_in_notes, "meetings": len(self.meetings)}
+
+
+def take_inventory(root: Root, settings: Settings, today: date) -> Inventory:
+    view = View(root)
+    calendars = Calendars(settings.state_folder() / "calendars", settings.feeds)
+    # The feeds arrive while the notes are counted.
+    with ThreadPoolExecutor(1) as pool:
+        fetching = pool.submit(asyncio.run, calendars.refresh(timedelta(0)))
+        notes = [path for path in root.walk() if _is_note(root, path)]
+        in_notes = sum(_open_tasks_in(root, path) for path in notes)
+        people = len(load_people(view).all)
+        tasks = sum(task.is_open for task in all_tasks(view))
+        unfetched = fetching.result()
+    agenda = calendars.agenda(view, today, 1)
+    meetings = tuple(event for event in agenda.on(today) if not event.fills_days)
+    problems = tuple(dict.fromkeys((*unfetched, *agenda.problems)))
+    return Inventory(len(notes), people, tasks, in_notes, meetings, problems)
+
+
+def _open_tasks_in(root: Root, path: str) -> int:
+    try:
+        text = root.read(path) or ""
+    except CostaError:
+        return 0  # `doctor` names the files that cannot be read.
+    return sum(task.is_open for task in parse_tasks(text, path)) if _BOX.search(text) else 0
+
+
+def _is_note(root: Root, path: str) -> bool:
+    folded = path.casefold()
+    return (
+        folded.endswith(layout.TEXT_SUFFIXES)
+        and folded != layout.TASKS
+        and not layout.steers(path)
+        and not root.marks_private(path)
+    )

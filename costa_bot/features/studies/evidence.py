@@ -1,0 +1,160 @@
+"""`evidence`: what the notes of a period say about one person, for review season."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from typing import Literal
+
+from costa_bot.assembly.parts import Part, fence
+from costa_bot.assembly.prompt import Plan
+from costa_bot.engine.action import Exchange, Result
+from costa_bot.engine.arguments import free_text, switch
+from costa_bot.engine.artefact_cache import ArtefactCache, given_again
+from costa_bot.engine.spending import status_after
+from costa_bot.engine.transaction import Transaction
+from costa_bot.features.studies.answers import Claim
+from costa_bot.features.studies.archive import Archive, Period
+from costa_bot.features.studies.checking import CheckedClaim, CheckedClaims
+from costa_bot.features.studies.passages import Passage, batches
+from costa_bot.features.studies.study import PeriodStudy, Study, plan_for, with_batch
+from costa_bot.loop.model import ModelError
+from costa_bot.notes.confidential import Confidences, without_one_on_ones
+from costa_bot.notes.people import Person
+from costa_bot.notes.people.mentions import Mentions
+from costa_bot.root.text import count, literal
+
+RECENT_WEEKS = 6
+
+_NAME = "evidence"
+_GROUPS = {"win": "Wins", "growth": "Growth", "feedback": "Feedback"}
+_NO_KEY = "Set ANTHROPIC_API_KEY to have the model read the notes."
+
+
+class Observation(Claim):
+    kind: Literal["win", "growth", "feedback"]
+
+
+@dataclass(frozen=True)
+class _File:
+    """All that is on file about a person."""
+
+    person: Person
+    archive: Archive
+    theirs: list[Passage]
+    elsewhere: list[Passage]
+
+    @property
+    def passages(self) -> list[Passage]:
+        return [*self.theirs, *self.elsewhere]
+
+    @property
+    def headline(self) -> str:
+        notes = f"{count(len(self.passages), 'note')} ({len(self.theirs)} from 1-on-1s)"
+        return f"Evidence for {literal(self.person.name)}, {self.archive.period}, from {notes}."
+
+    @property
+    def coverage(self) -> str:
+        noted = {each.day.replace(day=1) for each in self.passages if each.is_dated}
+        silent = [f"{month:%B %Y}" for month in self.archive.period.months() if month not in noted]
+        return f"No notes in: {', '.join(silent)}." if silent else "Every month has notes."
+
+
+class Evidence(PeriodStudy):
+    """Dated wins, growth and feedback from every note of six months."""
+
+    group = "Artefacts"
+    hint = "For a review."
+    text: str = free_text("PERSON")
+    fresh: bool = switch("Read the notes again even if nothing has changed.")
+
+    async def perform(self, work: Transaction) -> Result:
+        file = await asyncio.to_thread(_gather, work, self)
+        asked = f"The owner asked for: evidence {file.person.name} ({file.archive.period})"
+        return replace(await _studied(work, self, file), exchange=Exchange(fence("record", asked)))
+
+    def plan(self, work: Transaction) -> Plan:
+        file = _gather(work, self)
+        return with_batch(_plan(work, file), next(iter(batches(file.passages)), ()))
+
+
+async def _studied(work: Transaction, asked: Evidence, file: _File) -> Result:
+    unreadable = file.archive.unreadable
+    if not file.passages:
+        return Result(f"{file.headline} Try an earlier --since.", footer=tuple(unreadable))
+    counted = "\n\n".join([file.headline, file.coverage])
+    if not work.services.has_model:
+        return Result(counted, footer=(*unreadable, _NO_KEY))
+    study = await asyncio.to_thread(
+        lambda: Study.of(work, _plan(work, file), Observation, file.passages)
+    )
+    cache = ArtefactCache(
+        work, f"{work.root.config.folders.documents}/{work.today}-evidence-{file.person.slug}"
+    )
+    if not asked.fresh and (page := await asyncio.to_thread(cache.current, study.prompt)):
+        note = "No note has changed since this was written. --fresh reads them again."
+        return given_again(page, page.body, note)
+    if question := await asyncio.to_thread(study.question, asked):
+        return question
+    try:
+        checked = await study.read()
+    except ModelError as error:
+        note = f"These are the computed facts only. {error}"
+        return Result(counted, status_after(error), footer=(note,), buttons=(work.run.retry,))
+    is_whole = not checked.gaps
+    checked.gaps += unreadable
+    text = _document(file, checked)
+    await asyncio.to_thread(cache.put, text, study.prompt if is_whole else None)
+    return Result(text, checked.status, buttons=() if is_whole else (work.run.retry,))
+
+
+def _gather(work: Transaction, asked: Evidence) -> _File:
+    confidences = Confidences(work.view)
+    people = confidences.people
+    person = people.find(asked.text)
+    view = work.view.unlogged().narrowed(without_one_on_ones(work.view, person))
+    archive, mentions = Archive(view, asked.period(work.today)), Mentions(people, person)
+    theirs = list(archive.one_on_ones(person))
+    elsewhere = [m for m in archive.saved_messages() if mentions.are_in(f"{m.about}\n{m.text}")]
+    for note in archive.other_notes():
+        if confidences.is_one_on_one(note.path):
+            theirs.append(note)  # The view reaches nobody else's.
+        elif mentions.are_in(note.path):
+            elsewhere.append(note)
+        elif text := mentions.paragraphs(note.text):
+            elsewhere.append(replace(note, text=text))
+    return _File(person, archive, theirs, elsewhere)
+
+
+def _plan(work: Transaction, file: _File) -> Plan:
+    given = Part(fence("data", "\n".join([file.headline, *file.archive.unreadable]), about="scope"))
+    return plan_for(
+        work, _NAME, file.person.name, Observation, given, reach=file.archive.view.reach
+    )
+
+
+def _document(file: _File, checked: CheckedClaims[Observation]) -> str:
+    groups = [
+        "\n".join([f"**{label}**", *map(_line, found)])
+        for kind, label in _GROUPS.items()
+        if (found := checked.of_kind(kind))
+    ]
+    body = groups or ["Nothing was found that a quote supports."]
+    leaning = _recency([f for f in checked.kept if f.passage.is_dated], file.archive.period)
+    return "\n\n".join([file.headline, *leaning, *body, file.coverage, *checked.cautions()])
+
+
+def _line(found: CheckedClaim[Observation]) -> str:
+    return f"- {found.passage.when}: {literal(found.claim.text)} {found.cited}"
+
+
+def _recency(found: Sequence[CheckedClaim[Observation]], period: Period) -> list[str]:
+    """A warning if most checked are from the last weeks. In a short period they would be."""
+    weeks = timedelta(weeks=RECENT_WEEKS)
+    recent = sum(each.passage.day > period.last - weeks for each in found)
+    if period.last - period.first < 2 * weeks or recent * 2 <= len(found):
+        return []
+    return [
+        f"⚠️ This leans on the last {RECENT_WEEKS} weeks, which hold {recent} of "
+        f"{count(len(found), 'dated item')}. Look for earlier examples before you judge."
+    ]

@@ -1,0 +1,1 @@
+"""From a Slack payload to a `Request`, kept on disk until it is answered."""

@@ -1,0 +1,142 @@
+"""`Answerer`: one payload, from request to delivered outcome. Any of it can be done again."""
+
+import asyncio
+import logging
+from contextlib import AsyncExitStack, suppress
+from dataclasses import replace
+from functools import partial
+
+from costa_bot.assistant import threads
+from costa_bot.assistant.costa import Costa
+from costa_bot.assistant.router import named_verb
+from costa_bot.engine import records
+from costa_bot.engine.outcome import Button, Outcome
+from costa_bot.engine.queues import MAX_WAITING
+from costa_bot.engine.registry import Job
+from costa_bot.engine.request import Request
+from costa_bot.handlers.api.dm import Json
+from costa_bot.handlers.api.failures import SLACK_FAILURES, cause_of, is_refusal
+from costa_bot.handlers.api.reader import SlackReader
+from costa_bot.handlers.inbound import requests
+from costa_bot.handlers.install import slash_command
+from costa_bot.handlers.outbound.blocks import pressed_button
+from costa_bot.handlers.outbound.delivery import PLACEHOLDER, Delivery, link_to_run
+from costa_bot.handlers.outbound.live import LiveReply
+from costa_bot.handlers.outbound.sent import Sent
+
+log = logging.getLogger(__name__)
+
+DELIVERY_PAUSES = (1, 5, 30, 120)
+
+_SHUTTING_DOWN = "COSTA was shutting down."
+
+
+class Answerer:
+    def __init__(self, costa: Costa, reader: SlackReader, closing: asyncio.Event) -> None:
+        self._costa = costa
+        self._store = costa.store
+        self._translator = requests.Translator(reader, self._store)
+        self._closing = closing
+        self._in_order = asyncio.Lock()
+        # A weekend's messages, all at once, would overflow their conversation's queue.
+        self._backlog = asyncio.Semaphore(MAX_WAITING // 4)
+
+    async def answer(self, sent: Sent, payload: Json) -> None:
+        if payload["type"] == "job":
+            await self._do_job(sent, records.load(Job, payload["job"]))
+        else:
+            await self._reply(Delivery(sent, requests.thread_of(payload)), payload)
+
+    async def _do_job(self, sent: Sent, job: Job) -> None:
+        """With no placeholder, since only a new message notifies and an edit does not."""
+        if self._costa.clock() < job.stale_at:
+            outcome = await self._costa.run(_at_top_level(job.request, sent.key))
+            await self._deliver_all(Delivery(sent, None), outcome, None)
+
+    async def _reply(self, delivery: Delivery, payload: Json) -> None:
+        button = pressed_button(payload["actions"][0]["value"]) if "actions" in payload else None
+        key = delivery.sent.key
+        async with AsyncExitStack() as stack:
+            live = await stack.enter_async_context(LiveReply(delivery, partial(self._run_id, key)))
+            request = await self._request(key, payload, stack)
+            if button and button.once:
+                outcome = await self._run_once(request, live, _press(payload, button))
+            else:
+                outcome = await self._costa.run(request, live.show)
+        if named_verb(request)[0] == "help":
+            outcome = slash_command.named_in(outcome, self._store.marks)
+        if payload["type"] == "message":
+            link_to_run(self._store.marks, payload["ts"], outcome.run)
+        if delivery.thread and threads.becomes_parent(self._store, request, outcome):
+            link_to_run(self._store.marks, delivery.thread, outcome.run)
+        popup = (payload["trigger_id"], button.label) if button and button.popup else None
+        await self._deliver_all(delivery, outcome, popup)
+        is_idle = not self._costa.queues.is_busy(request.conversation)
+        if delivery.thread and is_idle and delivery.sent.ts(PLACEHOLDER):
+            await delivery.sent.dm.set_status(delivery.thread, "active")
+
+    def _run_id(self, key: str) -> str:
+        """A run is on record before its first event."""
+        run = self._store.runs.with_key(key)
+        return run.id if run else key
+
+    async def _request(self, key: str, payload: Json, stack: AsyncExitStack) -> Request:
+        if payload["type"] == "request":
+            return _at_top_level(records.load(Request, payload["request"]), key)
+        if payload["type"] == "block_actions":
+            return await self._translator.request(key, payload)
+        # Looking up names takes a varying time, which must not reorder the owner's messages.
+        async with AsyncExitStack() as in_order:
+            await in_order.enter_async_context(self._in_order)
+            if payload.get("missed"):
+                await stack.enter_async_context(self._backlog)
+            request = await self._translator.request(key, payload)
+            # A save is in no queue, and the next message may be "draft a reply to that".
+            if request.verb == "save":
+                await stack.enter_async_context(in_order.pop_all())
+            return request
+
+    async def _run_once(self, request: Request, live: LiveReply, press: str) -> Outcome:
+        marks = self._store.marks
+        if (earlier := marks.get(press)) and threads.was_undone(self._store, earlier):
+            marks.clear(press)
+        if not marks.claim(press, request.key or ""):
+            return Outcome("", "done", "That button has already been pressed.")
+        outcome = await self._costa.run(request, live.show)
+        if outcome.status != "done":
+            marks.clear(press)
+        return outcome
+
+    async def _deliver_all(
+        self, delivery: Delivery, outcome: Outcome, popup: tuple[str, str] | None
+    ) -> None:
+        first, *produced = outcome.in_order()
+        await self._deliver(delivery, first, popup)
+        for each in produced:
+            sent = replace(delivery.sent, key=f"{delivery.sent.key} {each.run}")
+            await self._deliver(Delivery(sent, delivery.thread), each, None)
+
+    async def _deliver(
+        self, delivery: Delivery, outcome: Outcome, popup: tuple[str, str] | None
+    ) -> None:
+        if outcome.status == "stopped" and self._closing.is_set():
+            outcome = replace(outcome, footer=(_SHUTTING_DOWN, *outcome.footer))
+        for pause in DELIVERY_PAUSES:
+            try:
+                return await delivery.deliver(outcome, popup)
+            except SLACK_FAILURES as error:
+                if is_refusal(error) or self._closing.is_set():
+                    raise
+                log.warning("Delivery of run %s failed: %s", outcome.run, cause_of(error))
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._closing.wait(), pause)
+        return await delivery.deliver(outcome, popup)
+
+
+def _at_top_level(request: Request, key: str) -> Request:
+    return replace(request, conversation=requests.conversation_of(None), key=key)
+
+
+def _press(payload: Json, button: Button) -> str:
+    where = payload.get("message", {}).get("ts", "")
+    return f"slack press {where} {button.verb} {button.text} {dict(button.options)}"

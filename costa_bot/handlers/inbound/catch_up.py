@@ -1,0 +1,88 @@
+"""`CatchUp`: what the owner wrote while no socket was open."""
+
+import asyncio
+import logging
+from decimal import Decimal
+
+from slack_sdk.errors import SlackApiError
+
+from costa_bot.assistant.costa import Costa
+from costa_bot.handlers.api.cursor import Cursor
+from costa_bot.handlers.api.dm import Json
+from costa_bot.handlers.api.failures import SLACK_FAILURES, cause_of, is_refusal
+from costa_bot.handlers.api.reader import SlackReader
+from costa_bot.handlers.inbound.inbox import Inbox, message_key
+from costa_bot.handlers.inbound.requests import typed_message
+
+log = logging.getLogger(__name__)
+
+RECENT_SECONDS = 14 * 24 * 3600
+"""A thread that was started or written in this long before the cursor is read too."""
+RETRY_SECONDS = 30.0
+
+
+class CatchUp:
+    def __init__(self, costa: Costa, inbox: Inbox, reader: SlackReader) -> None:
+        self._owner = costa.settings.costa_owner
+        self._clock = costa.clock
+        self._cursor = Cursor(costa.store.marks)
+        self._inbox = inbox
+        self._reader = reader
+
+    async def while_connected(self) -> None:
+        """Reads what was missed, and then keeps the inbox open until it is cancelled."""
+        try:
+            while not await self._attempt():
+                await asyncio.sleep(RETRY_SECONDS)
+            await asyncio.Event().wait()
+        finally:
+            self._inbox.hold()
+
+    async def _attempt(self) -> bool:
+        settled = True
+        try:
+            await self._catch_up()
+        except SLACK_FAILURES as error:
+            log.warning("Missed messages could not be read: %s", cause_of(error))
+            settled = is_refusal(error)
+        except Exception:
+            log.exception("Catching up met a bug")
+        self._inbox.release()
+        return settled
+
+    async def _catch_up(self) -> None:
+        since = self._cursor.since
+        if since is None:
+            # A first start. The minute allows for a clock that is a little ahead of Slack's.
+            now = Decimal(int(self._clock().timestamp()) - 60)
+            self._cursor.start_at(_newest(await self._top_level(now), now))
+            return
+        top = await self._top_level(since)
+        threads = {each["ts"] for each in top if Decimal(each.get("latest_reply", 0)) > since}
+        threads |= self._cursor.threads_active_after(since - RECENT_SECONDS) - {
+            each["ts"] for each in top
+        }
+        replies = [each for ts in sorted(threads) for each in await self._replies(ts, since)]
+        missed = 0
+        for found in sorted([*top, *replies], key=lambda each: Decimal(each["ts"])):
+            is_new = found.get("user") == self._owner and Decimal(found["ts"]) > since
+            if is_new and (message := typed_message(found)):
+                missed += self._inbox.submit(message_key(message), {**message, "missed": True})
+        self._cursor.move_to(_newest([*top, *replies], since))
+        if missed:
+            log.info("Messages missed while away: %d.", missed)
+
+    async def _top_level(self, since: Decimal) -> list[Json]:
+        return [each async for each in self._reader.messages(None, since - RECENT_SECONDS)]
+
+    async def _replies(self, thread: str, since: Decimal) -> list[Json]:
+        try:
+            return [each async for each in self._reader.messages(thread, since)]
+        except SlackApiError as error:
+            if cause_of(error) != "thread_not_found":
+                raise
+            return []
+
+
+def _newest(messages: list[Json], at_least: Decimal) -> Decimal:
+    return max([at_least, *(Decimal(each.get("latest_reply") or each["ts"]) for each in messages)])

@@ -1,0 +1,1 @@
+"""The Slack app itself: its manifest, its tokens and meeting its owner."""

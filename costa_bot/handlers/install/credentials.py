@@ -1,0 +1,86 @@
+"""Naming a wrong Slack setting, so that it is not retried for ever."""
+
+import re
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
+
+from slack_sdk.errors import SlackApiError
+
+from costa_bot.errors import CostaError
+from costa_bot.handlers.api.failures import SLACK_FAILURES, is_refusal
+from costa_bot.settings import Settings
+
+_REMEDIES = {
+    "SLACK_BOT_TOKEN": "Copy the xoxb- token from the Slack app's OAuth & Permissions page.",
+    "SLACK_APP_TOKEN": "Make an xapp- token with connections:write under Basic Information.",
+    "SLACK_USER_TOKEN": "Copy the xoxp- token from the Slack app's OAuth & Permissions page.",
+    "COSTA_OWNER": "Use your member id, such as U012AB3CD: in Slack, Profile > ⋮ > Copy member ID.",
+}
+_SHAPES = {
+    "SLACK_BOT_TOKEN": r"xoxb-[!-~]+",
+    "SLACK_APP_TOKEN": r"xapp-[!-~]+",
+    "SLACK_USER_TOKEN": r"xoxp-[!-~]+",
+    "COSTA_OWNER": r"[UW][A-Z0-9_]+",
+}
+_KINDS = {
+    _SHAPES["SLACK_BOT_TOKEN"]: "a bot token",
+    _SHAPES["SLACK_APP_TOKEN"]: "an app-level token",
+    _SHAPES["SLACK_USER_TOKEN"]: "a user token",
+    r"xoxe[.-]\S+": "a rotating or configuration token",
+    r"sk-ant-\S+": "Anthropic's key",
+    r"[0-9a-f]{32}": "the signing secret or the client secret",
+}
+_MEANINGS = {
+    "invalid_auth": "It is mistyped, cut short or no longer valid.",
+    "token_revoked": "It was revoked.",
+    "token_expired": "It has expired.",
+    "account_inactive": "Its app was removed from the workspace.",
+    "missing_scope": "It lacks a scope.",
+}
+
+
+def check_present(settings: Settings) -> None:
+    for name in ("SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "COSTA_OWNER"):
+        well_formed(settings, name)
+
+
+def well_formed(settings: Settings, name: str) -> str:
+    """Returns the setting's value."""
+    value = settings.value_of(name)
+    if not value:
+        raise CostaError(f"{name} is not set. Run `costa setup`, which asks for it.")
+    if not re.fullmatch(_SHAPES[name], value):
+        fitting = [kind for shape, kind in _KINDS.items() if re.fullmatch(shape, value)]
+        kind = f": it is {fitting[0]}" if fitting else ""
+        raise CostaError(f"{name} is not of the right kind{kind}. {_REMEDIES[name]}")
+    return value
+
+
+def lacks_scopes(setting: str, scopes: Collection[str]) -> CostaError:
+    manifest = "costa manifest --later" if setting == "SLACK_USER_TOKEN" else "costa manifest"
+    return CostaError(
+        f"{setting} lacks the scope{'s' * (len(scopes) > 1)} {', '.join(sorted(scopes))}. "
+        f"Update the Slack app from `{manifest}` and install it again."
+    )
+
+
+@asynccontextmanager
+async def blaming(setting: str) -> AsyncIterator[None]:
+    """Turns Slack's refusal of the calls inside into one line about that setting."""
+    try:
+        yield
+    except SlackApiError as error:
+        answer = (
+            error.response.data if isinstance(getattr(error.response, "data", None), dict) else {}
+        )
+        if not (code := answer.get("error")):
+            raise CostaError("Slack gave no API answer. Check SLACK_API_URL.") from None
+        if not is_refusal(error):
+            raise CostaError(f"Slack cannot answer now ({code}). Try again in a minute.") from None
+        if code == "missing_scope" and setting != "SLACK_APP_TOKEN":
+            token = setting if setting == "SLACK_USER_TOKEN" else "SLACK_BOT_TOKEN"
+            raise lacks_scopes(token, [answer.get("needed", "that a call needs")]) from None
+        said = (f"Slack refused {setting} ({code}).", _MEANINGS.get(code), _REMEDIES[setting])
+        raise CostaError(" ".join(filter(None, said))) from None
+    except SLACK_FAILURES:
+        raise CostaError("Slack cannot be reached. Check the network and SLACK_API_URL.") from None

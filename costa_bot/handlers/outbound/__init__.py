@@ -1,0 +1,1 @@
+"""From events and an `Outcome` to Slack messages, each posted once."""

@@ -1,0 +1,164 @@
+"""An `Outcome` as Slack messages."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+
+from costa_bot.cards.reading_order import in_reading_order
+from costa_bot.engine.outcome import Attachment, Button, Card, Outcome
+from costa_bot.engine.proposal_cards import offers_its_proposal
+from costa_bot.handlers.api.dm import Json, Message
+from costa_bot.handlers.api.markdown import cut, disarm, escape, mrkdwn, split
+from costa_bot.root.text import literal
+
+# Slack's limits are 12,000 characters of markdown and 50 blocks a message.
+MARKDOWN_CHARS = 11_500
+BLOCKS = 45
+# Escaping can make a text five times as long, and a section or context takes 3,000.
+_TEXT_CHARS = 2_900
+_ROW_CHARS = 500
+
+DOCUMENT_CHARS = 3 * MARKDOWN_CHARS
+_OPENING_CHARS = 2_000
+
+ACTION_PREFIX = "costa_verb_"
+
+_STYLES = {"approve": "primary", "reject": "danger"}
+_IN_ITS_THREAD = "Reply in the thread to revise it, or with !reject REASON to say why not."
+
+
+@dataclass(frozen=True)
+class _Group:
+    """Blocks that stay in one message."""
+
+    blocks: tuple[Json, ...]
+    text: str = ""
+    weight: int = 1
+
+
+def long_text_as_file(outcome: Outcome) -> Outcome:
+    """More than a few messages would bury the DM, so only the opening is posted."""
+    if len(outcome.text) <= DOCUMENT_CHARS:
+        return outcome
+    file = Attachment(f"costa-{outcome.run}.md", outcome.text)
+    opening = split(outcome.text.strip()[:MARKDOWN_CHARS], _OPENING_CHARS, BLOCKS)[0].text
+    text = f"{opening}\n\nShortened. The whole of it is in {file.name}."
+    return replace(outcome, text=text, attachments=(file, *outcome.attachments))
+
+
+def reply_messages(outcome: Outcome) -> list[Message]:
+    groups = [group for card in in_reading_order(outcome) for group in _card(card)]
+    hint = (_IN_ITS_THREAD,) if offers_its_proposal(outcome) else ()
+    footer = [_Group((context(part),)) for part in _plain("\n".join((*hint, *outcome.footer)))]
+    groups += _with_buttons(footer, outcome.actions)
+    # Last and at full size, so that a warning is read on the way to its draft.
+    for draft in outcome.drafts:
+        caption = f"⚠️ {draft.warning}" if draft.warning else f"Draft to {draft.to}:"
+        groups += [_Group((section(literal(part)),)) for part in _plain(caption)]
+    # A draft is alone in its message, with nothing around it, so that it can be copied whole.
+    drafts = [Message(escape(part)) for draft in outcome.drafts for part in cut(draft.text, 7_000)]
+    return [*_packed(groups), *drafts]
+
+
+def markdown_messages(markdown: str) -> list[Message]:
+    return _packed(list(_markdown(markdown)))
+
+
+def progress_message(step: str, answer: str) -> Message:
+    """A long answer shows its newest part until the whole can be posted."""
+    shown = list(_markdown(answer[-MARKDOWN_CHARS:]))[-1:]
+    status = _Group((context(f"{step or 'Writing'}…"),), "" if shown else f"{step}…")
+    return _message([*shown, status])
+
+
+def modal(title: str, markdown: str) -> Json:
+    return {
+        "type": "modal",
+        "title": label(title[:24]),
+        "close": label("Close"),
+        "blocks": [section(part) for part in _plain(markdown)][:BLOCKS],
+    }
+
+
+def section(markdown: str) -> Json:
+    text = mrkdwn(markdown).strip()[:3_000]
+    return {"type": "section", "text": {"type": "mrkdwn", "text": text, "verbatim": True}}
+
+
+def row(markdown: str, button: Button) -> Json:
+    """A line with its button beside it."""
+    return {**section(markdown), "accessory": buttons([button])["elements"][0]}
+
+
+def label(text: str) -> Json:
+    return {"type": "plain_text", "text": text}
+
+
+def context(text: str) -> Json:
+    element = {"type": "plain_text", "text": escape(text), "emoji": False}
+    return {"type": "context", "elements": [element]}
+
+
+def buttons(actions: Sequence[Button]) -> Json:
+    """A button holds its whole action, so an old one still works after the state is deleted."""
+    elements: dict[str, Json] = {}
+    for button in actions:
+        name = ACTION_PREFIX + button.verb
+        name = f"{name}_{len(elements)}" if name in elements else name
+        elements[name] = {
+            "type": "button",
+            "action_id": name,
+            "text": label(button.label[:75]),
+            "value": json.dumps(asdict(button), ensure_ascii=False),
+            **({"style": _STYLES[button.verb]} if button.verb in _STYLES else {}),
+        }
+    return {"type": "actions", "elements": list(elements.values())}
+
+
+def pressed_button(value: str) -> Button:
+    return Button(**json.loads(value))
+
+
+def _card(card: Card) -> list[_Group]:
+    is_a_line = card.text.strip() and "\n" not in card.text and len(card.text) <= _ROW_CHARS
+    # mrkdwn has no backslash escape, so a line that needed one stays markdown.
+    if is_a_line and len(card.actions) == 1 and "\\" not in card.text:
+        return [_Group((row(card.text, card.actions[0]),), card.text)]
+    return _with_buttons(list(_markdown(card.text)), card.actions)
+
+
+def _markdown(markdown: str) -> Iterator[_Group]:
+    # Room is left for the buttons or footer that must stay with a piece.
+    for piece in split(disarm(markdown), MARKDOWN_CHARS, BLOCKS - 2):
+        yield _Group(({"type": "markdown", "text": piece.text},), piece.text, piece.blocks)
+
+
+def _plain(text: str) -> Iterator[str]:
+    """Parts that fit a text field once escaped."""
+    room = _TEXT_CHARS if len(escape(text)) - len(text) < 100 else _TEXT_CHARS // 5
+    return (part for part in cut(text, room) if part.strip())
+
+
+def _with_buttons(groups: list[_Group], actions: Sequence[Button]) -> list[_Group]:
+    if not actions:
+        return groups
+    *rest, last = groups or [_Group((), weight=0)]
+    return [*rest, _Group((*last.blocks, buttons(actions)), last.text, last.weight + 1)]
+
+
+def _packed(groups: Sequence[_Group]) -> list[Message]:
+    pages: list[list[_Group]] = []
+    for group in groups:
+        page = [*pages[-1], group] if pages else []
+        fits = sum(len(each.text) for each in page) <= MARKDOWN_CHARS
+        if page and fits and sum(each.weight for each in page) <= BLOCKS:
+            pages[-1] = page
+        else:
+            pages.append([group])
+    return [_message(page) for page in pages]
+
+
+def _message(groups: Sequence[_Group]) -> Message:
+    words = next((group.text for group in groups if group.text), "(continued)")
+    notification = next(_plain(words.replace("&lt;", "<").replace("**", "")), "…")
+    return Message(escape(notification), tuple(block for each in groups for block in each.blocks))

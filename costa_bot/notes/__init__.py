@@ -1,0 +1,1 @@
+"""The owner's files, read as notes, people, tasks and saved messages."""

@@ -1,0 +1,55 @@
+"""Matching a meeting's title to the notes of it."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from costa_bot.formats import is_readable
+from costa_bot.notes.archive import Note, newest_first
+from costa_bot.root.text import folded_words
+from costa_bot.root.view import View
+
+# Words that a title has and a file's name often lacks, or the other way round.
+_FILLER = frozenset(
+    {"a", "and", "fw", "fwd", "minutes", "notes", "of", "on", "the", "transcript", "with"}
+)
+_KINDS = frozenset({"call", "meeting", "daily", "weekly", "biweekly", "fortnightly", "monthly"})
+
+
+@lru_cache(maxsize=64)
+def title_words(title: str) -> frozenset[str]:
+    """The words that tell this meeting from others, or all of them if none does."""
+    words = frozenset(folded_words(title))
+    return words - _FILLER - _KINDS or words
+
+
+def names_meeting(text: str, title: str) -> bool:
+    """Whether `text` has every telling word of the title."""
+    wanted = title_words(title)
+    return bool(wanted) and wanted <= title_words(text)
+
+
+def is_about(text: str, title: str) -> bool:
+    """Stricter, for a title with one telling word: "Team retro" is not about the "Team meeting"."""
+    return names_meeting(text, title) and (
+        len(title_words(title)) > 1 or _words(title) <= _words(text)
+    )
+
+
+def notes_of(view: View, title: str) -> Iterator[Note]:
+    """The meeting's notes, newest first. They are known by name, so that none is opened."""
+    folder = view.root.config.folders.meetings
+    telling, every = title_words(title), _words(title) | {"meeting"}
+
+    def matches(path: str) -> bool:
+        name = path[len(folder) + 1 :].rpartition(".")[0]
+        said = {word for word in _words(name) if not word.isdigit()}
+        kept = said - _KINDS
+        # The name may also be a shortening of the title, but one word must be all that tells.
+        is_short_form = kept <= telling if len(kept) > 1 else kept == telling and said <= every
+        return bool(telling) and (is_short_form or is_about(name, title))
+
+    return newest_first(view, filter(matches, filter(is_readable, view.root.walk(folder))))
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(folded_words(text)) - _FILLER

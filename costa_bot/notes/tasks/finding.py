@@ -1,0 +1,81 @@
+"""Which task the owner's words, or a button, mean."""
+
+import re
+from collections.abc import Callable, Sequence
+from difflib import get_close_matches
+from hashlib import sha256
+
+from costa_bot.errors import CostaError, UsageError
+from costa_bot.notes.checkboxes import Task, parse_tasks
+from costa_bot.root.text import fold, folded_words, literal, one_line
+
+_REFERENCE = re.compile(r"(?P<path>.+):(?P<line>\d{1,9}):(?P<words>\w{8})(?P<dates>\w{4})")
+_FILLERS = frozenset({"the", "a", "an", "to", "for", "with", "my", "of"})
+
+
+def reference(task: Task) -> str:
+    """Names a task by its words, so that it outlives edits around it, and a new date."""
+    return f"{task.path}:{task.line}:{_words_hash(task)}{_dates_hash(task)}"
+
+
+def referred_to(read: Callable[[str], str | None], at: str) -> Task:
+    """The task that a `reference` names. Twins are told apart by due date, then by place."""
+    found = _REFERENCE.fullmatch(at)
+    if not found:
+        raise UsageError("--at is filled in by a button. Give some of the task's words instead.")
+    tasks = parse_tasks(read(found["path"]) or "", found["path"])
+    same = [task for task in tasks if _words_hash(task) == found["words"]]
+    if not same:
+        raise CostaError(
+            f"That task was reworded or removed in {found['path']}. `tasks` lists the open ones."
+        )
+    return min(
+        same,
+        key=lambda task: (
+            _dates_hash(task) != found["dates"],
+            not task.is_open,
+            abs(task.line - int(found["line"])),
+        ),
+    )
+
+
+def matching(tasks: Sequence[Task], text: str) -> list[Task]:
+    """Those with exactly these words, else with all of them, else with words that start so."""
+    wanted = folded_words(text)
+    if not wanted:
+        return [task for task in tasks if task.text == text.strip()]
+    needed = set(wanted) - _FILLERS or set(wanted)
+    known = [
+        (task, folded_words(" ".join((task.text, task.person or "", *task.links, *task.tags))))
+        for task in tasks
+    ]
+    return (
+        [task for task in tasks if folded_words(task.text) == wanted]
+        or [task for task, words in known if needed <= set(words)]
+        or [task for task, words in known if all(_starts_one(each, words) for each in needed)]
+    )
+
+
+def no_match(tasks: Sequence[Task], text: str) -> CostaError:
+    shown = literal(one_line(text, 80))
+    if closed := matching([task for task in tasks if not task.is_open], text):
+        return CostaError(f"“{literal(one_line(closed[-1].text))}” is already closed.")
+    texts = {fold(one_line(task.text)): task for task in tasks if task.is_open}
+    near = get_close_matches(fold(one_line(text)), texts, 1, 0.5)
+    hint = f"Did you mean “{literal(one_line(texts[near[0]].text))}”?" if near else ""
+    return CostaError(f"No open task matches “{shown}”. {hint or '`tasks` lists them.'}")
+
+
+def _starts_one(start: str, words: list[str]) -> bool:
+    if start.isdigit():
+        return start in words
+    # Chinese and Japanese put no spaces between words.
+    return any(word.startswith(start) if start.isascii() else start in word for word in words)
+
+
+def _words_hash(task: Task) -> str:
+    return sha256(repr((task.text, task.promise, task.links)).encode()).hexdigest()[:8]
+
+
+def _dates_hash(task: Task) -> str:
+    return sha256(str(task.due).encode()).hexdigest()[:4]
