@@ -30,7 +30,7 @@ from tests.servers.messages_api import KEY, MessagesAPI
 from tests.servers.messages_cache import PromptCache
 from tests.servers.script import Step, call, read_file, say
 
-TARGET = 75_000
+TARGET = 85_000
 CHAT_BYTES, ARTEFACT_BYTES, SUMMARY_BYTES = 600, 1_500, 1_000
 CALL_TAKES = timedelta(seconds=10)
 

@@ -4,10 +4,12 @@ import json
 import plistlib
 import re
 import shlex
+from datetime import date
 from pathlib import Path
 
 import yaml
 
+from costa_bot.assistant.shell_verbs import Serve
 from costa_bot.cli.arguments import parse
 
 TOP = Path(__file__).parents[1]
@@ -24,7 +26,7 @@ def test_systemd_and_launchd_start_the_bot():
 
 def test_the_container_is_not_root_and_its_health_check_is_a_real_command():
     [check] = re.findall(r"(?m)^HEALTHCHECK .* CMD (.*)", DOCKERFILE)
-    assert parse(json.loads(check)[1:]).args.has("check")
+    assert Serve.bind(" ".join(parse(json.loads(check)[1:]).words), None, date.today).check
     assert re.findall(r"(?m)^USER (.*)", DOCKERFILE) == ["costa"]
 
 

@@ -58,7 +58,7 @@ async def test_saving_briefing_and_drafting(served, model, root):
 
     model.will(say("One meeting: the budget review."))
     brief = await served.command("brief")
-    assert "Agents used: Organisation, Profile" in brief.text
+    assert "Agents used: Profile" in brief.text
     for part in ("Budget review", "sign off the budget", "no exclamation", "about hiring"):
         assert part in model.last.everything
     assert "One meeting: the budget review." in root.read(f"briefs/{today}-brief.md")

@@ -153,8 +153,7 @@ def _with_record(work: Transaction, kind: type[Action], outcome: Outcome) -> Out
     outcome = replace(
         outcome,
         sources=tuple(dict.fromkeys((*(receipt.sources if receipt else ()), *work.log.paths))),
-        # What only the owner may run draws on git, the state and costa.toml, which no view judges.
-        is_private=work.log.has_private or kind.effect == "owner",
+        is_private=work.log.has_private or (kind.effect == "owner" and not kind.logs_all_it_shows),
     )
     if receipt is None:
         return outcome

@@ -13,11 +13,15 @@ from costa_bot.features import (
     journal,
     knowledge,
     people,
+    reminders,
+    routines,
     saved,
     search,
     settings,
+    starting,
     studies,
     tasks,
+    unanswered,
 )
 
 # The verbs of the first release. An owner's command keeps its name against any other, so this
@@ -38,7 +42,11 @@ REGISTRY = Registry(
         journal.FEATURE,
         people.FEATURE,
         saved.FEATURE,
+        unanswered.FEATURE,
+        reminders.FEATURE,
+        routines.FEATURE,
         settings.FEATURE,
+        starting.FEATURE,
         search.FEATURE,
         knowledge.FEATURE,
         studies.FEATURE,

@@ -64,4 +64,17 @@ class Export(_ShellOnly):
     text: str = free_text("ID PATH")
 
 
-FEATURE = Feature((Setup, Init, Trust, PrintManifest, Serve, TerminalChat, AskOnce, Export))
+class Connect(_ShellOnly):
+    """Sign in to a Google or Microsoft calendar, read-only."""
+
+    text: str = free_text("google|microsoft")
+    remove: bool = switch("Disconnect it, and delete its tokens.")
+
+
+class Mcp(_ShellOnly):
+    """Serve your notes, read-only, to another assistant over MCP."""
+
+    one_on_ones: bool = switch("Include 1-on-1s, and what quotes them.")
+
+
+FEATURE = Feature((Setup, Init, Trust, PrintManifest, Serve, TerminalChat, AskOnce, Export, Connect, Mcp))

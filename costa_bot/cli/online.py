@@ -6,11 +6,11 @@ from datetime import timedelta
 
 from costa_bot.assistant.costa import Costa
 from costa_bot.cli.chat import CONVERSATION
+from costa_bot.engine.findings import Finding
 from costa_bot.engine.outcome import Outcome
 from costa_bot.engine.request import Request
 from costa_bot.errors import CostaError
 from costa_bot.features.audit.doctor import report
-from costa_bot.features.audit.findings import Finding
 from costa_bot.handlers.install import checks
 from costa_bot.loop.model import Call, message
 from costa_bot.root.text import count, literal
@@ -34,7 +34,7 @@ async def doctor_online(costa: Costa) -> Outcome:
     said = {finding.message for finding in online}
     others = [Finding(**each) for each in offline.data if each["message"] not in said]
     both = report([*online, *others])
-    return Outcome(offline.run, both.status, both.text, data=both.data)
+    return Outcome(offline.run, both.status, both.text, data=both.data, actions=offline.actions)
 
 
 async def check_model(settings: Settings) -> str:

@@ -38,7 +38,9 @@ def carry_out(invocation: Invocation, settings: Settings, terminal: Terminal) ->
         kind = asyncio.run(_unless_the_owners(name, settings))
     # The owner's commands and skills take all their arguments as text.
     pieces, options = (
-        kind.signature().split(invocation.words) if kind else (list(invocation.words), {})
+        replace(kind.signature(), prefix="costa ").split(invocation.words)
+        if kind
+        else (list(invocation.words), {})
     )
     request = Request(" ".join(pieces), CONVERSATION, name, options)
     is_ours = kind and (kind.group == "Shell only" or "online" in options)
@@ -66,6 +68,14 @@ def carry_out(invocation: Invocation, settings: Settings, terminal: Terminal) ->
             if len(pieces) != 2:
                 raise UsageError("`export` needs an id and a path. Quote one that has spaces.")
             outcome = export(settings, *pieces)
+        case shell_verbs.Connect():
+            from costa_bot.cli.connect import connect
+
+            outcome = connect(settings, action.text, terminal, remove=action.remove)
+        case shell_verbs.Mcp():
+            from costa_bot.cli.mcp_serving import serve_mcp
+
+            return serve_mcp(settings, one_on_ones=action.one_on_ones)
         case shell_verbs.Serve(check=True):
             outcome = serving.health(settings)
         case Add():

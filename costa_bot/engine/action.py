@@ -93,6 +93,8 @@ class Action(Arguments):
     """The tool that reaches it, so that `run` need only name it."""
     hint: ClassVar[str] = ""
     """For the model in place of the help. Every request pays for it."""
+    logs_all_it_shows: ClassVar[bool] = False
+    """An `owner` action is taken to show what no view has judged, such as a diff, unless so."""
     calls_model: ClassVar[bool] = False
     """The owner gets a placeholder at once."""
     reads_calendar: ClassVar[bool] = False

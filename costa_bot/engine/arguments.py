@@ -86,6 +86,8 @@ class Signature:
     takes: str
     flags: tuple[Flag, ...]
     wraps_a_verb: bool = False
+    prefix: str = ""
+    """What is typed before the name."""
 
     @property
     def typed_flags(self) -> list[Flag]:
@@ -104,7 +106,7 @@ class Signature:
         return bool(self.takes) and not self.takes.startswith("[")
 
     def misuse(self, fault: str) -> UsageError:
-        return UsageError(f"{fault} Usage: `{self.usage}`")
+        return UsageError(f"{fault} Usage: `{self.prefix}{self.usage}`")
 
     def split(self, typed: str | Sequence[str]) -> tuple[list[str], dict[str, str]]:
         """The pieces of free text, as typed, and the flags. A list is a shell's words."""
@@ -204,9 +206,9 @@ class Arguments(BaseModel):
             fault = error.errors()[0]
             name, typed = _flag_name(str(fault["loc"][0])), literal(one_line(str(fault["input"])))
             wanted = fault["msg"].replace("Input should be", "Give").removeprefix("Value error, ")
-            raise UsageError(
-                f"--{name} {typed} will not do. {wanted.replace(chr(39), '')}."
-            ) from None
+            if fault["type"] == "literal_error":
+                wanted = "Use one of " + ", ".join(re.findall(r"'(\w+)'", wanted))
+            raise UsageError(f"--{name} {typed} will not do. {wanted}.") from None
 
     @property
     def options(self) -> dict[str, str]:

@@ -10,6 +10,7 @@ from typing import get_args
 
 from costa_bot.agents.entry import Entry
 from costa_bot.engine.action import Action, Group
+from costa_bot.engine.findings import Finding
 from costa_bot.engine.outcome import Card
 from costa_bot.engine.request import Request
 from costa_bot.engine.snapshot import Snapshot
@@ -45,6 +46,8 @@ class Feature:
     jobs: Callable[[Snapshot], Iterable[Job]] = lambda snapshot: ()
     """Those that are due now. It is asked often, and must call no model."""
     panels: tuple[Panel, ...] = ()
+    checks: tuple[Callable[[Snapshot], Iterable[Finding]], ...] = ()
+    """For `doctor`."""
 
 
 class Registry:

@@ -11,7 +11,6 @@ from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.written import Written, write
 from costa_bot.errors import CostaError, StoppedError
 from costa_bot.git_sync.repository import SecretError
-from costa_bot.root import front_matter
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.view import View
 
@@ -72,8 +71,6 @@ class Transaction(Snapshot):
 
     def _log_edited(self) -> None:
         """What is said of an edit may quote the file, so it counts as read."""
-        public, pending = self.view.public, self.overlay.pending
-        self.log.add(*pending)
-        is_hidden = not all(map(public.shows, self.overlay.looked_at))
-        if is_hidden or any(map(front_matter.bytes_mark_private, pending.values())):
-            self.log.has_private = True
+        view, looked_at = self.view.public, self.overlay.looked_at
+        replace(view, pending=self.overlay.pending).judge(*self.overlay.pending)
+        self.log.has_private = self.log.has_private or not all(map(view.shows, looked_at))

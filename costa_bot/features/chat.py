@@ -9,6 +9,7 @@ from costa_bot.assembly.prompt import Plan
 from costa_bot.engine import compaction
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import flag, free_text, switch
+from costa_bot.engine.audience import seen_earlier
 from costa_bot.engine.outcome import Button, Card
 from costa_bot.engine.plans import chat_plan, command_plan
 from costa_bot.engine.registry import Feature
@@ -93,11 +94,13 @@ class Compact(Action):
 
     group = "Conversation"
     calls_model = True
+    logs_all_it_shows = True
 
     async def perform(self, work: Transaction) -> Result:
         folded = await work.run.unless_stopped(compaction.compact(work))
         if not folded:
             return Result("There is nothing new to summarise.")
+        await asyncio.to_thread(work.view.judge, *seen_earlier(work))
         summary = work.store.conversations.history(work.request.conversation).summary
         return Result(
             f"Summarised {count(2 * folded, 'message')}. The transcript is kept.\n\n{summary}"

@@ -73,6 +73,11 @@ class View:
             self.log.add(path)
         return is_shown
 
+    def judge(self, *paths: str) -> None:
+        """Logs files that were read past the view, as by git, and whether any is private."""
+        self.log.add(*paths)
+        self.log.has_private = self.log.has_private or not all(map(self.public.shows, paths))
+
     def admit(self, path: str) -> str:
         """The real path, if it is shown. The refusal is the same whether or not the file exists."""
         real = self.root.resolve(path)

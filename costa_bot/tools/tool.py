@@ -50,7 +50,7 @@ class FileTool(Tool):
 @cache
 def definition(tool: type[Tool]) -> Json:
     schema = _lean(tool.model_json_schema())
-    del schema["description"], schema["additionalProperties"]
+    del schema["description"]
     schema["properties"] = {name: _lean(each) for name, each in schema["properties"].items()}
     description = " ".join(cleandoc(tool.__doc__ or "").split())
     return {"name": tool.name, "description": description, "input_schema": schema}
@@ -59,4 +59,5 @@ def definition(tool: type[Tool]) -> Json:
 def _lean(schema: dict[str, Any]) -> dict[str, Any]:
     """Less the titles, defaults and null branches, which every request would pay for."""
     kept = {key: value for key, value in schema.items() if key not in ("title", "default", "anyOf")}
+    kept.pop("additionalProperties", None)
     return {**schema["anyOf"][0], **kept} if "anyOf" in schema else kept

@@ -22,6 +22,8 @@ async def test_preview_calls_no_model_and_agrees_with_the_run(ask, told, root, m
     ("text", "shown"), [("brief", "body"), ("!critique this", "body"), ("brief me now", "index")]
 )
 async def test_preview_takes_an_artefact_or_a_command(ask, root, text, shown):
+    root.write("context/agents/profile/writing-style.md", "Short sentences.\n")
+    root.commit()
     entries = {each["id"]: each for each in (await ask(f"!preview {text}")).data["entries"]}
     assert entries["context/agents/profile/writing-style.md"]["shown"] == shown
     assert not root.status
@@ -39,7 +41,7 @@ async def test_why_gives_the_exact_text_after_the_files_changed(ask, model, root
     assert all(block["text"] in whole for block in model.last.body["system"])
     assert "The old manner." in whole and "The old plan." in whole and "The new" not in whole
     assert "Files read: `plan.md`" in why.text and run.commit[:7] in why.text
-    assert "3 calls" in why.text and "$" in why.text and "plan.md" in why.sources
+    assert "3 calls" in why.text and "$" in why.text and why.is_private
 
 
 async def test_why_says_when_there_is_nothing_to_show(ask):
@@ -115,7 +117,7 @@ async def test_an_untrusted_root_is_listed_and_nothing_more(ask, told, results, 
     assert "`CLAUDE.md` (the root is not trusted)" in (await ask("!list")).text
     prompt = await told()
     assert "Foreign" not in prompt and "Name the file and date" in prompt
-    assert "no skill" in (await results(call("skill", name="deed")))[0]
+    assert "no tool skill" in (await results(call("skill", name="deed")))[0]
     for verb in ("go", "remember this", "disable concise", "agents new x", "doctor"):
         outcome = await ask(f"!{verb}")
         assert outcome.status == "failed" and "not trusted" in outcome.text

@@ -53,7 +53,7 @@ async def test_a_first_write_is_sent_back_with_the_rule(results, root):
     blind = write_file("meeting-notes/a.md", "Blind.") & write_file("meeting-notes/b.md", "Blind.")
     first, second, third = await results(blind, write_file("meeting-notes/a.md", "Informed."))
     assert "Not written yet" in first and "Name an owner." in first
-    assert "Not written yet" in second and third == "Done."
+    assert "Not written yet" in second and third == "Created meeting-notes/a.md."
     assert root.files("meeting-notes/*") == ["meeting-notes/a.md"]
 
 

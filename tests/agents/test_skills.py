@@ -40,6 +40,7 @@ def test_arguments_are_put_in_and_never_lost(body, arguments, expected):
 
 async def test_a_skill_brings_its_needs_and_names_its_resources(results, skill, root, model, ask):
     skill("review", "Review $1.", "when_to_use: In review season.\nneeds: [career]")
+    root.write("context/agents/profile/career.md", "Director since May.")
     root.write(".agents/skills/review/forms/grid.md", "The grid.")
     root.write(".agents/skills/review/pay.md", "---\nprivate: true\n---\nPay.")
     grid = ".agents/skills/review/forms/grid.md"
@@ -105,9 +106,10 @@ async def test_a_command_runs_only_when_a_message_starts_with_it(ask, told, resu
     root.write(".agents/commands/weekly.md", f"---\n{fields}\n---\nSum up $1.")
     assert "`weekly [team] [week]` The weekly update." in (await ask("!help")).text
     assert "Sum up" not in await told("should I run !weekly or @weekly?")
-    assert "no skill" in (await results(load("weekly")))[0]
+    assert "no tool skill" in (await results(load("weekly")))[0]
+    root.write("context/agents/organisation/people.md", "Helen is my manager.")
     prompt = await told("!Weekly platform")
-    assert "Sum up platform." in prompt and "Who is your manager" in prompt
+    assert "Sum up platform." in prompt and "Helen is my manager" in prompt
 
 
 async def test_built_in_verbs_are_reserved_but_an_artefacts_prompt_is_not(

@@ -19,13 +19,22 @@ def root(tmp_path):
     return folder
 
 
-async def test_hello_takes_14_kb_among_2000_notes(ask, root, model, clock):
+async def test_the_prompt_names_15_files_of_each_kind_among_2000_notes(ask, root, model, clock):
     grow(root.path, 2_000, clock().date())
     model.will(say("Hello."))
     await ask("hello")
     assert len(root.files("**/*.md")) == 2_000
     assert len(re.findall(r"^## .* \(15 of \d+\)$", model.last.system, re.MULTILINE)) == 5
-    assert model.last.size <= 14_000
+
+
+async def test_what_every_chat_turn_pays_for_fits_in_8500_bytes(ask, root, model):
+    root.write(".agents/skills/plan.md", "---\ndescription: Plan.\n---\nPlan it.")
+    model.will(say("Hello."))
+    await ask("hello")
+    ours = model.last.system.partition("<knowledge")[0]
+    tools = json.dumps(model.last.body["tools"], ensure_ascii=False, separators=(",", ":"))
+    assert "skill" in model.last.tools and "The owner reads on a phone" in ours
+    assert len(f"{tools}{ours}".encode()) <= 8_500
 
 
 async def test_the_prefix_is_the_same_across_turns_minutes_and_restarts(root, model, clock):

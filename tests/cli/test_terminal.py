@@ -7,6 +7,7 @@ STYLE = "context/agents/profile/writing-style.md"
 
 
 async def test_ask_prints_one_line_of_json(root, model):
+    root.write(STYLE, "Short sentences.\n")
     model.will(read_file(STYLE), draft("Priya", "Thanks for today."), say("Drafted."))
     finished = await costa_command("ask", "thank Priya, it's overdue", "--json")
     outcome = finished.outcome

@@ -172,7 +172,7 @@ def test_run_from_another_repositorys_hook_it_still_commits_to_the_root(root, wr
 WRITER = """
 import os, sys
 from pathlib import Path
-from costa_bot.assistant.written import write
+from costa_bot.engine.written import write
 from costa_bot.git_sync.repository import Repository
 from costa_bot.root.changes import Change, ChangeSet
 Path(sys.argv[1], ".git/writer").write_text(str(os.getpid()))

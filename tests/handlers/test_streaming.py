@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from costa_bot import Answer, Outcome, Step
+from costa_bot import Answer, Outcome
+from costa_bot.events import THINKING
 from costa_bot.handlers.outbound import live, streaming
 from tests.servers.local import until
 from tests.servers.script import read_file, say
@@ -25,7 +26,7 @@ class Turn:
         self._outcome = asyncio.get_running_loop().create_future()
 
     async def run(self, request, on_event):
-        on_event(Step("Thinking"))
+        on_event(THINKING)
         self.emit = on_event
         return await self._outcome
 

@@ -42,7 +42,7 @@ async def test_a_model_that_never_answers_is_not_called_done(ask, model, root):
         ([say(" ")], "done", "The model gave an empty answer."),
         ([say("Half").stopping("max_tokens")], "limit", "Half"),
         ([Step().stopping("max_tokens"), say("Hi.")], "done", "Hi."),
-        ([say("One.").stopping("pause_turn"), say("Two.")], "done", "One.\n\nTwo."),
+        ([say("One.").stopping("pause_turn"), say("Two.")], "done", "Two."),
         ([say(" ") & read_file("tasks.md"), say("Hi.")], "done", "Hi."),
         ([refuse(429, "rate_limit_error", retry_after="0"), say("Hi.")], "done", "Hi."),
         ([say("Taken back").breaking("overloaded"), say("Hi.")], "done", "Hi."),

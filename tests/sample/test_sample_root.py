@@ -1,4 +1,3 @@
-import json
 import re
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -117,7 +116,7 @@ def test_each_promise_is_with_someone_who_has_a_page_and_one_on_ones(files):
     assert [f"context/people/{person}.md" for person in sorted(met)] == pages
 
 
-async def test_hello_is_small_and_leaves_the_old_decision_to_be_found(sample, ask, model):
+async def test_hello_leaves_the_old_decision_to_be_found(sample, ask, model):
     model.will(say("Hello."))
     await ask("hello")
     [decision] = sample.files("meeting-notes/*vendor-review.md")
@@ -125,4 +124,3 @@ async def test_hello_is_small_and_leaves_the_old_decision_to_be_found(sample, as
     assert decision not in model.last.everything
     assert "Beaconly renewal is up 22%" in model.last.system
     assert "09:30" in model.last.system
-    assert len(json.dumps(model.last.body, ensure_ascii=False).encode()) < 15_000

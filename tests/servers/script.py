@@ -71,3 +71,7 @@ def delete_file(path):
 
 def draft(to, text):
     return call("draft", to=to, text=text)
+
+
+def run(verb, text="", **options):
+    return call("run", verb=verb, text=text, options=options)

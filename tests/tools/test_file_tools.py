@@ -52,7 +52,7 @@ async def test_a_transcript_on_one_line_can_be_read_to_its_end(use, root):
     )
     assert start.endswith(f"start_line 1, start_char {rest}.")
     assert ">the end<" in end
-    assert (early[:9], late) == ("!Read all", "Done.")
+    assert (early[:9], late) == ("!Read all", "Deleted a.md.")
 
 
 @pytest.mark.parametrize("destroy", [write_file("a.md", "new"), delete_file("a.md")])

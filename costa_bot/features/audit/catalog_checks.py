@@ -9,9 +9,9 @@ from costa_bot.agents.entry import CALLABLE_NAME, Entry
 from costa_bot.agents.knowledge_agents import Agent
 from costa_bot.agents.loader import PACKAGED
 from costa_bot.agents.selection import BUDGET, PRELOAD_BUDGET, select
+from costa_bot.engine.findings import Finding
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.errors import CostaError
-from costa_bot.features.audit.findings import Finding
 from costa_bot.git_sync.status import last_changed
 from costa_bot.root.config import CONFIG_FILE
 from costa_bot.root.globs import matcher

@@ -1,33 +1,19 @@
 """`doctor`: everything that is amiss, each with its path and remedy."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import get_args
 
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import switch
-from costa_bot.engine.snapshot import Snapshot
+from costa_bot.engine.findings import Finding, Level
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError, UsageError
-from costa_bot.features.audit import catalog_checks, root_checks
-from costa_bot.features.audit.findings import Finding, Level
 from costa_bot.root.config import CONFIG_FILE
 from costa_bot.root.text import count
 
 LISTED = 200
-
-_CHECKS: tuple[Callable[[Snapshot], Iterable[Finding]], ...] = (
-    root_checks.check_settings,
-    root_checks.check_config,
-    root_checks.check_git,
-    root_checks.check_working_files,
-    root_checks.check_search,
-    catalog_checks.check_entries,
-    catalog_checks.check_links,
-    catalog_checks.check_misplaced,
-    catalog_checks.check_sizes,
-    catalog_checks.check_agents,
-)
+MAX_FIXES = 20
 
 
 class Doctor(Action):
@@ -35,19 +21,22 @@ class Doctor(Action):
 
     group = "Audit"
     reads_calendar = True
+    logs_all_it_shows = True
     online: bool = switch("In the shell: also try Slack, the model and the feeds.")
 
     def run(self, work: Transaction) -> Result:
         if self.online:  # The shell does that itself, since nothing here knows Slack.
             raise UsageError("--online is for the shell. Run `costa doctor --online` there.")
         findings: list[Finding] = []
-        for check in _CHECKS:
+        for check in (each for feature in work.registry.features for each in feature.checks):
             try:
                 findings += check(work)
             except CostaError as error:
                 # Such as a missing root, which several checks meet.
                 where = CONFIG_FILE if str(error).startswith(CONFIG_FILE) else "."
                 findings.append(Finding("error", where, str(error)))
+        with suppress(CostaError):  # With no root there is no view, and no file was read.
+            work.view.judge(*(each.path for each in findings))
         return report(findings)
 
 
@@ -60,4 +49,11 @@ def report(findings: Sequence[Finding]) -> Result:
     if len(ordered) > LISTED:
         lines += f"\n- and {len(ordered) - LISTED:,} more, which `costa doctor --json` lists"
     text = f"{headline if errors or warnings else 'All is well.'}\n\n{lines}".strip()
-    return Result(text, "failed" if errors else "done", data=list(map(asdict, ordered)))
+    return Result(
+        text,
+        "failed" if errors else "done",
+        data=[
+            {"level": each.level, "path": each.path, "message": each.message} for each in ordered
+        ],
+        buttons=tuple(each.fix for each in ordered if each.fix)[:MAX_FIXES],
+    )

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from costa_bot.engine.findings import Finding
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.errors import CostaError
-from costa_bot.features.audit.findings import Finding
 from costa_bot.git_sync import proposals, status
 from costa_bot.root import layout
 from costa_bot.root.config import CONFIG_FILE, Folders

@@ -40,7 +40,8 @@ async def test_an_earlier_prep_counts_until_the_conversation_starts_anew(bot, mo
     assert "⚠️" not in (await bot.dm("write to Priya")).text
 
 
-async def test_a_draft_that_was_sent_back_and_not_made_again_is_not_claimed(ask, model):
+async def test_a_draft_that_was_sent_back_and_not_made_again_is_not_claimed(ask, model, root):
+    root.write("context/agents/profile/writing-style.md", "Short sentences.\n")
     model.will(draft("Priya", "Hello."), say("Here is the draft."))
     outcome = await ask("write to Priya")
     assert (outcome.drafts, outcome.footer[0]) == (

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.assistant.studies.answers import INVENTED, item, items, reader
+from tests.features.studies.answers import INVENTED, item, items, reader
 from tests.servers.script import say
 
 PROFILE = "context/agents/profile"

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from costa_bot.engine.outcome import Button
+
 Level = Literal["error", "warning", "info"]
 
 
@@ -13,3 +15,5 @@ class Finding:
     path: str
     message: str
     """What is amiss, and the remedy."""
+    fix: Button | None = None
+    """The remedy as one tap, where there is one."""

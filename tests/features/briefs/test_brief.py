@@ -22,6 +22,8 @@ async def test_code_works_out_the_day(ask_without_model, root):
 
 
 async def test_one_call_is_given_all_that_it_needs_and_can_only_read(ask, model, root):
+    root.write("context/agents/profile/writing-style.md", "# Writing style\nShort.\n")
+    root.write("context/agents/organisation/people.md", "Helen is my manager.\n")
     model.will(say("Three meetings."))
     brief = await ask("!brief")
     [request] = model.requests

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from tests.assistant.studies.answers import INVENTED, item, items, reader
+from tests.features.studies.answers import INVENTED, item, items, reader
 from tests.servers.local import until
 from tests.servers.script import refuse, say
 

@@ -187,7 +187,7 @@ async def test_the_days_verbs_do_not_import_the_models_sdk(monkeypatch):
     lines = "!agenda\n!tasks\n!journal Hi\n!note Ada: Hi\n!people\n!saved\n"
     finished = await costa_command("chat", "--json", stdin=lines)
     assert [each["status"] for each in finished.outcomes] == ["done"] * 6
-    assert "costa_bot.sources.people" in finished.err
+    assert "costa_bot.notes.people" in finished.err
     assert " anthropic" not in finished.err
 
 

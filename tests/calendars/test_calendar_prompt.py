@@ -24,7 +24,7 @@ def test_the_model_is_told_each_days_share_of_an_event_and_who_is_in_it(root, tm
         event("Trip", "20270112T2200", "20270114T0600"),
     )
     assert text.splitlines()[2:5] == [
-        "Tue 12 Jan: 09:00-09:30 Chat (with Ana, tentative); from 22:00 Trip",
+        "Tue 12 Jan (today): 09:00-09:30 Chat (with Ana, tentative); from 22:00 Trip",
         "Wed 13 Jan: all day Trip",
         "Thu 14 Jan: until 06:00 Trip",
     ]

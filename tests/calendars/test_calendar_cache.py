@@ -53,7 +53,7 @@ def test_a_new_process_does_not_import_the_parser(events, root, folder):
 import datetime, pathlib, sys
 from costa_bot.root.folder import Root
 from costa_bot.root.view import View
-from costa_bot.sources.calendar import Calendars
+from costa_bot.calendars import Calendars
 folder, root = map(pathlib.Path, sys.argv[1:])
 agenda = Calendars(folder, []).agenda(View(Root.open(root)), {DAY!r}, 7)
 print(len(agenda.events), "icalendar" in sys.modules)

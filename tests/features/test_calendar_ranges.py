@@ -1,0 +1,59 @@
+import pytest
+
+from tests.harness.calendars import event, ics
+from tests.harness.shell import costa_command
+
+
+@pytest.fixture(autouse=True)
+def calendar(root):
+    events = (
+        event("Stand-up", "20270112T0930", "20270112T1000"),
+        event("Planning", "20270118T0900", "20270118T1200"),
+        event("OOO", "20270119T0000", "20270120T0000"),
+        event("Retro", "20270122T1600", "20270122T1700"),
+        event("Later", "20270125T1000", "20270125T1100"),
+    )
+    root.write("calendar/work.ics", ics(*events))
+
+
+def spans(outcome):
+    return [f"{each['start'][8:16]}-{each['end'][11:16]}" for each in outcome.data]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["next week", "--date next week", "--date Monday --until Friday", "18 Jan --until 24 Jan"],
+)
+async def test_next_week_is_the_week(ask, typed):
+    titles = [each["title"] for each in (await ask(f"!agenda {typed}")).data]
+    assert titles == ["Planning", "OOO", "Retro"]
+
+
+async def test_free_time_is_within_the_hours_and_skips_days_away(ask):
+    await ask("!set hours 08:00-17:00")
+    free = await ask("!free next week --minutes 90")
+    assert spans(free) == ["18T12:00-17:00", "20T08:00-17:00", "21T08:00-17:00", "22T08:00-16:00"]
+    assert "Tue 19 Jan: away" in free.text
+
+
+async def test_time_that_has_passed_is_not_free(ask, clock):
+    clock.advance(hours=3)
+    assert spans(await ask("!free")) == ["12T11:00-17:30"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        ("--until yesterday", "Swap"),
+        ("--until 2030-01-01", "366 days"),
+        ("--minutes x", "--minutes"),
+    ],
+)
+async def test_a_bad_range_is_wrong_usage(ask, typed, said):
+    outcome = await ask(f"!free {typed}")
+    assert outcome.wrong_usage and said in outcome.text
+
+
+async def test_the_shell_reads_a_date_of_several_words_as_slack_does():
+    finished = await costa_command("brief", "--date", "next", "monday", "--json")
+    assert finished.status == 0 and finished.outcome["text"].startswith("Mon ")
