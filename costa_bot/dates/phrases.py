@@ -52,6 +52,11 @@ _ABOUT = re.compile(
     r"|plan|black|cyber|good"
 )
 _NOT_AFTER_ON = re.compile(r"last|yesterday|today|(?:this|next) (?:week|month)")
+_DATE_LIKE = re.compile(
+    rf"\b(?:(?:by|before|until|due) {WEEKDAY}|{DAY_OF_MONTH} {MONTH}|{MONTH} {DAY_OF_MONTH}"
+    r"|tomorrow|(?:mon|tues|wednes|thurs|fri|satur|sun)day|next (?:week|month))\b",
+    re.IGNORECASE,
+)
 _LONGEST_PHRASE = 7
 
 _EXAMPLES = "Write it as YYYY-MM-DD, or as in `tomorrow`, `Friday` or `5 Jan`."
@@ -105,6 +110,12 @@ def split_due(text: str, today: date, *, loosely: bool = False) -> tuple[str, da
             keep = not loosely and re.search(r"(?:[ap]m|:\d\d|noon)$", phrase)
             return " ".join(words if keep else words[:start]).rstrip(",;:-–— "), day
     return " ".join(words), None
+
+
+def unread_date(text: str, today: date) -> str:
+    """The words of a task that look like a date, for telling the owner that none was set."""
+    found = _DATE_LIKE.search(text)
+    return found[0] if found else ""
 
 
 def split_leading_day(text: str) -> tuple[str, str] | None:

@@ -33,8 +33,8 @@ class SetSetting(Action, name="set"):
     effect = "steer"
     group = "Teaching"
     hint = (
-        "schedule.brief|eod (08:00 or off), schedule.days|prep_minutes, hours, timezone, name, "
-        "emails, tasks (their task file), save_emoji, private (a glob to hide)."
+        "schedule.brief|eod (08:00 or off), schedule.weekly|days|prep_minutes, hours, timezone, "
+        "name, emails, tasks (their task file), save_emoji, private (a glob to hide)."
     )
     text: str = free_text("KEY VALUE")
 

@@ -27,6 +27,7 @@ from costa_bot.root.config_values import (
     TimeOfDay,
     TimeZone,
     Weekday,
+    WeeklyTime,
 )
 
 CONFIG_FILE = "costa.toml"
@@ -84,6 +85,7 @@ class Schedule(Table):
 
     brief: TimeOfDay = None
     eod: EndOfDay = None
+    weekly: WeeklyTime = None
     prep_minutes: int = Field(0, ge=0, le=24 * 60)
     days: Days = DAYS[:5]
 

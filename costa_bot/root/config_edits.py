@@ -14,6 +14,7 @@ from costa_bot.root.text import decode, literal, one_line, with_line_ends
 _MEANINGS = {
     "schedule.brief": "the morning brief",
     "schedule.eod": "the end-of-day brief",
+    "schedule.weekly": "the weekly review",
     "schedule.prep_minutes": "the minutes that a prep comes before its meeting",
     "schedule.days": "your working days",
     "hours": "your working hours",

@@ -69,6 +69,19 @@ def _end_of_day(typed: object) -> time | None:
     return _time_of_day(typed)
 
 
+def _weekly_time(typed: object) -> tuple[Weekday, time] | None:
+    """As in "fri 16:00", "Fridays at 4pm" or "4 pm on Friday"."""
+    text = " ".join(map(str, typed)) if isinstance(typed, list | tuple) else str(typed)
+    if typed is None or typed is False or text.strip().lower() in ("", "off"):
+        return None
+    rest = re.sub(r"\b(?:every|each|on|at)\b|[,@]", " ", plain_spaces(text).lower())
+    day = re.search(r"\b(?![ap]m\b)[a-z]{2,}\b\.?", rest)
+    if day and (at := _end_of_day(rest[: day.start()] + rest[day.end() :])):
+        with suppress(ValueError):
+            return DAYS[_weekday(day[0])], at
+    raise ValueError(f'"{text}" is no day and time. Write one of each: "fri 16:00"')
+
+
 def _hours(typed: object) -> tuple[time, time]:
     """As in "09:00-17:30", "9am to 5pm" or "9-5", whose end can only be in the afternoon."""
     text = "-".join(map(str, typed)) if isinstance(typed, list | tuple) else str(typed)
@@ -154,6 +167,7 @@ Addresses = Annotated[Names, AfterValidator(_addresses)]
 Folder = Annotated[Name, AfterValidator(inside_root)]
 TimeOfDay = Annotated[time | None, BeforeValidator(_time_of_day)]
 EndOfDay = Annotated[time | None, BeforeValidator(_end_of_day)]
+WeeklyTime = Annotated[tuple[Weekday, time] | None, BeforeValidator(_weekly_time)]
 Days = Annotated[tuple[Weekday, ...], BeforeValidator(_days)]
 TimeZone = Annotated[ZoneInfo | None, BeforeValidator(_zone)]
 NoteFile = Annotated[Name, AfterValidator(_note_file)]

@@ -3,7 +3,8 @@
 import asyncio
 import os
 import sys
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager, suppress
 from getpass import getpass
 from typing import Any
 
@@ -18,6 +19,10 @@ from costa_bot.settings import Settings
 Check = Callable[[Settings], Coroutine[Any, Any, str]]
 
 _QUOTES = "\"'“”‘’`"
+
+
+class InputEndedError(CostaError):
+    """There is no next line."""
 
 
 class Interview:
@@ -45,6 +50,15 @@ class Interview:
                 if not self.is_live:
                     raise
                 self.say(f"  {error}")
+
+    @contextmanager
+    def optional(self) -> Iterator[None]:
+        """Around questions that a script need not answer: where its lines end, they are skipped.
+
+        They come after all the others, so that an older script's answers keep their places.
+        """
+        with suppress(InputEndedError):
+            yield
 
     def ask_secret(self, question: str, name: str, check: Check) -> None:
         """Enter keeps what is there, which is tried too. `none` takes it away."""
@@ -94,7 +108,7 @@ class Interview:
                     raise EOFError
                 line = decode(data, "The answer")
         except (EOFError, UnicodeDecodeError):
-            raise CostaError(
+            raise InputEndedError(
                 "The input ended early. What you answered is kept: run `costa setup` to go on."
             ) from None
         return harmless(plain_spaces(line)).strip(_QUOTES)

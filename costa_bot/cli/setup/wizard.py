@@ -18,6 +18,9 @@ from costa_bot.handlers.install.welcome import send_welcome
 from costa_bot.settings import SETTINGS_FILE, Settings
 from costa_bot.state.store import Store
 
+# A script's answers are in this order, so a new step goes at the end.
+_OPTIONAL_STEPS: tuple[Callable[[Interview], None], ...] = ()
+
 
 def set_up(settings: Settings, manifest: Manifest, terminal: Terminal) -> Outcome:
     interview = Interview(settings, terminal)
@@ -35,6 +38,9 @@ def set_up(settings: Settings, manifest: Manifest, terminal: Terminal) -> Outcom
     for number, (title, step) in enumerate(steps.items(), 1):
         terminal.say(f"\n{number}/{len(steps)} {title}", "bold")
         step(interview)
+    with interview.optional():
+        for step in _OPTIONAL_STEPS:
+            step(interview)
     if manifest.command != Manifest().command:
         with closing(Store(interview.settings.state_folder())) as store:
             slash_command.remember(store.marks, f"/{manifest.command}")
