@@ -53,10 +53,18 @@ class Settings(BaseModel):
     slack_api_url: str = "https://slack.com/api/"
     anthropic_api_key: SecretStr = SecretStr("")
     anthropic_base_url: str | None = None
+    anthropic_workspace_id: str = ""
     costa_provider: Literal["anthropic", "bedrock", "vertex"] = "anthropic"
     aws_region: str = ""
     cloud_ml_region: str = ""
     anthropic_vertex_project_id: str = ""
+    # A proxy's address may hold a password.
+    https_proxy: str = Field("", repr=False)
+    http_proxy: str = Field("", repr=False)
+    all_proxy: str = Field("", repr=False)
+    no_proxy: str = ""
+    ssl_cert_file: str = ""
+    ssl_cert_dir: str = ""
 
     @field_validator("costa_provider", mode="before")
     @classmethod

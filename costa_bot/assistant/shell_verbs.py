@@ -77,4 +77,6 @@ class Mcp(_ShellOnly):
     one_on_ones: bool = switch("Include 1-on-1s, and what quotes them.")
 
 
-FEATURE = Feature((Setup, Init, Trust, PrintManifest, Serve, TerminalChat, AskOnce, Export, Connect, Mcp))
+FEATURE = Feature(
+    (Setup, Init, Trust, PrintManifest, Serve, TerminalChat, AskOnce, Export, Connect, Mcp)
+)

@@ -8,6 +8,9 @@ from aiohttp import web
 class LocalServer:
     """Whatever a client does wrong is added to `violations`, which fails the test at its end."""
 
+    tls = None
+    """A context to serve https with."""
+
     def __init__(self):
         self.app = web.Application(client_max_size=64 * 1024 * 1024)
         self.violations = []
@@ -17,8 +20,8 @@ class LocalServer:
             self.app, access_log=None, shutdown_timeout=0.1, handler_cancellation=True
         )
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+        await web.TCPSite(self._runner, "127.0.0.1", 0, ssl_context=self.tls).start()
+        self.url = f"{'https' if self.tls else 'http'}://127.0.0.1:{self._runner.addresses[0][1]}"
         return self
 
     async def __aexit__(self, *error):
