@@ -19,6 +19,7 @@ from costa_bot.engine.outcome import Card, Outcome
 from costa_bot.engine.request import Request
 from costa_bot.engine.run import Run, new_run_id
 from costa_bot.engine.services import Clock, Services
+from costa_bot.engine.slack_source import SlackSource
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.errors import CostaError
 from costa_bot.events import Event, OnEvent, Step
@@ -81,6 +82,10 @@ class Costa:
     @property
     def has_model(self) -> bool:
         return self._services.has_model
+
+    def read_slack_through(self, source: SlackSource) -> None:
+        """Lets `unanswered`, briefs and preps see what waits in Slack."""
+        self._services.slack = source
 
     def snapshot(self, *, sees_private: bool = False) -> Snapshot:
         """The root as it is now, for code that only reads."""

@@ -9,9 +9,12 @@ from costa_bot.root.text import literal, one_line
 
 def saved_line(message: SavedMessage) -> str:
     author = f"{literal(message.author)}: " if message.author else ""
-    is_link = re.fullmatch(r"https://[\w./?=&%-]+", message.permalink)
-    link = f" ([open]({message.permalink}))" if is_link else ""
-    return f"{author}{literal(one_line(message.text, 140))}{link}"
+    return f"{author}{literal(one_line(message.text, 140))}{open_link(message.permalink)}"
+
+
+def open_link(permalink: str, label: str = "open") -> str:
+    is_link = re.fullmatch(r"https://[\w./?=&%-]+", permalink)
+    return f" ([{label}]({permalink}))" if is_link else ""
 
 
 def saved_card(message: SavedMessage) -> Card:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from costa_bot.calendars import Calendars
 from costa_bot.engine.queues import Queues
+from costa_bot.engine.slack_source import SlackSource
 from costa_bot.git_sync.repository import Repository
 from costa_bot.loop.model import Model, ModelError
 from costa_bot.settings import Settings
@@ -39,6 +40,8 @@ class Services:
         self.store = Store(settings.state_folder())
         self.repository = Repository(settings.costa_root, self.redactor.setting_in)
         self.calendars = Calendars(self.store.folder / "calendars", settings.feeds)
+        self.slack: SlackSource | None = None
+        """Plugged in by a front end, if the owner has given a user token."""
         self.queues = Queues()
         self.closing = asyncio.Event()
         self.assembling = asyncio.Lock()
