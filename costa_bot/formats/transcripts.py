@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
 
+from costa_bot.formats import vtt
+from costa_bot.formats.dialogue import from_text
 from costa_bot.formats.speech import CLOCK, Cue, Transcript, seconds
-from costa_bot.root.text import lines_of, literal
+from costa_bot.root.text import decode, lines_of, literal
 
 # A turn goes on in a new line after this much, or such a pause, so that part of it can be cited.
 LINE_CHARS = 1_000
@@ -28,6 +30,23 @@ _ZOOM_LINES = [
         rf"\[(?P<speaker>[^\]]{{1,80}})\] {_TIME}(?P<words>)",
     )
 ]
+
+
+def in_file(name: str, data: bytes, text: str) -> Transcript | None:
+    """The transcript in a file of any kind, whose `text` has no front matter."""
+    return exported(name, data, text) or from_text(text, name)
+
+
+def exported(name: str, data: bytes, text: str) -> Transcript | None:
+    """Captions, or Teams' or Zoom's export, which hold nothing but what was said."""
+    match name.rpartition(".")[2].casefold():
+        case "vtt":
+            return vtt.transcript(decode(data, name), name)
+        case "docx":
+            return from_teams(text)
+        case "txt":
+            return vtt.transcript(text, name) if text.startswith("WEBVTT") else from_zoom(text)
+    return None
 
 
 def from_teams(text: str) -> Transcript | None:

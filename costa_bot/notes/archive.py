@@ -2,27 +2,28 @@
 
 import heapq
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
-from functools import lru_cache
 
-from costa_bot.dates.spelling import date_in
-from costa_bot.errors import CostaError
 from costa_bot.formats import text_of
-from costa_bot.notes.prose import heading_titles
-from costa_bot.root import front_matter, layout
+from costa_bot.notes.dating import date_of_name as date_of_name
+from costa_bot.notes.reading import day_on_disk
+from costa_bot.root import layout
 from costa_bot.root.folder import Root
-from costa_bot.root.stamps import ByStamp
 from costa_bot.root.view import View, everywhere
-
-_dates_inside = ByStamp[date]()
 
 
 @dataclass(frozen=True, order=True)
-class Note:
+class Listed:
+    """A file's place in a list by date."""
+
     day: date
     path: str
+    is_dated: bool = True
+    """Otherwise `day` is only when the file last changed: it orders the list, and is never said."""
+
+
+Note = Listed
 
 
 def categories(root: Root) -> dict[str, str]:
@@ -37,23 +38,23 @@ def categories(root: Root) -> dict[str, str]:
     }
 
 
-def newest_in(view: View, folder: str) -> tuple[Iterator[Note], int]:
+def newest_in(view: View, folder: str) -> tuple[Iterator[Listed], int]:
     """As `newest_first`, with the total. Dated names are sorted only when their folder changes."""
     runs, undated = [], []
     for named, others in view.root.digest_names(folder, _by_name):
         runs.append(named)
         undated += others
-    runs.append(sorted(((note_date(view.root, path), path) for path in undated), reverse=True))
+    runs.append(sorted((_place(view.root, path) for path in undated), reverse=True))
     if view.reach is not everywhere:
-        runs = [[pair for pair in run if view.reach(pair[1])] for run in runs]
+        runs = [[place for place in run if view.reach(place[1])] for run in runs]
     merged = heapq.merge(*runs, reverse=True)
-    return (Note(day, path) for day, path in merged if view.shows(path)), sum(map(len, runs))
+    return (Listed(*place) for place in merged if view.shows(place[1])), sum(map(len, runs))
 
 
-def newest_first(view: View, paths: Iterable[str]) -> Iterator[Note]:
+def newest_first(view: View, paths: Iterable[str]) -> Iterator[Listed]:
     """The notes that the view shows. Lazy, as telling whether one is private means opening it."""
-    dated = sorted(((note_date(view.root, path), path) for path in paths), reverse=True)
-    return (Note(day, path) for day, path in dated if view.shows(path))
+    dated = sorted((_place(view.root, path) for path in paths), reverse=True)
+    return (Listed(*place) for place in dated if view.shows(place[1]))
 
 
 def note_text(view: View, path: str) -> str | None:
@@ -63,36 +64,24 @@ def note_text(view: View, path: str) -> str | None:
 
 
 def note_date(root: Root, path: str) -> date:
-    """A note's day: from its name, else its text, else its last change, which a clone resets."""
-    if day := date_of_name(path):
-        return day
+    """For ordering only: the note's day, else that of its last change."""
+    return _place(root, path)[0]
+
+
+def _place(root: Root, path: str) -> tuple[date, str, bool]:
+    if day := day_on_disk(root, path):
+        return day, path, True
     try:
-        return _dates_inside.get(f"{root.path}/{path}", lambda: _date_inside(root, path))
+        changed = root.locate(path).stat().st_mtime
     except OSError:
-        return date.min
+        return date.min, path, False
+    return datetime.fromtimestamp(changed, root.config.zone).date(), path, False
 
 
-@lru_cache(maxsize=65_536)
-def date_of_name(path: str) -> date | None:
-    return date_in(path.rpartition("/")[2]) or date_in(path)
-
-
-def _by_name(paths: list[str]) -> tuple[list[tuple[date, str]], list[str]]:
+def _by_name(paths: list[str]) -> tuple[list[tuple[date, str, bool]], list[str]]:
     """The notes whose names date them, newest first, and the other notes."""
     notes = (path for path in paths if not layout.is_under(path, layout.AGENTS))
     # Past the cache, since the result is kept anyway and the whole archive comes through here.
     dated = [(date_of_name.__wrapped__(path), path) for path in notes]
-    named = sorted(((day, path) for day, path in dated if day), reverse=True)
+    named = sorted(((day, path, True) for day, path in dated if day), reverse=True)
     return named, [path for day, path in dated if not day]
-
-
-def _date_inside(root: Root, path: str) -> date:
-    if path.casefold().endswith(layout.TEXT_SUFFIXES):
-        with suppress(CostaError):
-            page = front_matter.parse(root.read(path) or "")
-            # A running file is as new as its newest dated heading.
-            headings = filter(None, map(date_in, heading_titles(page.body)))
-            day = date_in(page.text("date")) or max(headings, default=None)
-            if day := day or date_in(page.text("created")):
-                return day
-    return datetime.fromtimestamp(root.locate(path).stat().st_mtime, root.config.zone).date()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from costa_bot.dates.spelling import UNCLEAR_DATE, WEEKDAY, date_in, without_dates
+from costa_bot.notes.dating import date_of_heading
 from costa_bot.notes.prose import Heading, headings, prose_lines
 from costa_bot.root.text import lines_of
 
@@ -13,6 +14,7 @@ from costa_bot.root.text import lines_of
 _DATE_LINE = re.compile(r"[*_\[#]*+\w.{0,36}\s*$")
 # What may stand beside a date that starts a meeting: punctuation and a weekday.
 _AROUND_A_DATE = re.compile(rf"(?i)[\W_]*+(?:{WEEKDAY}\b[\W_]*+)?")
+_UNKNOWN_MONTH = re.compile(r"\b\d\d?\.? [^\W\d_]+\.? 20\d\d\b")
 
 
 @dataclass(frozen=True)
@@ -24,12 +26,12 @@ class DatedSection:
     stop: int
 
 
-def dated_sections(text: str) -> list[DatedSection]:
+def dated_sections(text: str, path: str = "") -> list[DatedSection]:
     """The file's meetings: its dated headings at the level with most dates.
 
-    One at another level is a title or a topic.
+    One at another level is a title or a topic. A year in `path` is that of headings with none.
     """
-    dated = [(heading, day) for heading in headings(text) if (day := date_in(heading.title))]
+    dated = [(each, day) for each in headings(text) if (day := date_of_heading(each.title, path))]
     if [heading.level for heading, _ in dated] in ([], [1]):
         dated = _date_lines(text) or dated
     if not dated:
@@ -51,11 +53,13 @@ def text_above(text: str, sections: list[DatedSection]) -> str:
     return "".join(above) if has_words else ""
 
 
-def unclear_heading(text: str) -> str:
+def unclear_heading(text: str, path: str = "") -> str:
     """The first heading that seems to start a meeting, with a date that is not guessed at."""
-    levels = {section.level for section in dated_sections(text)}
-    for title in (each.title for each in headings(text) if each.level in levels):
-        found = None if date_in(title) else UNCLEAR_DATE.search(title)
+    levels = {section.level for section in dated_sections(text, path)}
+    for title in (each.title for each in headings(text) if each.level in levels or not levels):
+        if date_of_heading(title, path):
+            continue
+        found = UNCLEAR_DATE.search(title) or _UNKNOWN_MONTH.search(title)
         if found and _AROUND_A_DATE.fullmatch(title[: found.start()]):
             return title
     return ""

@@ -9,18 +9,13 @@ from functools import cached_property
 
 from costa_bot.calendars import Event
 from costa_bot.errors import CostaError, UsageError, WhichError
+from costa_bot.notes.attendance import ONE_ON_ONE as ONE_ON_ONE
 from costa_bot.root import layout
 from costa_bot.root.text import fold, literal, one_line, slug
 
 MAX_NAME_CHARS = 80
 NAMES_OFFERED = 8
 
-# As people write it: 1:1, 1-1s, 1on1, one-to-one, O3.
-ONE_ON_ONE = re.compile(
-    r"(?i)(?<![^\W_])(?<!:)(?:1 ?[:/x_：-] ?1|1[ _-]?(?:on|to|2)[ _-]?1"
-    r"|one[ _-](?:on|to)[ _-]one|o3)s?"
-    r"(?![^\W_])"
-)
 _PAIRED = re.compile(r"(<->|<>|[/|&+↔]|\s(?:x|and|-)\s)")
 _SMALL_TALK = re.compile(
     r"(?i)\b(?:(?:bi-?)?weekly|fortnightly|monthly|sync|catch[ -]?up|check[ -]?in|chat|with|w/)"
@@ -42,6 +37,9 @@ class Person:
     emails: tuple[str, ...] = ()
     slack: str = ""
     page: str | None = None
+    left: bool = False
+    relation: str = ""
+    """`manager`, `report` or `peer`: what they are to the owner."""
     files: tuple[str, ...] = field(default=(), compare=False, repr=False)
     """Their 1-on-1 files, known by name alone. Read them through a `View`."""
 

@@ -1,0 +1,135 @@
+"""What a note's own words say of who was there. No name is looked up here."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+
+from costa_bot.dates.spelling import without_dates
+from costa_bot.formats.speech import Transcript
+from costa_bot.notes.dating import start_of
+from costa_bot.root.front_matter import Page
+
+ANSWER_KEY = "one_on_one"
+"""In front matter, the owner's word on whose 1-on-1 a note is: a name, `true` or `false`."""
+TOP_CHARS = 3_000
+
+# As people write it: 1:1, 1-1s, 1on1, one-to-one, O3.
+ONE_ON_ONE = re.compile(
+    r"(?i)(?<![^\W_])(?<!:)(?:1 ?[:/x_：-] ?1|1[ _-]?(?:on|to|2)[ _-]?1"
+    r"|one[ _-](?:on|to)[ _-]one|o3)s?"
+    r"(?![^\W_])"
+)
+SKIP_LEVEL = re.compile(r"(?i)(?<![^\W_])skip[ _-]?level(?![^\W_])")
+
+_KIND_KEYS = ("type", "tags", "tag", "category", "categories", "meeting_type", "title")
+_ATTENDEE_KEYS = ("attendees", "attendee", "participants", "present", "invitees", "with")
+_ATTENDEES_LINE = re.compile(
+    r"(?im)^[^\w\n]*+(?:attendees?|attendance|attending|in attendance|participants|present|people"
+    r"|invitees|who|with|teilnehmer|anwesend|participantes|invited(?=[* ]))"
+    r"[*_ ]*+(?::++|\||(?=\[)|\r?$)[*_ ]*+(?P<inline>[^\n]*+)"
+    r"(?P<listed>\s*?(?:\n[ \t]*+[-*+] (?!\[.\])[^\n]*+)*+)"
+)
+_BETWEEN_NAMES = re.compile(r"[,;&|\n]| and | \+ | / |(?<=\]\])\s+(?=\[\[)|\s(?=@)")
+_MARKDOWN_LINK = re.compile(r"\[([^\[\]]+)\]\([^()]*\)")
+_WIKILINK = re.compile(r"\[\[(?:[^\[\]|#]*/)?([^\[\]|#/]+)[^\[\]]*\]\]")
+_BOT = re.compile(
+    r"(?i)note[ -]?taker|\b(?:otter(?:pilot)?|fireflies|fathom|gong|grain|avoma|tl;?dv|copilot"
+    r"|gemini|granola|tactiq|bot|recorder|recording|read\.ai|ai (?:companion|assistant))\b"
+)
+_DEVICE = r"(?:i?phone|ipad|android|galaxy|pixel|macbook|laptop|mobile|tablet)"
+_SOMEBODYS_DEVICE = re.compile(
+    rf"(?i)(.+?)(?:['’]s?)? {_DEVICE}\b.*|{_DEVICE} (?:de|von|di|van|of) (.+)"
+)
+_PHONE = re.compile(rf"(?i)[\d\W]+|(?:{_DEVICE}|call-in user|caller|dial-in)\b.*")
+_TALK = rf"(?i:{ONE_ON_ONE.pattern.removeprefix('(?i)')}|{SKIP_LEVEL.pattern.removeprefix('(?i)')})"
+_WORD_OF_A_NAME = r"[^\W\d_a-z][\w'’-]*+"
+_A_NAME = rf"[\[@*]*+({_WORD_OF_A_NAME}(?: {_WORD_OF_A_NAME})?)[\]*]*+"
+_TALK_WITH = re.compile(
+    rf"{_TALK}\**+ (?i:with|w/) ?(?:{_A_NAME}|([a-z]++))"
+    rf"|^[\W\d]*?{_TALK}[ :–—*-]++{_A_NAME}|^[\W\d]*+{_A_NAME}[ :–—-]++{_TALK}"
+)
+# Much quicker than the patterns that it stands before.
+_HINT_OF_A_TALK = re.compile(r"1 ?[:/x_：-] ?1(?!\d)|1.?(?:on|to|2).?1|[Oo]ne.(?:on|to)|O3|[Ss]kip")
+
+
+@dataclass(frozen=True, slots=True)
+class Attendance:
+    names: tuple[str, ...] = ()
+    """Those listed and those who spoke, the owner too. Bots and phones are not people."""
+    is_listed: bool = False
+    """There is a list of them, and not only voices."""
+    says_one_on_one: bool = False
+    """By its tags, type or title."""
+    talks_with: tuple[str, ...] = ()
+    """The names in lines such as "1:1 with Mara: …", which go on to tell what was said."""
+    answer: str = ""
+    """The value of `ANSWER_KEY`."""
+    start: datetime | None = None
+
+
+NOBODY = Attendance()
+
+
+def attendance_of(path: str, page: Page, title: str, transcript: Transcript | None) -> Attendance:
+    listed = _in_front_matter(page) or _in_a_line(page.body[:TOP_CHARS])
+    voices = dict.fromkeys(cue.speaker for cue in transcript.cues) if transcript else ()
+    names = map(person_behind, (*listed, *page.items("speakers"), *voices))
+    kinds = " ; ".join([title, *(item for key in _KIND_KEYS for item in page.items(key))])
+    found = Attendance(
+        tuple(dict.fromkeys(filter(None, names))),
+        bool(listed),
+        bool(_HINT_OF_A_TALK.search(kinds) and ONE_ON_ONE.search(without_dates(kinds))),
+        () if transcript else _talks_with(page.body),
+        page.text(ANSWER_KEY),
+        start_of(path, page),
+    )
+    return NOBODY if found == NOBODY else found
+
+
+def person_behind(label: str) -> str:
+    """The name in a speaker's or a guest's label. "Mara's iPhone" is Mara, and a bot is nobody."""
+    name = _WIKILINK.sub(r"\1", label)
+    name = " ".join(re.sub(r"\([^()]*\)|<[^<>]*>|[*\[\]\"]|^\s*[-+@] ?(?!\d)", " ", name).split())
+    if _BOT.search(label):
+        return ""
+    if device := _SOMEBODYS_DEVICE.fullmatch(name):
+        return device[1] or device[2]
+    return "" if _PHONE.fullmatch(name) else name.strip(" .")
+
+
+def _in_front_matter(page: Page) -> list[str]:
+    for key in (*_ATTENDEE_KEYS, "people"):
+        items = page.items(key)
+        # Some exporters give each guest a name and an address.
+        named = [each.partition(":")[2] for each in items if each.lower().startswith("name:")]
+        if items:
+            return named or [each.removeprefix("email:") for each in items]
+    return []
+
+
+def _in_a_line(top: str) -> list[str]:
+    if not (found := _ATTENDEES_LINE.search(top)):
+        return []
+    said = _MARKDOWN_LINK.sub(r"\1,", found["inline"].strip() or found["listed"])
+    names = [each for each in _BETWEEN_NAMES.split(re.sub(r"\(.*?\)", "", said)) if each.strip()]
+    # "People: nothing new to report" lists nobody.
+    is_prose = any(len(each.split()) > 5 for each in names) or (said.islower() and len(names) < 2)
+    return [] if is_prose else names
+
+
+def _talks_with(body: str) -> tuple[str, ...]:
+    if not _HINT_OF_A_TALK.search(body):
+        return ()
+    names, lines = [], [line for line in body.splitlines() if line.strip()]
+    for line, below in zip(lines, [*lines[1:], ""], strict=True):
+        if not _HINT_OF_A_TALK.search(line) or re.match(r"\s*[-*+] \[.\]", line):
+            continue
+        has_notes_below = _indent(below) > _indent(line) or not re.match(r"\s*[-*+] ", line)
+        for found in _TALK_WITH.finditer(without_dates(line)):
+            if (below and has_notes_below) or len(found.string[found.end() :].split()) >= 3:
+                names.append(next(filter(None, found.groups())))
+    return tuple(dict.fromkeys(names))
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
