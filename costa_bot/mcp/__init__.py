@@ -1,0 +1,1 @@
+"""The MCP server, an extra. Only `costa mcp` imports it."""

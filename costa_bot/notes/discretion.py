@@ -1,0 +1,42 @@
+"""Keeping back the tasks that come from a 1-on-1, in files that may otherwise be shown."""
+
+from contextlib import suppress
+from urllib.parse import unquote
+
+from costa_bot.errors import CostaError
+from costa_bot.notes.checkboxes import Task, parse_tasks
+from costa_bot.root.text import lines_of
+from costa_bot.root.view import View
+
+
+def without_their_tasks(view: View) -> dict[str, str]:
+    """For a view without 1-on-1s: the new text of each file that has a task from or for one.
+
+    Such a task and what is indented under it become empty lines, so the rest keep their numbers.
+    """
+    texts = {}
+    for path in (view.root.tasks,):
+        with suppress(CostaError):  # Then no tool can read it either.
+            text = view.consult(path) or ""
+            if withheld := {t.line for t in parse_tasks(text, path) if _is_withheld(view, t)}:
+                texts[view.root.resolve(path) or path] = _blanked(text, withheld)
+    return texts
+
+
+def _is_withheld(view: View, task: Task) -> bool:
+    """What is to be raised is the agenda of the next 1-on-1."""
+    source = unquote(task.source).strip("[]").partition("|")[0].partition("#")[0]
+    is_a_file = "/" in source and "://" not in source
+    return task.promise == "raise" or (is_a_file and not view.shows(source))
+
+
+def _blanked(text: str, numbers: set[int]) -> str:
+    kept, under = [], None
+    for number, line in enumerate(lines_of(text), 1):
+        indent = len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip(" >"))
+        if under is not None and indent <= under and line.strip():
+            under = None
+        if under is None and number in numbers:
+            under = indent
+        kept.append(line if under is None else "\n")
+    return "".join(kept)
