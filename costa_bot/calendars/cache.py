@@ -1,7 +1,7 @@
 """Expansions kept by content, in memory and on disk, since a large export takes seconds to parse.
 
 A file is a checksum, a line of JSON for the problems and revisions, then a line for each event that
-starts with its days, so that a request decodes only the events that it shows.
+starts with its days and + (on) or - (cancelled), so that a request decodes only what it needs.
 """
 
 import hashlib
@@ -25,7 +25,7 @@ from costa_bot.errors import CostaError
 from costa_bot.root.stamps import ByStamp
 
 # Raise it whenever the same calendar would be read differently.
-FORMAT = 1
+FORMAT = 2
 DAYS_BEFORE = 35
 DAYS_AFTER = 70
 WINDOWS_KEPT = 4
@@ -58,9 +58,10 @@ class _Packed:
 
     def within(self, window: Window, zone: ZoneInfo) -> Expansion:
         first, last = str(window.first).encode(), str(window.last).encode()
-        rows = (row[20:] for row in self.rows if row[:10] <= last and first <= row[10:20])
+        rows = [row[20:] for row in self.rows if row[:10] <= last and first <= row[10:20]]
+        on, off = ([_event(row[1:], zone) for row in rows if row[0] == sign] for sign in b"+-")
         problems = [problem for problem in self.problems if problem[0].touches(window)]
-        return Expansion([_event(row, zone) for row in rows], problems, self.revisions)
+        return Expansion(on, problems, self.revisions, off)
 
 
 class Cache:
@@ -137,8 +138,9 @@ def _digest(data: bytes, owner: Owner) -> str:
 def _pack(expansion: Expansion) -> bytes:
     problems = [(days.first, days.last, text) for days, text in expansion.problems]
     rows = (
-        f"{event.start.date()}{event.last_day}{json.dumps(asdict(event), default=str)}"
-        for event in expansion.events
+        f"{event.start.date()}{event.last_day}{sign}{json.dumps(asdict(event), default=str)}"
+        for sign, events in (("+", expansion.events), ("-", expansion.cancelled))
+        for event in events
     )
     body = "\n".join([json.dumps([problems, expansion.revisions], default=str), *rows]).encode()
     return b"%d\n%s" % (zlib.crc32(body), body)

@@ -8,11 +8,12 @@ from functools import partial
 from pathlib import Path
 
 from costa_bot.calendars.cache import Cache, Source
-from costa_bot.calendars.events import Agenda, Event, Expansion, Owner, Window, revision_key
+from costa_bot.calendars.events import Agenda, Expansion, Owner, Window
 from costa_bot.calendars.feeds import Feed
+from costa_bot.calendars.merging import merged
 from costa_bot.errors import CostaError
 from costa_bot.root import layout
-from costa_bot.root.text import count, fold
+from costa_bot.root.text import count
 from costa_bot.root.view import View
 
 PROBLEMS_SHOWN = 5
@@ -55,7 +56,8 @@ class Calendars:
         if not expansions and not problems:
             problems.append(_NOT_CONNECTED)
         notes = filter(None, (feed.note() for feed in self._feeds))
-        return Agenda(_merged(expansions), tuple(problems), tuple(notes))
+        events, cancelled = merged(expansions)
+        return Agenda(events, tuple(problems), tuple(notes), cancelled)
 
     async def refresh(self, older_than: timedelta) -> list[str]:
         """Fetches each feed that was last tried at least that long ago. Returns what failed."""
@@ -111,31 +113,3 @@ def _first_problems(expansion: Expansion, name: str) -> list[str]:
     if (more := len(problems) - PROBLEMS_SHOWN) > 0:
         problems[PROBLEMS_SHOWN:] = [f"{name}: {count(more, 'more event')} left out."]
     return problems
-
-
-def _merged(expansions: Sequence[Expansion]) -> tuple[Event, ...]:
-    """An event that is in several calendars counts once, as its latest revision has it."""
-    events: list[Event] = []
-    seen: set[tuple[str, float, float]] = set()
-    revisions = (pair for expansion in expansions for pair in expansion.revisions.items())
-    latest = dict(sorted(revisions))
-    for expansion in expansions:
-        fresh = [
-            event
-            for event in expansion.events
-            if not _is_stale(event, expansion, latest) and seen.isdisjoint(_identities(event))
-        ]
-        seen.update(identity for event in fresh for identity in _identities(event))
-        events += fresh
-    # Times in one zone compare by the clock, which shows one hour twice in autumn.
-    return tuple(sorted(events, key=lambda event: (event.start.timestamp(), event)))
-
-
-def _is_stale(event: Event, own: Expansion, latest: dict[str, int]) -> bool:
-    key = revision_key(event)
-    return latest.get(key, 0) > own.revisions.get(key, 0)
-
-
-def _identities(event: Event) -> list[tuple[str, float, float]]:
-    start, end = event.start.timestamp(), event.end.timestamp()
-    return [(name, start, end) for name in (event.occurrence, fold(event.title))]

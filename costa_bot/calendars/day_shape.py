@@ -1,16 +1,16 @@
 """A day's meetings added up: time taken, time free, and clashes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
-from itertools import combinations
+from datetime import UTC, date, datetime, time, timedelta
 
 from costa_bot.calendars import Event
 from costa_bot.root.config import Config
 from costa_bot.root.config_values import DAYS
 
 USABLE_GAP = timedelta(minutes=30)
+MOST_CLASHES_EACH = 10
 
 # The whole title, since "Sam: holiday" is somebody else's.
 _AWAY = re.compile(
@@ -30,30 +30,33 @@ class DayShape:
     """An overlap counts once."""
     free: list[Span]
     clashes: list[tuple[Event, Event]]
+    """Every pair, unless more than `MOST_CLASHES_EACH` are under way when a meeting starts."""
 
 
 def shape_of(
     events: Sequence[Event], day: date, config: Config, shortest: timedelta = USABLE_GAP
 ) -> DayShape:
+    # Times in one zone compare and subtract by the clock, which is wrong when the clocks change.
     zone = config.zone
-    meetings = sorted(event for event in events if event.takes_time)
-    midnight = datetime.combine(day, time(), zone)
-    busy = _merged(
-        [(max(e.start, midnight), min(e.end, midnight + timedelta(days=1))) for e in meetings]
+    meetings = sorted(
+        (e for e in events if e.takes_time), key=lambda e: (_in_utc(e.start, e.end), e)
     )
-    opens, closes = (datetime.combine(day, hour, zone) for hour in config.hours)
+    spans = [_in_utc(event.start, event.end) for event in meetings]
+    midnight = datetime.combine(day, time(), zone)
+    first, last = _in_utc(midnight, midnight + timedelta(days=1))
+    busy = _merged([(max(start, first), min(end, last)) for start, end in spans])
+    opens, closes = _in_utc(*(datetime.combine(day, hour, zone) for hour in config.hours))
     starts = [opens, *(max(end, opens) for _, end in busy)]
     ends = [*(min(start, closes) for start, _ in busy), closes]
     return DayShape(
         meetings,
-        # Subtracting local times would be an hour out when the clocks change.
-        taken=timedelta(seconds=sum(end.timestamp() - start.timestamp() for start, end in busy)),
+        taken=sum((end - start for start, end in busy), timedelta()),
         free=[
-            (start, end) for start, end in zip(starts, ends, strict=True) if end - start >= shortest
+            (start.astimezone(zone), end.astimezone(zone))
+            for start, end in zip(starts, ends, strict=True)
+            if end - start >= shortest
         ],
-        clashes=[
-            (a, b) for a, b in combinations(meetings, 2) if b.start < a.end and b.start < b.end
-        ],
+        clashes=[(meetings[a], meetings[b]) for a, b in sorted(_overlaps(spans))],
     )
 
 
@@ -61,7 +64,7 @@ def is_away(events: Sequence[Event], day: date, config: Config) -> bool:
     """Whether a holiday or the like covers the day's working hours."""
     opens, closes = (datetime.combine(day, hour, config.zone) for hour in config.hours)
     filling = (e for e in events if e.all_day or (e.start <= opens and closes <= e.end))
-    return any(_AWAY.fullmatch(event.title) for event in filling)
+    return any(event.kind == "away" or _AWAY.fullmatch(event.title) for event in filling)
 
 
 def is_working_day(events: Sequence[Event], day: date, config: Config) -> bool:
@@ -85,6 +88,24 @@ def say_length(length: timedelta) -> str:
     if not hours:
         return f"{minutes} min"
     return f"{hours} h {minutes} min" if minutes else f"{hours} h"
+
+
+def _in_utc(start: datetime, end: datetime) -> Span:
+    return start.astimezone(UTC), end.astimezone(UTC)
+
+
+def _overlaps(spans: Sequence[Span]) -> Iterator[tuple[int, int]]:
+    """Positions among sorted spans: each with the latest few that are under way at its start."""
+    begun: list[int] = []
+    for later, (start, end) in enumerate(spans):
+        if start == end:
+            continue
+        under_way: list[int] = []
+        while begun and len(under_way) < MOST_CLASHES_EACH:
+            if spans[earlier := begun.pop()][1] > start:
+                under_way.append(earlier)
+        yield from ((earlier, later) for earlier in under_way)
+        begun += [*reversed(under_way), later]
 
 
 def _merged(spans: Sequence[Span]) -> list[Span]:

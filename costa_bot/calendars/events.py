@@ -1,11 +1,24 @@
 """What the rest of COSTA knows of a calendar: events in the owner's zone."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
+from typing import Literal
 from zoneinfo import ZoneInfo
 
 from costa_bot.root.text import fold
+
+Kind = Literal["event", "focus", "away"]
+Standing = Literal["on", "cancelled", "declined"]
+
+# The whole title, since "Lunch and learn" and "Focus group" are meetings.
+_OWN_TIME = re.compile(
+    r"(?i)\W*(lunch( ?(break|time))?|break|focus( ?(time|block))?|deep work|heads down|no meetings"
+    r"|busy|block(ed)?|hold|do not (book|schedule)|dnd|gym|commute|travel( time)?|school run"
+    r"|private( appointment)?|ooo|out of (the )?office|mittag(spause|essen)|fokuszeit|déjeuner"
+    r"|almuerzo|pranzo)\W*"
+)
 
 
 @dataclass(frozen=True, order=True)
@@ -32,6 +45,8 @@ class Event:
     location: str = ""
     busy: bool = True
     tentative: bool = False
+    kind: Kind = "event"
+    """Focus time and out of office, where the calendar marks them as such."""
 
     @property
     def fills_days(self) -> bool:
@@ -56,13 +71,20 @@ class Agenda:
     """With any of these, no events does not mean no meetings."""
     notes: tuple[str, ...] = ()
     """Worth saying beside the events, such as the age of a feed's copy."""
+    cancelled: tuple[Event, ...] = ()
+    """In order: what was called off, or taken out of its series. Not what the owner declined."""
 
     def on(self, day: date) -> list[Event]:
         return [event for event in self.events if event.start.date() <= day <= event.last_day]
 
     def is_own_time(self, event: Event) -> bool:
-        """Where the calendar lists attendees at all, an event with none is no meeting."""
-        return not event.attendees and any(each.attendees for each in self.events)
+        """Lunch and the like. Where the calendar lists attendees at all, any event with none."""
+        looks_it = self._lists_attendees or _OWN_TIME.fullmatch(event.title) is not None
+        return event.kind != "event" or (looks_it and not event.attendees)
+
+    @cached_property
+    def _lists_attendees(self) -> bool:
+        return any(event.attendees for event in self.events)
 
 
 @dataclass(frozen=True)
@@ -102,6 +124,14 @@ class Expansion:
     """Each with the days that it puts in doubt."""
     revisions: dict[str, int] = field(default_factory=dict)
     """By `revision_key`. Cancelled and declined events have one too, to outrank a stale copy."""
+    cancelled: list[Event] = field(default_factory=list)
+
+    def add(self, event: Event, sequence: int, standing: Standing) -> None:
+        # Declining does not raise an event's sequence, yet it is the later news.
+        if revision := 2 * sequence + (standing != "on"):
+            self.revisions[revision_key(event)] = revision
+        if standing != "declined":
+            (self.events if standing == "on" else self.cancelled).append(event)
 
 
 def revision_key(event: Event) -> str:

@@ -11,8 +11,8 @@ import icalendar
 import recurring_ical_events
 
 from costa_bot.calendars import rules
-from costa_bot.calendars.events import Event, Expansion, Owner, Window, revision_key
-from costa_bot.calendars.invitation import event_of, is_off, title_of
+from costa_bot.calendars.events import Event, Expansion, Owner, Standing, Window
+from costa_bot.calendars.invitation import event_of, standing_of, title_of
 from costa_bot.calendars.parsing import parse
 from costa_bot.calendars.properties import day_of, listed, text_of
 from costa_bot.calendars.zones import settle, zone_named
@@ -24,6 +24,7 @@ MAX_OCCURRENCES = 50_000
 
 _DAMAGED = "its dates or its rule cannot be read. Correct it in your calendar"
 _REPEATS = ("RRULE", "RDATE", "RECURRENCE-ID")
+_WHAT_AND_WHO = ("SUMMARY", "ORGANIZER", "ATTENDEE")
 
 
 @dataclass(frozen=True)
@@ -61,12 +62,8 @@ def expand(data: bytes, name: str, owner: Owner, window: Window) -> Expansion:
             continue
         if (occurrences := occurrences + len(expanded)) > MAX_OCCURRENCES:
             raise _too_much(name, f"{MAX_OCCURRENCES:,} events in these months")
-        for event, sequence, off in expanded:
-            # Declining does not raise an event's sequence, yet it is the later news.
-            if revision := 2 * sequence + off:
-                found.revisions[revision_key(event)] = revision
-            if not off:
-                found.events.append(event)
+        for occurrence in expanded:
+            found.add(*occurrence)
     return found
 
 
@@ -134,21 +131,35 @@ def _prepare(series: _Series, owner: Owner, window: Window) -> int:
 
 def _occurrences(
     series: _Series, owner: Owner, window: Window
-) -> Iterator[tuple[Event, int, bool]]:
-    """Each with its sequence number, and whether it is off."""
+) -> Iterator[tuple[Event, int, Standing]]:
+    """Each with its sequence number. Those that EXDATE takes out are cancelled."""
+    kept = set()
+    for event, each in _expanded(series, owner, window):
+        kept.add(event.occurrence)
+        standing = "cancelled" if series.withdrawn else standing_of(each, owner)
+        yield event, int(each.get("SEQUENCE", 0)), standing
+    lines = [line for each in series.components for line in listed(each.pop("EXDATE", None))]
+    near = window.widened(1, 1)
+    if any(near.first <= day_of(value.dt) <= near.last for line in lines for value in line.dts):
+        for event, each in _expanded(series, owner, window):
+            if event.occurrence not in kept:
+                yield event, int(each.get("SEQUENCE", 0)), "cancelled"
+
+
+def _expanded(series: _Series, owner: Owner, window: Window) -> Iterator[tuple[Event, Any]]:
     calendar = icalendar.Calendar()
     calendar.subcomponents = series.components
     since = datetime.combine(window.first, time(), owner.zone)
     until = datetime.combine(window.last, time(), owner.zone) + timedelta(days=1)
     recurs = any(key in component for component in series.components for key in _REPEATS)
-    by_day = any(
-        "RECURRENCE-ID" not in component and not isinstance(component["DTSTART"].dt, datetime)
-        for component in series.components
-    )
+    masters = [each for each in series.components if "RECURRENCE-ID" not in each]
+    by_day = any(not isinstance(master["DTSTART"].dt, datetime) for master in masters)
     for each in recurring_ical_events.of(calendar).between(since, until):
         place = f"/{_place(each['RECURRENCE-ID'].dt, by_day)}" if recurs else ""
-        event = event_of(each, series.uid, series.uid + place, owner)
-        yield event, int(each.get("SEQUENCE", 0)), series.withdrawn or is_off(each, owner)
+        # A cancelled occurrence may be no more than its date.
+        if masters and "SUMMARY" not in each and standing_of(each, owner) == "cancelled":
+            each.update({key: masters[0][key] for key in _WHAT_AND_WHO if key in masters[0]})
+        yield event_of(each, series.uid, series.uid + place, owner), each
 
 
 def _place(original: date, by_day: bool) -> str:

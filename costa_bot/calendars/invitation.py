@@ -1,35 +1,29 @@
 """Reading one occurrence: when it is, who is in it, and whether the owner is going."""
 
-import re
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from costa_bot.calendars import wording
-from costa_bot.calendars.events import Attendee, Event, Owner
+from costa_bot.calendars.events import Attendee, Event, Owner, Standing
 from costa_bot.calendars.properties import day_of, listed, text_of
 from costa_bot.root.text import one_line
 
 MAX_ATTENDEES = 100
 
-_CALLED_OFF = re.compile(r"(?:cancell?ed(?: event)?|declined) ?: *", re.IGNORECASE)
 _NOT_PEOPLE = ("@resource.calendar.google.com", "@group.calendar.google.com")
 _SHOWN_AS = "X-MICROSOFT-CDO-BUSYSTATUS"
 
 
 def title_of(component: Any) -> str:
-    title = one_line(text_of(component, "SUMMARY"))
-    called_off = _CALLED_OFF.match(title)
-    return title[called_off.end() if called_off else 0 :] or "(no title)"
+    return wording.title(text_of(component, "SUMMARY"))[0]
 
 
-def is_off(component: Any, owner: Owner) -> bool:
-    """Whether it is cancelled or declined. Outlook's feeds say so only in the title."""
-    return (
-        _word(component, "STATUS") == "CANCELLED"
-        or _CALLED_OFF.match(text_of(component, "SUMMARY").strip()) is not None
-        or _answers(component, owner) == {"DECLINED"}
-    )
+def standing_of(component: Any, owner: Owner) -> Standing:
+    if _word(component, "STATUS") == "CANCELLED":
+        return "cancelled"
+    _, marked = wording.title(text_of(component, "SUMMARY"))
+    return "declined" if marked == "on" and _answers(component, owner) == {"DECLINED"} else marked
 
 
 def event_of(component: Any, uid: str, occurrence: str, owner: Owner) -> Event:

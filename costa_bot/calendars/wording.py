@@ -1,9 +1,11 @@
-"""An invitation's description and place, without markup or the instructions for joining a call."""
+"""An invitation's title, description and place, without markup or how to join the call."""
 
 import html
 import re
+import unicodedata
 from functools import lru_cache
 
+from costa_bot.calendars.events import Standing
 from costa_bot.root.text import one_line
 
 DESCRIPTION_CHARS = 1_500
@@ -35,6 +37,22 @@ _CALL_LINE = re.compile(
     re.IGNORECASE,
 )
 _CALL_LINK = re.compile(_CALL_ADDRESS, re.IGNORECASE)
+
+# Outlook marks a cancellation only in the title, in the organiser's language.
+_CANCELLED = (
+    "cancell?ed(?: event)?|abgesagt|abgesagter termin|annulée?|événement annulé|cancelad[oa]|"
+    "annullat[oa]|geannuleerd|inställ[td]|avbokat|annulleret|aflyst|avlyst|peruutettu|anulowan[eo]|"
+    "odwołane|zrušeno|iptal edildi|отменено|скасовано|キャンセル(?:済み)?|取り消し|已取消|취소됨"
+)
+_CALLED_OFF = re.compile(rf"(?:({_CANCELLED})|declined) ?[:：] *", re.IGNORECASE)
+
+
+def title(text: str) -> tuple[str, Standing]:
+    """The title less any word that calls the meeting off, and what that word says."""
+    text = one_line(unicodedata.normalize("NFC", text))
+    if not (mark := _CALLED_OFF.match(text)):
+        return text or "(no title)", "on"
+    return text[mark.end() :] or "(no title)", "cancelled" if mark[1] else "declined"
 
 
 @lru_cache(maxsize=64)

@@ -8,7 +8,15 @@ from typing import Annotated
 from pydantic import Field
 
 from costa_bot.calendars import Agenda, Event
-from costa_bot.calendars.day_shape import Span, is_away, say_length, say_span, say_when, shape_of
+from costa_bot.calendars.day_shape import (
+    MOST_CLASHES_EACH,
+    Span,
+    is_away,
+    say_length,
+    say_span,
+    say_when,
+    shape_of,
+)
 from costa_bot.cards.events import say_event
 from costa_bot.dates.phrases import days_from
 from costa_bot.dates.spelling import WEEKDAY, say_day
@@ -141,6 +149,7 @@ def _event_line(event: Event, clashes: list[Event]) -> str:
     facts = ["tentative"] if event.tentative else []
     if clashes:
         more = f" and {len(clashes) - 1} more" if len(clashes) > 1 else ""
+        more = " and many more" if len(clashes) >= MOST_CLASHES_EACH else more
         facts.append(f"clashes with {literal(one_line(clashes[0].title, 40))}{more}")
     line = f"{say_when(event)} {literal(event.title)}"
     return f"{line} ({', '.join(facts)})" if facts else line
@@ -153,8 +162,10 @@ def _meetings(snapshot: Snapshot) -> list[Card]:
     for event in agenda.on(snapshot.today):
         person = people.met_in(event)
         prep = Button("Prep", *(("prep", person.name) if person else ("meeting", event.title)))
-        is_ahead = not event.all_day and event.end > snapshot.now
-        cards.append(Card(say_event(event), (prep,) if is_ahead else ()))
+        is_ahead = not event.fills_days and event.end.timestamp() > snapshot.now.timestamp()
+        # A 1-on-1 may name its person in the title alone.
+        is_meeting = (person and event.kind == "event") or not agenda.is_own_time(event)
+        cards.append(Card(say_event(event), (prep,) if is_ahead and is_meeting else ()))
     return cards or [Card("No meetings today.")]
 
 
