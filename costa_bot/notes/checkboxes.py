@@ -1,13 +1,17 @@
-"""Checkbox lines, in the forms that people and the Obsidian Tasks plug-in write."""
+"""Checkbox lines, in the forms that people, Obsidian's plug-ins and Logseq write."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime, time
+from hashlib import sha256
 from itertools import pairwise
 from typing import Literal, cast, get_args
 
-from costa_bot.dates.spelling import DAY_OF_MONTH, MONTH, date_in
+from costa_bot.dates.spelling import MONTH, date_in
 from costa_bot.notes.prose import Heading, heading_of, prose_lines
+from costa_bot.notes.task_fields import BLOCK_ID, CLOCK, fields_in, without_fields
+from costa_bot.notes.task_fields import FIELD as FIELD
 from costa_bot.root.text import fold
 
 Promise = Literal["owe", "waiting", "raise"]
@@ -15,38 +19,33 @@ PROMISES: tuple[Promise, ...] = get_args(Promise)
 
 # Looser than markdown, because "-[ ]", "- []" and "- [ x]" are typed too. "- [1]" is a citation.
 CHECKBOX = re.compile(
-    r"[\s>\u200b\ufeff]*+(?:[-*+•]|\d++[.)])\s*+\[(?P<mark>\s?[xX]\s?|\s{0,2}|[^\d\[\]](?=\]\s))\]"
-    r"(?![(\[])\s*+(?P<text>[^\r\n]+)"
+    r"[\s>\u200b\ufeff]*+(?:[-*+•]|\d++[.)])\s*+(?P<box>\[)?"
+    r"(?P<mark>(?(box)(?:\s?[xX]\s?|\s{0,2}|[^\d\[\]](?=\]\s))"
+    r"|(?:TODO|DOING|NOW|LATER|WAITING|DONE|CANCELL?ED)))"
+    r"(?(box)\](?![(\[])|(?= ))\s*+(?P<text>[^\r\n]+)"
 )
-_SPELLED = rf"(?:{DAY_OF_MONTH} {MONTH}|{MONTH} {DAY_OF_MONTH})\b"
-_FULL_DAY = rf"\d++[-./]\d++[-./]\d++|{_SPELLED},? \d{{4}}"
-_DAY = rf"{_FULL_DAY}|{_SPELLED}|\d\d?/\d\d?\b"
-FIELD = re.compile(
-    # A sign and a day: 📅 2027-01-05, due: 5 Jan, (due [[2027-01-05]])
-    rf"(?P<bracket>\()?(?P<sign>[📅📆🗓➕✅❌⏳⌛🛫]\ufe0f?|\bdue(?::|(?=\s*+(?:{_FULL_DAY}))))\s*+"
-    rf"(?P<link>\[\[)?(?P<day>{_DAY})(?(link)\]\])(?(bracket)\))"
-    # Or Dataview's inline field: [due:: 2027-01-05], (source:: typed)
-    r"|[\[(](?P<key>\w++)::\s*+(?P<value>(?:\[\[[^\[\]]*+\]\]|[^\[\]()])*+)[\])]",
-    re.IGNORECASE,
-)
-BLOCK_ID = re.compile(r"(?<=\s)\^[\w-]++\s*+$")
 PROMISE_TAG = re.compile(rf"(?<!\S)#({'|'.join(PROMISES)})(?![\w/-])", re.IGNORECASE | re.ASCII)
 
-_KEYS = {
-    "📅": "due",
-    "📆": "due",
-    "🗓": "due",
-    "➕": "created",
-    "✅": "completion",
-    "❌": "cancelled",
+_DONE, _DROPPED = ("x", "X", "✓", "✔", "DONE"), ("-", "CANCELED", "CANCELLED")
+_PRIORITIES = {
+    **dict.fromkeys(("🔺", "highest"), 3),
+    **dict.fromkeys(("⏫", "high", "a"), 2),
+    **dict.fromkeys(("🔼", "medium", "b"), 1),
+    **dict.fromkeys(("🔽", "low", "c"), -1),
+    **dict.fromkeys(("⏬", "lowest"), -2),
 }
+# Logseq puts a task's dates on the lines below it, with any repeat: <2027-01-05 Tue .+1w>
+_DATE_BELOW = re.compile(r"\s*+(?:DEADLINE|SCHEDULED): <")
+_REPEATER = re.compile(r": <[^<>]{10,30} (\.?)\++(\d{1,3})([dwmy])>")
+_UNITS = {"d": "days", "w": "weeks", "m": "months", "y": "years"}
+# "Archive migration" and "Done when" are topics.
+_FINISHED = re.compile(
+    r"(?:recently )?(?:done|completed?|finished|archived?|cancell?ed)"
+    rf"(?: (?:tasks|items|cards|in|this|last|week|month|year|today|yesterday|q|w|{MONTH}))*"
+)
 # A wikilink's target and its alias: [[target#heading|alias]].
 _LINK = re.compile(r"(?<!\\)\[\[([^\[\]|#]*+)[^\[\]|]*+(?:\|([^\[\]]*+))?\]\]")
-# The Tasks plug-in's priorities, recurrences, ids and its own tag, which are not shown.
-_PLUG_IN_MARKS = re.compile(
-    r"[🔺⏫🔼🔽⏬]\ufe0f?|🔁\ufe0f? ?every[a-zA-Z0-9, !]*+|[🆔⛔🏁]\ufe0f? ?[a-zA-Z0-9,_-]++"
-    r"|(?<!\S)#task(?!\S)"
-)
+_PLUG_IN_TAG = re.compile(r"(?<!\S)#task(?!\S)")
 # Matched against a line and the next, which may underline it.
 _LABEL = re.compile(r"[*_]{0,2}([^\W_][\w &'’-]{0,30}?)(?:[*_:]++ *+[\r\n]|[\r\n]++[-=]{3})")
 _TAG = re.compile(r"#(?!\d+$)[\w/-]+")
@@ -68,25 +67,85 @@ class Task:
     promise: Promise | None = None
     created: date | None = None
     closed_on: date | None = None
-    repeats: bool = False
     source: str = ""
     links: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
     bad_due: str = ""
     """A due date as written, when it is impossible or ambiguous."""
+    first_due: date | None = None
+    """When it was due before it was first snoozed."""
+    snoozes: int = 0
+    at: datetime | None = None
+    """When to remind the owner, in their zone."""
+    first_at: datetime | None = None
+    """When that was before it was first snoozed."""
+    every: str = ""
+    """How it repeats, as in "every week on Friday"."""
+    starts: date | None = None
+    scheduled: date | None = None
+    priority: int = 0
+    """From -2, the lowest, to 3."""
+    is_dropped: bool = False
+    kept_on: date | None = None
+    """When the owner last said, in `tidy`, that it still counts."""
+    note_day: date | None = None
+    """In the ledger, the day of the note or dated section that holds it."""
+    written: str = ""
+    """The line after its box."""
+    fingerprint: str = ""
+    """Of the line's own words, which outlasts a tick, a new date and the ledger's reading of it."""
+
+    @property
+    def day(self) -> date | None:
+        """The first day on which it asks for attention."""
+        return min(
+            filter(None, (self.due, self.scheduled, self.at and self.at.date())), default=None
+        )
 
     def is_overdue(self, day: date) -> bool:
         return self.due is not None and self.due < day
 
+    def has_started(self, day: date) -> bool:
+        return self.starts is None or min(self.starts, self.due or date.max) <= day
+
 
 def parse_tasks(text: str, path: str) -> list[Task]:
-    tasks, section, lines = [], "", prose_lines(text)
-    titles = {heading.index: heading.title for heading in sections_of(lines)}
-    for index, line in enumerate(lines):
-        section = titles.get(index, section)
-        if box := CHECKBOX.match(line):
-            tasks.append(_task(box["mark"], box["text"], path, index + 1, section))
+    lines = prose_lines(text)
+    boxes = [(index, box) for index, line in enumerate(lines) if (box := CHECKBOX.match(line))]
+    if not boxes:
+        return []
+    tasks, section, is_finished = [], "", False
+    ahead = list(with_finished(sections_of(lines)))[::-1]
+    for index, box in boxes:
+        while ahead and ahead[-1][0].index <= index:
+            heading, is_finished = ahead.pop()
+            section = heading.title
+        below = map(str.strip, lines[index + 1 : end_of_task(lines, index)])
+        written = " ".join((box["text"], *below))
+        tasks.append(_task(box["mark"].strip(), written, path, index + 1, section, is_finished))
     return tasks
+
+
+def task_at(text: str, path: str, line: int) -> Task | None:
+    return next((task for task in parse_tasks(text, path) if task.line == line), None)
+
+
+def end_of_task(lines: list[str], index: int) -> int:
+    """The index after the task on this line and any lines that hold its dates."""
+    return next(
+        i
+        for i in range(index + 1, len(lines) + 1)
+        if i == len(lines) or not _DATE_BELOW.match(lines[i])
+    )
+
+
+def with_finished(sections: list[Heading]) -> Iterator[tuple[Heading, bool]]:
+    """Each, and whether it is for finished tasks or under one that is."""
+    finished: Heading | None = None
+    for heading in sections:
+        if not finished or heading.level <= finished.level:
+            finished = heading if _FINISHED.fullmatch(plain_title(heading.title)) else None
+        yield heading, finished is not None
 
 
 def sections_of(lines: list[str]) -> list[Heading]:
@@ -103,35 +162,65 @@ def plain_title(title: str) -> str:
     return " ".join(re.findall(r"[a-z]+", fold(title)))
 
 
-def field_name(field: re.Match[str]) -> str:
-    name = (field["sign"] or field["key"]).rstrip("\ufe0f:").lower()
-    return _KEYS.get(name, name)
-
-
-def _task(mark: str, written: str, path: str, line: int, section: str) -> Task:
-    fields = {field_name(f): f["day"] or f["value"].strip() for f in FIELD.finditer(written)}
-    words = _PLUG_IN_MARKS.sub(" ", FIELD.sub(" ", BLOCK_ID.sub("", written)))
+def _task(mark: str, written: str, path: str, line: int, section: str, is_finished: bool) -> Task:
+    bare = BLOCK_ID.sub("", written)
+    found = fields_in(bare)
+    fields = {field.name: field.value for field in found}
+    days = {name: date_in(value) for name, value in fields.items()}
+    words = _PLUG_IN_TAG.sub(" ", without_fields(bare, found))
     links = tuple(map(_target, _LINK.finditer(words)))
     tag = PROMISE_TAG.search(words)
+    promise = cast(Promise, tag[1].lower()) if tag else None
     person, words = _promised_to(words, tag) if tag else (None, words)
-    due = date_in(fields.get("due", ""))
+    text = _display(words) or " ".join(written.split())
+    at = _moment(fields.get("at", ""), days.get("due") or days.get("scheduled"))
+    # An alarm with no time of day is only a date.
+    due_field = "at" if "due" not in fields and not at else "due"
+    snoozes = fields.get("snoozes", "")
     return Task(
-        text=_display(words) or " ".join(written.split()),
+        text=text,
         path=path,
         line=line,
         section=section,
-        is_open=mark.strip() not in ("x", "X", "-", "✓", "✔"),
-        due=due,
+        is_open=not (is_finished or mark in _DONE or mark in _DROPPED),
+        due=days.get(due_field),
         person=person,
-        promise=cast(Promise, tag[1].lower()) if tag else None,
-        created=date_in(fields.get("created", "")),
-        closed_on=date_in(fields.get("completion") or fields.get("cancelled", "")),
-        repeats="🔁" in written or "repeat" in fields,
+        promise=promise,
+        created=days.get("created"),
+        closed_on=days.get("completion") or days.get("cancelled"),
         source=fields.get("source", ""),
         links=links,
         tags=tuple(_TAG.findall(words)),
-        bad_due="" if due else fields.get("due", ""),
+        bad_due="" if days.get(due_field) else fields.get(due_field, ""),
+        first_due=days.get("first_due"),
+        snoozes=int(snoozes) if snoozes.isdecimal() and len(snoozes) < 6 else 0,
+        at=at,
+        first_at=_moment(fields.get("first_at", ""), None),
+        every=fields.get("repeat") or _repeater(written),
+        starts=days.get("start"),
+        scheduled=days.get("scheduled"),
+        priority=_PRIORITIES.get(fields.get("priority", "").lower(), 0),
+        is_dropped=mark in _DROPPED,
+        kept_on=days.get("kept"),
+        written=written.strip(),
+        fingerprint=sha256(repr((text, promise, links)).encode()).hexdigest()[:8],
     )
+
+
+def _moment(written: str, otherwise_on: date | None) -> datetime | None:
+    clock = re.search(CLOCK, written.lower()) if written else None
+    day = clock and (date_in(written) if clock.start() else otherwise_on)
+    if not (clock and day):
+        return None
+    hour, minute = map(int, re.findall(r"\d+", clock[0]))
+    if clock[0].endswith("m"):
+        hour = hour % 12 + 12 * clock[0].endswith("pm")
+    return datetime.combine(day, time(hour, minute))
+
+
+def _repeater(written: str) -> str:
+    found = _REPEATER.search(written)
+    return f"every {found[2]} {_UNITS[found[3]]}{' when done' * bool(found[1])}" if found else ""
 
 
 def _promised_to(words: str, tag: re.Match[str]) -> tuple[str | None, str]:

@@ -6,6 +6,7 @@ from tests.harness.calendars import event, ics
 from tests.harness.shell import costa_command
 from tests.servers.script import call, say
 
+SLIPPED = "[first_due:: 2027-01-08] [snoozes:: 1]"
 PLAN = "- [ ] Send the plan [[Ada]] #owe ➕ 2027-01-02 📅 2027-01-08\n"
 TASKS = f"## Today\n{PLAN}- [ ] Plan the offsite\n- [x] Book the room\n"
 
@@ -76,9 +77,11 @@ async def test_a_promise_to_somebody_new_can_be_found_again(verb):
     ("words", "day"),
     [("", "01-13"), ("until Tuesday", "01-19"), ("for 3 days", "01-15"), ("to 1 Feb", "02-01")],
 )
-async def test_snooze_moves_only_the_date(verb, root, words, day):
+async def test_snooze_moves_the_date_and_notes_the_first(verb, root, words, day):
     await verb(f"!snooze send plan {words}")
-    assert root.read("tasks.md") == TASKS.replace("01-08", day)
+    assert root.read("tasks.md") == TASKS.replace("📅 2027-01-08", f"📅 2027-{day}").replace(
+        "#owe", f"#owe {SLIPPED}"
+    )
 
 
 async def test_done_reaches_a_checkbox_in_someones_notes(verb, root):
@@ -93,6 +96,7 @@ async def test_buttons_find_their_line_after_the_file_has_changed(bot, root):
     await reply.click("Snooze")
     await reply.click("Done")
     closed = PLAN.replace("[ ]", "[x]").replace("01-08", "01-13 ✅ 2027-01-12")
+    closed = closed.replace("#owe", f"#owe {SLIPPED}")
     assert root.read("tasks.md") == f"- [ ] New on top\n{TASKS.replace(PLAN, closed)}"
 
 
@@ -176,7 +180,8 @@ async def test_chat_adds_and_closes_in_one_commit(ask, model, root):
     )
     outcome = await ask("Bo owes me the rota, and I sent Ada the plan")
     closed = PLAN.replace("[ ]", "[x]").replace("\n", " ✅ 2027-01-12\n")
-    rota = "- [ ] Rota [[Bo Reed]] #waiting (source:: typed) ➕ 2027-01-12 📅 2027-01-18\n"
+    marks = "(source:: typed) [first_due:: 2027-01-15] [snoozes:: 1]"
+    rota = f"- [ ] Rota [[Bo Reed]] #waiting {marks} ➕ 2027-01-12 📅 2027-01-18\n"
     assert root.read("tasks.md") == TASKS.replace(PLAN, closed) + rota
     assert outcome.commit == root.head
     assert "2 tasks match" in repr(model.requests[2])

@@ -95,7 +95,7 @@ def test_a_due_date_that_is_unclear_is_kept_to_be_named(written):
         (
             "A [due:: 2027-01-01]",
             "A [due:: 2027-01-01] [completion:: 2027-01-12]",
-            "A [due:: 2027-01-15]",
+            "A [first_due:: 2027-01-01] [snoozes:: 1] [due:: 2027-01-15]",
         ),
         ("A 📅 2027-02-30 #x", "A 📅 2027-02-30 #x ✅ 2027-01-12", "A 📅 2027-01-15 #x"),
         ("A %% why\n%%", "A ✅ 2027-01-12 %% why\n%%", "A 📅 2027-01-15 %% why\n%%"),

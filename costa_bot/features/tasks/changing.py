@@ -15,10 +15,10 @@ from costa_bot.errors import CostaError
 from costa_bot.notes.checkboxes import Promise
 from costa_bot.notes.people import load_people
 from costa_bot.notes.people.addressing import addressed, if_new
-from costa_bot.notes.tasks import Task, all_tasks
-from costa_bot.notes.tasks.edits import add_task, close_task, snooze_task
+from costa_bot.notes.tasks import Task, add_task, all_tasks
+from costa_bot.notes.tasks.edits import close_task, snooze_task
 from costa_bot.notes.tasks.finding import matching, no_match, referred_to
-from costa_bot.notes.tasks.ledger import candidates, people_of
+from costa_bot.notes.tasks.task_file import candidates, people_of
 from costa_bot.root.text import lines_of, literal, one_line
 from costa_bot.root.view import View
 
@@ -139,8 +139,6 @@ class Done(_Editing):
             return self._unchanged(work, found)
         task = close_task(work.overlay, found[0], work.asked_at.date())
         text = f"Done: {literal(one_line(task.text))}"
-        if task.repeats:
-            text += "\n\nIt repeats, and I have not added the next one."
         return _changed(work, task, "Done", text)
 
 

@@ -14,7 +14,7 @@ from costa_bot.engine.transaction import Transaction
 from costa_bot.notes.confidential import people_with_all_notes
 from costa_bot.notes.people import People, load_people
 from costa_bot.notes.tasks import Task, all_tasks, open_with, priorities
-from costa_bot.notes.tasks.ledger import people_of
+from costa_bot.notes.tasks.task_file import people_of
 from costa_bot.root.text import count, literal, one_line
 from costa_bot.root.view import View
 

@@ -1,8 +1,9 @@
 """Tasks and promises: reading their lines, finding one, and changing it."""
 
 from costa_bot.notes.checkboxes import PROMISES, Promise, Task, parse_tasks
-from costa_bot.notes.tasks.edits import add_task, close_task, snooze_task
-from costa_bot.notes.tasks.ledger import all_tasks, open_with
+from costa_bot.notes.tasks.adding import add_task
+from costa_bot.notes.tasks.edits import close_task, snooze_task
+from costa_bot.notes.tasks.task_file import all_tasks, open_with
 
 __all__ = [
     "PROMISES",

@@ -15,7 +15,7 @@ _FILLERS = frozenset({"the", "a", "an", "to", "for", "with", "my", "of"})
 
 def reference(task: Task) -> str:
     """Names a task by its words, so that it outlives edits around it, and a new date."""
-    return f"{task.path}:{task.line}:{_words_hash(task)}{_dates_hash(task)}"
+    return f"{task.path}:{task.line}:{task.fingerprint}{_dates_hash(task)}"
 
 
 def referred_to(read: Callable[[str], str | None], at: str) -> Task:
@@ -24,7 +24,7 @@ def referred_to(read: Callable[[str], str | None], at: str) -> Task:
     if not found:
         raise UsageError("--at is filled in by a button. Give some of the task's words instead.")
     tasks = parse_tasks(read(found["path"]) or "", found["path"])
-    same = [task for task in tasks if _words_hash(task) == found["words"]]
+    same = [task for task in tasks if task.fingerprint == found["words"]]
     if not same:
         raise CostaError(
             f"That task was reworded or removed in {found['path']}. `tasks` lists the open ones."
@@ -73,9 +73,5 @@ def _starts_one(start: str, words: list[str]) -> bool:
     return any(word.startswith(start) if start.isascii() else start in word for word in words)
 
 
-def _words_hash(task: Task) -> str:
-    return sha256(repr((task.text, task.promise, task.links)).encode()).hexdigest()[:8]
-
-
 def _dates_hash(task: Task) -> str:
-    return sha256(str(task.due).encode()).hexdigest()[:4]
+    return sha256(str(task.due or task.day or task.starts).encode()).hexdigest()[:4]

@@ -1,98 +1,137 @@
-"""What is open: in tasks.md, and with one person."""
+"""The ledger: every commitment that a view can see, wherever it is written."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from datetime import date
+from functools import cached_property
 
-from costa_bot.errors import CostaError
-from costa_bot.notes.archive import date_of_name
-from costa_bot.notes.checkboxes import Task, parse_tasks
-from costa_bot.notes.confidential import people_with_all_notes
+from costa_bot.notes.checkboxes import Task
 from costa_bot.notes.people import People, Person
-from costa_bot.notes.running_files import dated_sections
-from costa_bot.notes.tasks.finding import matching
-from costa_bot.root.stamps import ByStamp
-from costa_bot.root.text import fold
-from costa_bot.root.view import View
+from costa_bot.notes.reading import reading_of
+from costa_bot.notes.tasks.gathering import Gathering, Item, Standing, rank
+from costa_bot.notes.tasks.task_file import by_person
+from costa_bot.root.view import OwnersView, ReadLog, View, everywhere
 
-_parsed = ByStamp[list[Task]]()
-
-
-def all_tasks(view: View) -> list[Task]:
-    """Those of tasks.md, closed ones included."""
-    return parse_tasks(view.read(view.root.tasks) or "", view.root.tasks)
+__all__ = ["Ledger", "by_person", "ledger"]
 
 
-def open_with(
-    view: View, people: People, person: Person, listed: list[Task] | None = None
-) -> list[Task]:
-    """Their lines in tasks.md, then the checkboxes in their notes, newest first.
+class _Contents:
+    """What stays the same for as long as no note changes."""
 
-    A caller that asks about many people passes each one's share of `by_person` as `listed`.
-    """
-    if listed is None:
-        listed = by_person(people, all_tasks(view))[person]
-    theirs = [replace(task, person=person.name) for task in listed]
-    # A checkbox is often carried over from note to note. Its newest copy says how it stands.
-    seen = {(fold(task.text), task.person) for task in theirs}
-    for task in sorted(_in_notes(view, person), key=lambda t: t.created or date.min, reverse=True):
-        named = people.matching(task.person) if task.person else [person]
-        name = person.name if person in named else task.person
-        key = (fold(task.text), name)
-        # Asking whether a note is private opens it, so that waits until it has something to show.
-        if task.is_open and key not in seen:
-            if not view.uses(task.path):
-                continue
-            theirs.append(replace(task, person=name))
-        seen.add(key)
-    return theirs
+    def __init__(self, view: View, today: date) -> None:
+        gathered = Gathering(view, today)
+        self.people, self.problems, self.items = gathered.people, gathered.problems, gathered.items
+        self.standing: defaultdict[Standing, list[Task]] = defaultdict(list)
+        self.by_person: defaultdict[Person, list[Item]] = defaultdict(list)
+        for item in self.items:
+            self.standing[item.standing].append(item.task)
+            for person in item.people:
+                self.by_person[person].append(item)
+        self.private: dict[str, str] = {}
+        """For each file whose items the model may not see, the private file that makes it so."""
+        if (public := view.public) is not view:
+            pages = {p.page for p in self.by_person if p.page and not public.shows(p.page)}
+            paths = {*(item.task.path for item in self.items), *(p.path for p in self.problems)}
+            named = ((item.task.path, person.page) for item in self.items for person in item.people)
+            self.private = {path: page for path, page in named if page and page in pages}
+            self.private |= {path: path for path in paths if not public.shows(path)}
 
-
-def candidates(view: View, listed: list[Task], text: str) -> list[Task]:
-    """The open tasks that some words could mean. People's notes are read only if none is listed."""
-    if found := matching([task for task in listed if task.is_open], text):
-        return found
-    people = people_with_all_notes(view)
-    noted = [task for person in people.all for task in open_with(view, people, person, [])]
-    return matching(noted, text)
+    @cached_property
+    def by_place(self) -> dict[tuple[str, int], Item]:
+        return {(item.task.path, item.task.line): item for item in self.items}
 
 
-def by_person(people: People, tasks: list[Task]) -> defaultdict[Person, list[Task]]:
-    """The open tasks, by each person whom they concern."""
-    found = defaultdict(list)
-    for task in (task for task in tasks if task.is_open):
-        for person in set(people_of(people, task)):
-            found[person].append(task)
-    return found
+@dataclass(frozen=True)
+class Ledger:
+    """Each list logs the files of its items as read. Tasks are in the order of their files."""
+
+    _view: View
+    _contents: _Contents
+
+    @property
+    def live(self) -> list[Task]:
+        """Open and current. Some may not have started yet."""
+        return self.used(self._contents.standing["live"])
+
+    @property
+    def old(self) -> list[Task]:
+        """Open, but in a note that time has passed by, or with somebody who has left."""
+        return self.used(self._contents.standing["old"])
+
+    @property
+    def closed(self) -> list[Task]:
+        return self.used(self._contents.standing["closed"])
+
+    @property
+    def problems(self) -> tuple[str, ...]:
+        """What could not be read, and so may hold more."""
+        self._log(problem.path for problem in self._contents.problems)
+        return tuple(problem.text for problem in self._contents.problems)
+
+    @property
+    def people(self) -> People:
+        return self._contents.people
+
+    @property
+    def unlogged(self) -> "Ledger":
+        """For looking through many items. Pass those that are then shown to `used`."""
+        return replace(self, _view=replace(self._view, log=ReadLog()))
+
+    def with_person(self, person: Person, *, old: bool = False) -> list[Task]:
+        """What is live between the owner and them, or else what is old. The newest note first."""
+        wanted = ("old",) if old else ("live", "on a page")
+        items = self._contents.by_person.get(person, ())
+        tasks = [replace(i.task, person=person.name) for i in items if i.standing in wanted]
+        task_file = self._view.root.tasks
+        return self.used(sorted(tasks, key=lambda task: rank(task, task_file), reverse=True))
+
+    def as_read(self, task: Task) -> Task:
+        """A line of a file, with the person, promise and due date that the ledger gives it."""
+        item = self._contents.by_place.get((task.path, task.line))
+        is_same = item and item.task.fingerprint == task.fingerprint
+        return self.used([item.task])[0] if item and is_same else task
+
+    def copies_left_open(self, task: Task, today: date) -> list[Task]:
+        """The copies that would take its place if only this line were closed today."""
+        item, task_file = self._contents.by_place.get((task.path, task.line)), self._view.root.tasks
+        closed = rank(replace(task, is_open=False, closed_on=today), task_file)
+        return self.used(
+            copy
+            for copy in (item.copies if item else ())
+            if copy.path != task_file
+            and (copy.path, copy.line) not in self._contents.by_place
+            and copy.day in (None, task.day)
+            and rank(copy, task_file) >= closed
+        )
+
+    def used(self, tasks: Iterable[Task]) -> list[Task]:
+        """Logs their files as read."""
+        tasks = list(tasks)
+        self._log(task.path for task in tasks)
+        return tasks
+
+    def _log(self, paths: Iterable[str]) -> None:
+        # They were judged when the ledger was made, and none has changed since.
+        distinct, private = dict.fromkeys(paths), self._contents.private
+        self._view.log.add(*distinct)
+        for path in private.keys() & distinct:
+            self._view.shows(private[path])
 
 
-def people_of(people: People, task: Task) -> list[Person]:
-    """A promise's person, or whoever a plain task links to. A name that fits two is nobody's."""
-    matches = map(people.matching, [task.person] if task.person else task.links)
-    return [found[0] for found in matches if len(found) == 1]
-
-
-def _in_notes(view: View, person: Person) -> Iterator[Task]:
-    for path in (*person.files, *filter(None, [person.page])):
-        try:
-            yield from _checkboxes(view, path)
-        except (CostaError, OSError):
-            continue  # `doctor` names a note that cannot be read.
-
-
-def _checkboxes(view: View, path: str) -> list[Task]:
-    """A note's tasks. Each is as old as its note, or as the dated heading above it."""
-
-    def read() -> list[Task]:
-        text = (view.read(path) if path in view.pending else view.root.read(path)) or ""
-        tasks = parse_tasks(text, path) if "]" in text else []
-        days = {}
-        if tasks and not date_of_name(path):
-            days = {i + 1: s.day for s in dated_sections(text) for i in range(s.start, s.stop)}
-        return [
-            replace(task, created=task.created or date_of_name(path) or days.get(task.line))
-            for task in tasks
-        ]
-
-    return read() if path in view.pending else _parsed.get(f"{view.root.path}/{path}", read, path)
+def ledger(view: View, today: date) -> Ledger:
+    """It is worked out again only when a note, a setting or the day has changed."""
+    whose = (
+        "ledger",
+        isinstance(view, OwnersView),
+        view.public.root.config.private,
+        view.reach is everywhere,
+    )
+    # Only the last is kept, as each prep has a reach of its own.
+    kept: dict[object, _Contents] = reading_of(view).once(whose, dict)
+    contents = kept.get((view.reach, today))
+    if contents is None:
+        contents = _Contents(replace(view, log=ReadLog()), today)
+        kept.clear()
+        kept[view.reach, today] = contents
+    return Ledger(view, contents)

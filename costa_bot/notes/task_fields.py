@@ -1,0 +1,129 @@
+"""The dates and marks on a task's line, as Obsidian's plug-ins, TaskPaper and Logseq write them."""
+
+import re
+from dataclasses import dataclass
+
+from costa_bot.dates.spelling import DAY_OF_MONTH, MONTH
+
+BLOCK_ID = re.compile(r"(?<=\s)\^[\w-]++\s*+$")
+CLOCK = r"(?:[01]?\d|2[0-3]):[0-5]\d(?: ?[ap]m\b)?"
+
+_SPELLED = rf"(?:{DAY_OF_MONTH} {MONTH}|{MONTH} {DAY_OF_MONTH})\b"
+_FULL_DAY = rf"\d++[-./]\d++[-./]\d++|{_SPELLED},? \d{{4}}"
+_DAY = rf"(?P<value>{_FULL_DAY}|{_SPELLED}|\d\d?/\d\d?\b)"
+_WRAPPED_DAY = rf"(?:(?P<link>\[\[)|(?P<brace>\{{))?{_DAY}(?(link)\]\])(?(brace)\}})"
+
+# Each has a `sign` and a `value`.
+_FORMS = (
+    # 📅 2027-01-05, due: 5 Jan, (due [[2027-01-05]]), due:: 2027-01-05
+    rf"(?P<bracket>\()?(?P<sign>[📅📆🗓➕✅❌⏳⌛🛫]|\bdue(?=:|\s*+(?:{_FULL_DAY})))\ufe0f?:{{0,2}}"
+    rf"\s*+{_WRAPPED_DAY}(?(bracket)\))",
+    # Dataview: [due:: 2027-01-05], (source:: typed)
+    r"[\[(](?P<sign>\w++)::\s*+(?P<value>(?:\[\[[^\[\]]*+\]\]|[^\[\]()])*+)[\])]",
+    rf"(?P<sign>⏰)\ufe0f?\s*+(?P<value>(?:{_FULL_DAY})(?:[ T]{CLOCK})?|{CLOCK})",
+    r"(?P<sign>🔁)\ufe0f? ?(?P<value>[a-z][a-z0-9, !]*(?<![ ,]))(?![\w:])",
+    r"(?P<sign>[🆔⛔🏁])\ufe0f? ?(?P<value>[a-z0-9,_-]++)",
+    r"(?P<sign>(?P<value>[🔺⏫🔼🔽⏬]))\ufe0f?",
+    # Kanban: @{2027-01-05} @@{09:00}
+    rf"(?P<sign>@)(?=[{{\[]){_WRAPPED_DAY}(?: @@\{{{CLOCK}\}})?",
+    # Reminder: (@2027-01-05 09:00)
+    rf"\((?P<sign>@){_DAY}(?: {CLOCK})?\)",
+    # TaskPaper: @due(2027-01-05)
+    rf"@(?P<sign>due|start|defer|done)\({_DAY}(?: {CLOCK})?\)",
+    # Logseq: DEADLINE: <2027-01-05 Tue>, [#A]
+    r"\b(?P<sign>deadline|scheduled): <(?P<value>[\d-]{10}(?: [a-z]{3}\b)?)[^<>\r\n]{0,30}>",
+    r"\[(?P<sign>#)(?P<value>[abc])\]",
+)
+# A pattern may use a group's name only once, so each form's names get its number.
+FIELD = re.compile(
+    "|".join(
+        f"(?P<_{n}>" + re.sub(r"(\?P<|\(\?\()\w+", rf"\g<0>_{n}", form) + ")"
+        for n, form in enumerate(_FORMS)
+    ),
+    re.IGNORECASE,
+)
+_ANY_SIGN = re.compile(r"(?i)[^\0-\u2319]|due|::|@|: <|\[#")
+_NAMES = {
+    **dict.fromkeys(("📅", "📆", "🗓", "@", "deadline"), "due"),
+    **dict.fromkeys("⏳⌛", "scheduled"),
+    **dict.fromkeys(("🛫", "defer"), "start"),
+    **dict.fromkeys(("✅", "done"), "completion"),
+    **dict.fromkeys("🔺⏫🔼🔽⏬#", "priority"),
+    "➕": "created",
+    "❌": "cancelled",
+    "⏰": "at",
+    "🔁": "repeat",
+    "🆔": "id",
+}
+_SIGNS = {"due": "📅", "completion": "✅", "cancelled": "❌", "at": "⏰"}
+_OURS = ("source", "first_due", "first_at", "snoozes", "kept")
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    value: str
+    span: tuple[int, int]
+    value_span: tuple[int, int]
+    is_dataview: bool
+
+
+def fields_in(text: str) -> list[Field]:
+    """In the order in which they are written."""
+    if not _ANY_SIGN.search(text):
+        return []
+    fields = []
+    for found in FIELD.finditer(text):
+        sign, value = found[f"sign{found.lastgroup}"].lower(), f"value{found.lastgroup}"
+        name, spans = _NAMES.get(sign, sign), (found.span(), found.span(value))
+        fields.append(Field(name, found[value].strip(), *spans, is_dataview="::" in found[0]))
+    return fields
+
+
+def without_fields(text: str, fields: list[Field]) -> str:
+    edges = [0, *(edge for field in fields for edge in field.span), len(text)]
+    return " ".join(text[start:stop] for start, stop in zip(edges[::2], edges[1::2], strict=True))
+
+
+@dataclass(frozen=True)
+class TaskLine:
+    """A task as it is in its file, for changing one thing and keeping every other character."""
+
+    text: str
+    prose: str
+    """The same, with its comments blanked."""
+
+    def replacing(self, start: int, stop: int, new: str) -> "TaskLine":
+        return TaskLine(*(each[:start] + new + each[stop:] for each in (self.text, self.prose)))
+
+    def field(self, name: str) -> Field | None:
+        return next((f for f in reversed(fields_in(self.prose)) if f.name == name), None)
+
+    def with_field(self, name: str, value: object) -> "TaskLine":
+        """Changes the field where it stands, or adds it in the line's own style."""
+        if old := self.field(name):
+            has_weekday = re.fullmatch(r"[\d-]{10} [A-Za-z]{3}", old.value)
+            return self.replacing(*old.value_span, format(value, "%F %a" if has_weekday else ""))
+        first = re.split(r"[\r\n]", self.prose)[0]
+        # Obsidian wants a block's id last.
+        fields, end = fields_in(first), len(BLOCK_ID.sub("", first).rstrip())
+        if name not in _SIGNS:
+            # The Tasks plug-in reads from the end, and stops at the first field that is not its.
+            for field in reversed(fields):
+                between = first[field.span[1] : end].split()
+                if field.name in _OURS or not all(word.startswith("#") for word in between):
+                    break
+                end = len(first[: field.span[0]].rstrip())
+            return self.replacing(end, end, f" [{name}:: {value}]")
+        dates = [f for f in fields if f.name in ("due", "created", "scheduled", "start")]
+        is_dataview = name != "at" and dates and all(field.is_dataview for field in dates)
+        new = f"[{name}:: {value}]" if is_dataview else f"{_SIGNS[name]} {value}"
+        return self.replacing(end, end, f" {new}")
+
+    def without(self, *names: str) -> "TaskLine":
+        line = self
+        for field in reversed(fields_in(self.prose)):
+            if field.name in names:
+                start, stop = field.span
+                line = line.replacing(start - (self.text[start - 1] == " "), stop, "")
+        return line

@@ -1,0 +1,130 @@
+"""Adding a line to the task file, under the heading that fits, and keeping every other byte."""
+
+import re
+from collections.abc import Collection
+from datetime import date, datetime
+
+from costa_bot.errors import CostaError, UsageError
+from costa_bot.notes.checkboxes import (
+    CHECKBOX,
+    PROMISES,
+    Promise,
+    Task,
+    plain_title,
+    sections_of,
+    task_at,
+    with_finished,
+)
+from costa_bot.notes.people import Person
+from costa_bot.notes.prose import end_of_words, hiding_nothing, inserted, prose_lines
+from costa_bot.notes.tasks.priorities import near_until
+from costa_bot.root.overlay import Overlay
+from costa_bot.root.text import lines_of
+
+MAX_TASK_CHARS = 1_000
+TYPED = "typed"
+"""The source of a promise that the owner put in their own words."""
+
+_SKELETON = "# Tasks\n\n## Today\n\n## This week\n\n## Backlog\n"
+_HEADINGS = {
+    "today": ("today", "now"),
+    "this week": ("this week", "soon", "next"),
+    "backlog": ("backlog", "later"),
+}
+# A backslash at these places keeps words from passing for a tag or a field.
+_BEFORE_TAG = re.compile(rf"(?i)(?=#(?:{'|'.join(PROMISES)}))")
+_RULE = re.compile(r"[A-Za-z][A-Za-z0-9, ]*")
+_FIELD_OPENING = re.compile(r"([\[(]\w++:)(?=:)")
+
+
+def add_task(
+    overlay: Overlay,
+    text: str,
+    *,
+    today: date,
+    due: date | None = None,
+    person: Person | str | None = None,
+    promise: Promise | None = None,
+    source: str = "",
+    path: str | None = None,
+    at: datetime | None = None,
+    every: str = "",
+) -> Task:
+    """Puts a line in tasks.md, under the heading that fits its due date."""
+    path = path or overlay.root.tasks
+    if every and not _RULE.fullmatch(every):
+        raise UsageError("A repeat is plain words, such as “every week on Friday”.")
+    # The Tasks plug-in reads from the end, and stops at the alarm, which is not its.
+    dates = (
+        at and f"⏰ {at:%F %H:%M}",
+        every and f"🔁 {every}",
+        f"➕ {today}",
+        due and f"📅 {due}",
+    )
+    words = _words(text, person, promise, source or (TYPED if promise else ""))
+    line = hiding_nothing(" ".join(str(part) for part in ("- [ ]", words, *dates) if part))
+    before = overlay.read(path) or _SKELETON
+    day = due or (at.date() if at else None)
+    section = _section_for(day, today, overlay.root.config.working_days)
+    index, spaced = _place(before, section)
+    after = inserted(before, index, f"\n{line}" if spaced else line)
+    added = task_at(after, path, index + spaced + 1)
+    if added is None:
+        raise CostaError(
+            f"A task added to {path} would be inside a code block or comment. Close that."
+        )
+    overlay.write(path, after)
+    return added
+
+
+def _words(text: str, person: Person | str | None, promise: Promise | None, source: str) -> str:
+    if len(text) > MAX_TASK_CHARS:
+        raise UsageError(f"A task is one line of up to {MAX_TASK_CHARS:,} characters. Shorten it.")
+    words = " ".join(text.split())
+    if (box := CHECKBOX.match(words)) and box["box"]:
+        words = box["text"]
+    if not words:
+        raise UsageError("A task needs some words.")
+    if promise or source:
+        words = _FIELD_OPENING.sub(r"\1\\", _BEFORE_TAG.sub(r"\\", words))
+    name = person.name if isinstance(person, Person) else person or ""
+    name = " ".join(re.sub(r"[\[\]|#^/<%`]", " ", name).split())
+    source = re.sub(r"[\[\]()<`]|%(?=%)", lambda c: f"%{ord(c[0]):X}", " ".join(source.split()))
+    parts = (
+        words,
+        name and f"[[{name}]]",
+        promise and f"#{promise}",
+        source and f"(source:: {source})",
+    )
+    return " ".join(filter(None, parts))
+
+
+def _section_for(due: date | None, today: date, working_days: Collection[str]) -> str:
+    if not due or due > near_until(today, working_days):
+        return "backlog"
+    return "today" if due <= today else "this week"
+
+
+def _place(text: str, section: str) -> tuple[int, bool]:
+    """The index for a new line, and whether a blank line must come before it."""
+    lines = prose_lines(text)
+    found = sections_of(lines)
+    live = [(plain_title(h.title), h.index + 1) for h, done in with_finished(found) if not done]
+    fitting = (
+        start
+        for wanted in (*_HEADINGS[section], "inbox", "to do", "todo", "this week", "backlog")
+        for title, start in live
+        if title.startswith(wanted)
+    )
+    start = next(fitting, live[-1][1] if live else 0)
+    stop = next((heading.index for heading in found if heading.index >= start), None)
+    index = end_of_words(text, start, stop)
+    boxes = [i for i in range(start, index) if CHECKBOX.match(lines[i])]
+    if not boxes:
+        has_gap = index + 1 < len(lines) and not lines_of(text)[index].strip()
+        return (index + 1, False) if has_gap else (index, index > 0)
+    # After the list, with its indented notes, and before any footer or query under it.
+    after = boxes[-1] + 1
+    while after < index and lines[after].strip() and lines[after][0] in " \t>":
+        after += 1
+    return after, False

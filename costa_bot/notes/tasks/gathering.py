@@ -1,0 +1,182 @@
+"""From every box in every note to the commitments that count, each once."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, timedelta
+from typing import Literal
+
+from costa_bot.notes.checkboxes import Promise, Task
+from costa_bot.notes.confidential import people_with_all_notes
+from costa_bot.notes.people import Person
+from costa_bot.notes.reading import Note, all_notes
+from costa_bot.notes.tasks.deadlines import with_deadline
+from costa_bot.notes.tasks.owners import Owners, Place
+from costa_bot.notes.tasks.sources import Problem, boxes_of, holds_commitments
+from costa_bot.root import layout
+from costa_bot.root.text import folded_words
+from costa_bot.root.view import View
+
+LIVE_DAYS = 60
+
+Standing = Literal["live", "old", "closed", "on a page"]
+"""The last is a box with no owner or date on a person's page. It shows only with that person."""
+
+_ARCHIVED = re.compile(r"(?i)(?<![^\W_])archived?s?/")
+
+
+@dataclass(frozen=True)
+class Item:
+    task: Task
+    standing: Standing
+    people: tuple[Person, ...]
+    """Whom it concerns."""
+    copies: tuple[Task, ...] = field(default=())
+    """The other open lines with its words."""
+
+
+def rank(task: Task, task_file: str) -> date:
+    """How new a copy is. An open one with no date may be the newest, and so is taken to be."""
+    if task.path == task_file:
+        return date.max if task.is_open else task.closed_on or task.created or date.min
+    return task.note_day or (date.max if task.is_open else task.closed_on or date.min)
+
+
+class Gathering:
+    def __init__(self, view: View, today: date) -> None:
+        self._view, self._today, self._task_file = view, today, view.root.tasks
+        self._recently = today - timedelta(days=LIVE_DAYS)
+        self.people = people_with_all_notes(view)
+        self._owners = Owners(self.people, view.root.config.name)
+        self._pages = {person.page: person for person in self.people.all}
+        self._last_met: dict[Person, date] = {}
+        self._notes = {note.path: note for note in all_notes(view)}
+        self.problems: list[Problem] = []
+        others = (n for n in self._notes.values() if n.tasks or n.problem)
+        notes = [n for n in others if n.path != self._task_file and holds_commitments(view, n)]
+        notes = [Note(self._task_file), *sorted(notes, key=lambda note: note.path)]
+        self.items = self._each_once([item for note in notes for item in self._items_of(note)])
+
+    def _items_of(self, note: Note) -> Iterator[Item]:
+        place, party = self._place_of(note)
+        boxes, problem = boxes_of(self._view, note, is_one_on_one=place == "1-on-1")
+        self.problems += [Problem(note.path, problem)] if problem else []
+        for written in boxes:
+            if found := self._read(written, note, place, party):
+                task, people = found
+                if standing := self._standing(task, people, place, party):
+                    yield Item(task, standing, people)
+
+    def _place_of(self, note: Note) -> tuple[Place, Person | None]:
+        if note.path == self._task_file:
+            return "task file", None
+        if party := self.people.owner_of(note.path):
+            return "1-on-1", party
+        if party := self._pages.get(note.path):
+            return "page", party
+        is_daily = layout.is_under(note.path, self._view.root.config.folders.journal)
+        return "daily note" if is_daily else "elsewhere", None
+
+    def _read(
+        self, task: Task, note: Note, place: Place, party: Person | None
+    ) -> tuple[Task, tuple[Person, ...]] | None:
+        """With its deadline, person and promise. None if it is no commitment of the owner's."""
+        if place != "task file":
+            task = with_deadline(replace(task, note_day=task.created), task.created)
+        elif not task.created:
+            task = with_deadline(task, None)
+        linked = tuple(dict.fromkeys(filter(None, map(self._owners.person, task.links))))
+        promise: Promise | None = task.promise
+        text, name, person = task.text, task.person, party
+        if promise:
+            person = self._owners.person(name, party) if name else party
+        elif owner := self._owners.of(task, place, party, note.attendees):
+            if owner.who == "stranger":
+                if place not in ("task file", "daily note"):
+                    return None
+            elif owner.who == "me":
+                text, promise = owner.rest, "owe" if party else None
+            else:
+                text, promise, name, person = owner.rest, "waiting", owner.name, owner.who
+        elif place == "elsewhere" and not (task.day or (task.bad_due and "📅" in task.written)):
+            return None
+        people = (person,) if person else () if promise else linked
+        name = people[0].name if people else name
+        return replace(task, text=text, promise=promise, person=name), people
+
+    def _standing(
+        self, task: Task, people: tuple[Person, ...], place: Place, party: Person | None
+    ) -> Standing | None:
+        if not task.is_open:
+            return "closed"
+        is_kept = (task.kept_on or date.min) >= self._recently
+        if (task.promise or party) and any(getattr(p, "left", None) for p in people):
+            # What the owner promised, or put in their own list, is for them to drop.
+            if task.promise != "owe" and place != "task file":
+                return None
+            return "live" if is_kept or (task.promise, place) == ("owe", "task file") else "old"
+        if place == "task file" or is_kept:
+            return "live"
+        if place != "1-on-1" and _ARCHIVED.search(task.path):
+            return "old"
+        days = (task.note_day, task.due, task.scheduled, task.starts, task.at and task.at.date())
+        if any(day and day >= self._recently for day in days):
+            return "live"
+        if party and (place == "1-on-1" or task.note_day):
+            is_latest = not task.note_day or task.note_day >= self._last_met_with(party)
+            return "live" if is_latest else "old"
+        if place == "page" and not task.day:
+            return "live" if task.promise else "on a page"
+        return "old" if any(days) or not self._was_edited_recently(task.path) else "live"
+
+    def _last_met_with(self, person: Person) -> date:
+        if person not in self._last_met:
+            notes = filter(None, map(self._notes.get, (*person.files, person.page or "")))
+            days = (
+                day
+                for note in notes
+                if not note.is_transcript
+                for day in note.meetings or [note.day] * (note.path != person.page)
+            )
+            met = (day for day in days if day and day <= self._today)
+            self._last_met[person] = max(met, default=date.min)
+        return self._last_met[person]
+
+    def _was_edited_recently(self, path: str) -> bool:
+        """It dates nothing, as a clone resets it. It only keeps a box just typed from being old."""
+        with suppress(OSError):
+            changed = self._view.root.locate(path).stat().st_mtime
+            return (
+                datetime.fromtimestamp(changed, self._view.root.config.zone).date()
+                >= self._recently
+            )
+        return path in self._view.pending
+
+    def _each_once(self, items: list[Item]) -> list[Item]:
+        copies = defaultdict(list)
+        for item in items:
+            task = item.task
+            words = tuple(folded_words(task.text)) or task.text
+            copies[words, task.person, task.promise == "waiting"].append(item)
+        kept = {
+            (item.task.path, item.task.line): item
+            for same in copies.values()
+            for item in (self._newest(same) if len(same) > 1 else same)
+        }
+        return [kept[at] for item in items if (at := (item.task.path, item.task.line)) in kept]
+
+    def _newest(self, same: list[Item]) -> Iterable[Item]:
+        """The closed copies, and the newest if it is open. Two due dates make two tasks."""
+        yield from (item for item in same if not item.task.is_open)
+        newest = max(rank(item.task, self._task_file) for item in same)
+        opened = [item for item in same if item.task.is_open]
+        chosen: dict[date | None, Item] = {}
+        for item in (item for item in opened if rank(item.task, self._task_file) == newest):
+            if item.task.path == self._task_file and item.task.day in chosen:
+                yield item
+            elif item.task.day or not chosen or item.task.path == self._task_file:
+                chosen.setdefault(item.task.day, item)
+        copies = tuple(item.task for item in opened)
+        yield from (replace(item, copies=copies) for item in chosen.values())

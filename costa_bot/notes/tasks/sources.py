@@ -1,0 +1,73 @@
+"""Which notes the ledger draws on, and what it cannot read in them."""
+
+import re
+from dataclasses import dataclass, replace
+
+from costa_bot.dates.spelling import UNCLEAR_DATE
+from costa_bot.errors import CostaError
+from costa_bot.notes.checkboxes import Task
+from costa_bot.notes.dating import date_of_heading
+from costa_bot.notes.prose import headings
+from costa_bot.notes.reading import Note
+from costa_bot.notes.tasks.task_file import all_tasks
+from costa_bot.root import layout
+from costa_bot.root.text import one_line
+from costa_bot.root.view import View
+
+# Other people's words, and COSTA's own. Uploads, canvases and drafts are among the documents.
+_NOT_THE_OWNERS = (layout.SAVED, layout.BRIEFS, layout.CALENDARS, f"{layout.CONTEXT}/linkedin")
+_TEMPLATE = re.compile(r"(?i)(?<![^\W_])templates?(?:/|\.\w+$)")
+
+
+@dataclass(frozen=True)
+class Problem:
+    path: str
+    text: str
+
+
+def holds_commitments(view: View, note: Note) -> bool:
+    return not (
+        note.is_transcript
+        or not note.path.casefold().endswith((*layout.TEXT_SUFFIXES, ".markdown"))
+        or layout.is_under(note.path, *_NOT_THE_OWNERS, view.root.config.folders.documents)
+        or layout.steers(note.path)
+        or _TEMPLATE.search(note.path)
+    )
+
+
+def boxes_of(view: View, note: Note, *, is_one_on_one: bool) -> tuple[list[Task], str]:
+    """Its tasks, and what could not be read. Under a date that cannot be read, they have none."""
+    try:
+        if note.path == view.root.tasks:
+            # Read apart, because the list's own date says nothing of a task's age.
+            return all_tasks(view), ""
+        if not is_one_on_one or note.problem:
+            return list(note.tasks), note.problem
+        unread = _under_unread_dates(view, note) if note.unclear_heading else {}
+    except CostaError as error:
+        return [], str(error)
+    tasks = [replace(t, created=None) if t.line in unread else t for t in note.tasks]
+    undated = (task for task in tasks if task.is_open and not task.created)
+    titles = (unread.get(task.line) or _unclear_date(task) for task in undated)
+    if title := next(filter(None, titles), ""):
+        said = f"I cannot read the date “{one_line(title, 60)}” in {note.path}"
+        return tasks, f"{said}, so that 1-on-1 counts as the latest. Write it as 2027-01-05."
+    return tasks, ""
+
+
+def _unclear_date(task: Task) -> str:
+    names = (task.section, task.path.rpartition("/")[2])
+    return next((name for name in names if UNCLEAR_DATE.search(name)), "")
+
+
+def _under_unread_dates(view: View, note: Note) -> dict[int, str]:
+    """By line, the heading of each task whose meeting has a date that cannot be read."""
+    found = headings(view.read(note.path) or "")
+    level = next((each.level for each in found if each.title == note.unclear_heading), 0)
+    ahead, title, unread = [each for each in reversed(found) if each.level <= level], "", {}
+    for task in note.tasks:
+        while ahead and ahead[-1].index < task.line:
+            title = ahead.pop().title
+        if re.search(r"\d", title) and not date_of_heading(title, note.path):
+            unread[task.line] = title
+    return unread
