@@ -7,7 +7,7 @@ from zipfile import ZipFile
 from costa_bot.errors import CostaError
 from costa_bot.formats import table
 from costa_bot.formats.limits import check_archive, check_size
-from costa_bot.root.text import fold, lines_of
+from costa_bot.root.text import fold, legible, lines_of
 
 _COLUMNS = (
     {"first name", "last name", "connected on"},
@@ -47,12 +47,7 @@ def unpack(data: bytes, name: str) -> list[tuple[str, bytes]]:
         raise
     except Exception:  # A damaged file raises nearly any type.
         raise CostaError(f"{name} is damaged, or is not a zip. Download it again.") from None
-    heads = (table.text_of(_ascii(each[:5_000]), bare) for bare, each in tables)
+    heads = (table.text_of(legible(each)[:5_000].encode(), bare) for bare, each in tables)
     if not any(is_export(name, head) for head in heads):
         raise CostaError(f"{name} is not a LinkedIn export. Unpack it, and add the files in it.")
     return tables
-
-
-def _ascii(head: bytes) -> bytes:
-    """The columns' names are ASCII, and the cut may fall inside a later letter."""
-    return bytes(byte for byte in head if byte < 128)

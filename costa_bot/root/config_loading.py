@@ -1,7 +1,7 @@
 """Reading costa.toml, and telling the owner what to fix when it cannot be read."""
 
-import os
 import re
+import time
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -10,18 +10,25 @@ from pydantic import ValidationError
 
 from costa_bot.errors import CostaError
 from costa_bot.root import private_patterns
-from costa_bot.root.config import CONFIG_FILE, FORMAT, Config, plain_key
-from costa_bot.root.text import decode, literal, one_line
+from costa_bot.root.capitals import as_on_disk
+from costa_bot.root.config import CONFIG_FILE, FORMAT, Config, Folders, plain_key
+from costa_bot.root.text import decode, encoding_of, literal, one_line
+from costa_bot.root.trust import had_config
 
 # What a file system that minds case, or an editor that adds an ending, makes of the name.
 _MISNAMED = ("Costa.toml", "COSTA.toml", "COSTA.TOML", "costa.TOML", "costa.toml.txt")
+_SAVE_SECONDS, _SAVE_TRIES = 0.5, 20
+
+_seen: set[Path] = set()
+"""The roots in which this process has met a costa.toml."""
 
 
 def load_config(root: Path) -> Config:
     """The root's settings. A file that cannot be read raises, as it may name private folders."""
-    config = _as_written(root)
-    private = private_patterns.as_meant(config.private, root.resolve())
-    return config.model_copy(update={"private": private})
+    config = _as_written(root := root.resolve())
+    private = private_patterns.as_meant(config.private, root)
+    folders = _with_folders_as_on_disk(config.folders, root)
+    return config.model_copy(update={"private": private, "folders": folders})
 
 
 def private_warnings(root: Path) -> list[str]:
@@ -59,15 +66,52 @@ def parse_config(text: str) -> Config:
 
 
 def _as_written(root: Path) -> Config:
-    file = root / CONFIG_FILE
-    if not os.path.lexists(file):
-        if other := next((name for name in _MISNAMED if (root / name).exists()), None):
-            raise CostaError(f"{other} is not read under that name. Rename it to {CONFIG_FILE}.")
-        return Config()
+    data = _saved(root)
+    if data is not None:
+        _seen.add(root)
+        config = parse_config(decode(data, CONFIG_FILE))
+        # Another code page can pass for this one, and a misread pattern would hide nothing.
+        if not "".join(config.private).isascii() and encoding_of(data) == "cp1252":
+            raise CostaError(
+                f"{CONFIG_FILE} is not UTF-8, and `private` has accents. Save it as UTF-8."
+            )
+        return config
+    if other := next((name for name in _MISNAMED if (root / name).exists()), None):
+        raise CostaError(f"{other} is not read under that name. Rename it to {CONFIG_FILE}.")
+    if _is_expected(root):
+        raise CostaError(
+            f"{CONFIG_FILE} is missing, so COSTA cannot tell what is private. Put it back, as "
+            f"with `git restore {CONFIG_FILE}`, or make one that holds `format = {FORMAT}`."
+        )
+    return Config()
+
+
+def _saved(root: Path) -> bytes | None:
+    """Its contents. While an editor saves it, it is gone or empty for a moment."""
+    for _ in range(_SAVE_TRIES):
+        if (data := _contents(root / CONFIG_FILE)) or not _is_expected(root):
+            return data
+        time.sleep(_SAVE_SECONDS / _SAVE_TRIES)
+    return data
+
+
+def _contents(file: Path) -> bytes | None:
     try:
-        return parse_config(decode(file.read_bytes(), CONFIG_FILE))
+        return file.read_bytes()
     except OSError as error:
+        if isinstance(error, FileNotFoundError) and not file.is_symlink():
+            return None
         raise CostaError(f"{CONFIG_FILE} cannot be read: {error.strerror}.") from None
+
+
+def _is_expected(root: Path) -> bool:
+    """Whether the root is known to have had one, or an editor's copy of it is lying there."""
+    return root in _seen or had_config(root) or any(root.glob(f"{CONFIG_FILE}*~"))
+
+
+def _with_folders_as_on_disk(folders: Folders, root: Path) -> Folders:
+    spelt = {key: as_on_disk(root, getattr(folders, key)) for key in Folders.model_fields}
+    return Folders.model_construct(folders.model_fields_set, **{**dict(folders), **spelt})
 
 
 def _check_format(table: dict[str, Any]) -> None:

@@ -10,13 +10,15 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from costa_bot.errors import CostaError
-from costa_bot.root import front_matter
+from costa_bot.root.capitals import as_on_disk
 from costa_bot.root.config import CONFIG_FILE, Config
 from costa_bot.root.config_loading import load_config
 from costa_bot.root.globs import escape, matcher, split_fixed
 from costa_bot.root.layout import PERSONAL, TASKS
+from costa_bot.root.private_mark import file_marks_private
 from costa_bot.root.stamps import ByStamp
 from costa_bot.root.text import decode
+from costa_bot.root.trust import check_mounted
 
 T = TypeVar("T")
 
@@ -24,6 +26,10 @@ MAX_FILE_BYTES = 25 * 1024 * 1024
 
 # A name that starts with a dot, at any depth.
 _DOTTED = re.compile(r"(^|/)\.")
+# What editors and merge tools leave beside a note. It may date from before the note was private.
+_BACKUP = re.compile(
+    r"(?:~|\.(?:bak|orig|swp|tmp)|/#[^/]*#)$|^#[^/]*#$|(?:^|/)(?:~\$|logseq/(?:bak|version-files)(?:/|$))"
+)
 # What Python makes of bytes in a name that are not UTF-8.
 _UNDECODED = re.compile(r"[\ud800-\udfff]")
 # Nothing in it to normalise. A prompt resolves a hundred such paths, and pathlib is slow.
@@ -53,6 +59,7 @@ class Root:
 
     @classmethod
     def open(cls, path: Path) -> Self:
+        check_mounted(path)
         if not path.is_dir():
             raise CostaError(
                 f"There is no root at {path}. Run `costa init`, or set COSTA_ROOT to yours."
@@ -62,10 +69,7 @@ class Root:
     @cached_property
     def tasks(self) -> str:
         """The task list, in the capitals that the owner gave it."""
-        wanted = self.config.tasks or TASKS
-        beside = self._list(wanted.rpartition("/")[0]).files
-        names = [name for name in beside if name.casefold() == wanted.casefold()]
-        return wanted if wanted in names or not names else min(names)
+        return as_on_disk(self.path, self.config.tasks or TASKS)
 
     def locate(self, path: str) -> Path:
         """Where the path is on disk. Unlike `resolve`, it checks nothing."""
@@ -132,19 +136,20 @@ class Root:
         ]
 
     def hides_name(self, path: str) -> bool:
-        """Whether the name alone hides it: costa.toml, a dotted name or a `private` pattern."""
+        """Whether the name alone hides it: costa.toml, a dotted name, a backup or `private`."""
         folded = path.casefold()
         return (
             folded == CONFIG_FILE
             or (path != "." and _DOTTED.search(_CATALOG_DOTS.sub("", folded)) is not None)
+            or _BACKUP.search(folded) is not None
             or matcher(self._private)(path)
         )
 
     def marks_private(self, path: str) -> bool:
-        """Whether the file's own front matter keeps it from the model."""
+        """Whether a mark at the top of the file keeps it from the model."""
         file = str(self.locate(path)) if path[:1] in ("~", "/") else f"{self.path}/{path}"
         try:
-            return _private_marks.get(file, lambda: _marks_private(Path(file)))
+            return _private_marks.get(file, lambda: file_marks_private(Path(file), MAX_FILE_BYTES))
         except (OSError, ValueError):
             return False
 
@@ -195,6 +200,8 @@ class Root:
                 suspect = entry.name[0] == "." or not folder
                 if is_private(path) or (suspect and self.hides_name(path)):
                     continue
+                if _BACKUP.search(path.casefold()):
+                    continue
                 # A name that is not UTF-8 cannot be put in a prompt, an index or a message.
                 if not path.isascii() and _UNDECODED.search(path):
                     continue
@@ -205,15 +212,3 @@ class Root:
                 elif entry.is_dir() and entry.name != "node_modules":
                     listing.folders.append(path)
         return listing
-
-
-def _marks_private(file: Path) -> bool:
-    """Reads past the start of the file only if that could open front matter."""
-    if not file.is_file():
-        return False
-    with file.open(encoding="utf-8-sig", errors="replace") as stream:
-        head = stream.read(256)
-        if head.replace("\ufeff", "").lstrip()[:1] in ("-", "+", ""):
-            # Python sets aside as much memory as is asked for, however short the file.
-            head += stream.read(min(file.stat().st_size, MAX_FILE_BYTES))
-    return front_matter.marks_private(head)

@@ -16,6 +16,8 @@ import yaml
 from frontmatter.default_handlers import YAMLHandler
 
 from costa_bot.errors import CostaError
+from costa_bot.root.private_mark import bytes_mark_private as bytes_mark_private
+from costa_bot.root.private_mark import marks_private as marks_private
 from costa_bot.root.text import lines_of, with_line_ends
 
 MAX_CHARS = 64 * 1024
@@ -27,14 +29,6 @@ _CLOSING = re.compile(r"(?<![^\r\n])(?:-{3,}|\.{3})[ \t]*(?:\r\n|\r|\n|\Z)")
 _KEY = re.compile(r"""["']?([$@]?\w[\w./-]*(?: [\w-]+){0,2})["']?[ \t]*:(?!//)""")
 # Too loose to tell front matter from prose, but it ends the value above it.
 _ODD_KEY = re.compile(r"(?!-\s)([^\s:][^:]*):(?=\s|$)")
-# For `marks_private`, which takes the widest block that could be meant, TOML's `+++` included.
-_ANY_OPENING = re.compile(r"\A[\s\ufeff]*(?:---|\+\+\+)[^\r\n]*")
-_SURE_CLOSING = re.compile(r"[\r\n](?:-{3,}|\+{3})[ \t]*(?:[\r\n]|\Z)")
-# `private:` or `private =` wherever a key can stand, and its value, which may be on the next line.
-_PRIVATE = re.compile(
-    r"""(?i)(?:^|[\r\n{,])[ \t]*(?:- )?["']?private["']?[ \t]*[:=]+"""
-    r"(?:\s*[\r\n](?=[ \t-])|(?![\r\n]))([^\r\n,}]*)"
-)
 _COMMENT = re.compile(r"(?:^|\s)#\s.*")
 # One item of a list with commas. A comma in `{a,b}` or `[[a, b]]` is the item's own.
 _ITEM = re.compile(r"(?:\{[^{}]*\}|\[\[[^\[\]]*\]\]|[^,\n])+")
@@ -106,25 +100,6 @@ def is_unclosed(text: str) -> bool:
     return bool(opening and _KEY.match(text, opening.end()) and not _block(text))
 
 
-def marks_private(text: str) -> bool:
-    """Whether the text's front matter keeps it from the model.
-
-    It errs towards private: the block need not be closed or valid, and only a "no" is a no.
-    """
-    opening = _ANY_OPENING.match(text)
-    if not opening:
-        return False
-    closing = _SURE_CLOSING.search(text, opening.end())
-    values = _PRIVATE.findall(text[: closing.start() if closing else None])
-    words = (value.strip().partition(" #")[0].strip().strip("\"'").casefold() for value in values)
-    return any(word not in _NO | {"", "null", "~"} for word in words)
-
-
-def bytes_mark_private(data: bytes | None) -> bool:
-    """`marks_private` for a file's contents, which need not be valid UTF-8."""
-    return data is not None and marks_private(data.decode("utf-8-sig", errors="replace"))
-
-
 def compose(fields: Mapping[str, str | Sequence[str] | None], body: str) -> str:
     """A new file. Empty fields are left out."""
     lines = "".join(f"{key}: {_literal(value)}\n" for key, value in fields.items() if value)
@@ -139,7 +114,9 @@ def patch(text: str, key: str, value: str | Sequence[str] | None) -> str:
         if not line:
             return text
         # A new block above would hide the broken one, and its `private` with it.
-        if is_unclosed(text) or marks_private(text):
+        if is_unclosed(text) or (
+            marks_private(text) and re.match(r"[\s\ufeff]*(---|\+\+\+|<{7})", text)
+        ):
             raise CostaError(
                 f"`{key}` cannot be set, because the file's front matter is broken or over "
                 f"{MAX_CHARS >> 10} KB. Put it between two lines of `---`."

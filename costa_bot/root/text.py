@@ -3,22 +3,62 @@
 import codecs
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
 
 from costa_bot.errors import CostaError
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+"""What editors, Notepad and Excel save. With more to choose from, Windows-1252 is misread."""
+
 
 def decode(data: bytes, name: str) -> str:
+    """The text, less any byte-order mark."""
+    if encoding := encoding_of(data):
+        return data.decode(encoding).removeprefix("\ufeff")
+    raise CostaError(f"{name} is not UTF-8, UTF-16 or Windows-1252 text. Save it as UTF-8.")
+
+
+def legible(data: bytes) -> str:
+    """As `decode`, for showing a file that may be no text at all."""
+    return data.decode(encoding_of(data) or "utf_8", errors="replace").removeprefix("\ufeff")
+
+
+def possible_texts(data: bytes) -> Iterator[str]:
+    """Whatever `decode` might make of a file that starts with these bytes."""
+    for encoding in _ENCODINGS:
+        yield data.decode(encoding, errors="replace").replace("\0", "")
+
+
+def encode(text: str, like: bytes | None, name: str = "The file") -> bytes:
+    """In the encoding, and with the byte-order mark, of the file that the text replaces."""
+    old = like or b""
+    encoding = encoding_of(old) or "utf_8"
+    if encoding == "utf_16":
+        encoding = "utf_16_be" if old.startswith(codecs.BOM_UTF16_BE) else "utf_16_le"
+    if encoding != "cp1252":
+        mark = "\ufeff".encode(encoding)
+        # JSON can carry half an emoji, which no file can.
+        return (mark if old.startswith(mark) else b"") + text.encode(encoding, errors="replace")
     try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise CostaError(f"{name} is not UTF-8 text. Save it as UTF-8.") from None
+        return text.encode(encoding)
+    except UnicodeEncodeError as error:
+        raise CostaError(
+            f"{name} is saved as Windows-1252, which cannot hold {text[error.start]!r}. "
+            "Save it as UTF-8, and try again."
+        ) from None
 
 
-def encode(text: str, like: bytes | None) -> bytes:
-    """Keeps the byte-order mark of the file that the text replaces."""
-    encoding = "utf-8-sig" if like and like.startswith(codecs.BOM_UTF8) else "utf-8"
-    # JSON can carry half an emoji, which UTF-8 cannot.
-    return text.encode(encoding, errors="replace")
+def encoding_of(data: bytes) -> str | None:
+    """None for bytes that are no text that COSTA reads."""
+    # The library takes some real UTF-8 notes for Windows-1252, so it is not asked about those.
+    with suppress(UnicodeDecodeError):
+        data.decode()
+        return "utf_8"
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    return best.encoding if best else None
 
 
 def with_line_ends(text: str, like: str) -> str:

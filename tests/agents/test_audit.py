@@ -75,7 +75,7 @@ async def test_the_why_button_gives_a_modal_and_a_file(bot, slack, model, root):
         ("---\ndescription: [open\n---\nx", "never closes"),
         ("---\n: : ]\n---\nx", "key: value"),
         ("---\nglobs: " + "{a,b}" * 12 + "\n---\nx", "too many names"),
-        ("café".encode("latin-1"), "UTF-8"),
+        (b"caf\x81", "UTF-8"),
         pytest.param("word " * 10_000, "oversized", id="long"),
         pytest.param("word " * 60_000, "is skipped", id="huge"),
     ],

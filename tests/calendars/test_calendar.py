@@ -358,7 +358,7 @@ def test_a_file_reads_the_same_however_it_was_saved(read, root, saved):
         (b"<!DOCTYPE html><title>Sign in</title>", "is a sign-in page"),
         (ics(event("A", *NINE)).encode()[:-30], "is cut short"),
         (ics(["BEGIN:VEVENT"]).encode(), "is not a readable calendar"),
-        (ics().encode("utf-16"), "is not UTF-8"),
+        (ics().encode() + b"\x81", "is not UTF-8"),
         (ics(custom_zone("+0100", ["RRULE:FREQ=SECONDLY"])).encode(), "has a time zone whose"),
     ],
 )

@@ -114,7 +114,7 @@ def test_the_owners_own_page_is_not_somebody_they_meet(view, root):
 
 def test_a_running_file_is_split_at_its_meetings_and_joined_with_dated_files(view, root):
     root.write("1-1s/mei/2026-12-15.md", "Between")
-    root.write("1-1s/mei/2026-01-01.md", "Café".encode("cp1252"))
+    root.write("1-1s/mei/2026-01-01.md", "Бюджет на год".encode("cp1251"))
     notes = list(one_on_ones(view, load_people(view).find("mei")))
     assert [str(note.day) for note in notes[:3]] == ["2027-01-05", "2026-12-15", "2026-12-01"]
     assert notes[0].text.endswith("Soon")

@@ -61,7 +61,7 @@ def test_every_spelling_of_private_is_private(line, form):
 
 @pytest.mark.parametrize("line", ["private: false", "private: 'No' # ok", "private:\ntitle: x"])
 def test_only_a_no_or_nothing_is_not_private(line):
-    assert not marks_private(f"---\n{line}\n---\nprivate: true\n")
+    assert not marks_private(f"---\n{line}\n---\nBody\n")
 
 
 def test_a_block_past_the_limit_stays_private_and_is_not_patched():

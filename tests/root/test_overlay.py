@@ -22,7 +22,7 @@ def test_an_edit_keeps_the_mark_and_line_ends_and_the_base_first_seen(root, over
 
 
 def test_a_file_that_is_not_utf8_is_named_and_not_rewritten(root, overlay):
-    root.write("a.md", b"caf\xe9")
+    root.write("a.md", "Бюджет на год".encode("cp1251"))
     with pytest.raises(CostaError, match=r"a\.md .* Save it as UTF-8"):
         overlay.append("a.md", "more")
     assert not overlay.changes().changes

@@ -110,7 +110,7 @@ def test_first_searches_at_the_same_time_agree(archive):
 
 def test_each_file_left_out_has_a_reason(archive):
     archive.write("a.md", "alpha\n")
-    archive.write("latin.md", "alpha café".encode("latin-1"))
+    archive.write("latin.md", b"alpha \x81")
     archive.write("photo.png", b"\x89PNG alpha")
     archive.write("templates/daily.md", "alpha\n")
     archive.write("secret.md", "---\nprivate: true\n---\nalpha\n")

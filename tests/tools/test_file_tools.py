@@ -169,7 +169,7 @@ async def test_a_steering_file_is_only_proposed(use, root, path):
 )
 async def test_a_bad_call_goes_back_to_the_model(use, root, step, said):
     root.write("a.md", "ha ha ha")
-    root.write("photo.md", b"\xff\xd8")
+    root.write("photo.md", b"\xff\xd8\x81")
     [result] = await use(step)
     assert result.startswith("!")
     assert said in result

@@ -14,6 +14,7 @@ from costa_bot.agents.selection import BUDGET, select
 from costa_bot.features.starting.folder_guesses import Guess, guess_folders
 from costa_bot.git_sync.repository import Repository
 from costa_bot.root import layout
+from costa_bot.root.capitals import as_on_disk
 from costa_bot.root.config import CONFIG_FILE
 from costa_bot.root.config_edits import set_disabled, set_folders
 from costa_bot.root.config_loading import private_warnings
@@ -74,7 +75,7 @@ def adopt(
     twins: dict[str, str] = {}
     in_git = _known_to_git(repository) if repository else set()
     for name, text in files.items():
-        spelt = _as_on_disk(root, name)
+        spelt = as_on_disk(root.path, name)
         if os.path.lexists(root.path / spelt):
             if PurePosixPath(spelt).name != PurePosixPath(name).name:
                 twins[name] = spelt
@@ -97,16 +98,6 @@ def _known_to_git(repository: Repository) -> set[str]:
     committed = repository.ask("ls-tree", "-r", "-z", "--name-only", "HEAD") or ""
     staged = repository.ask("ls-files", "-z") or ""
     return set(f"{committed}\0{staged}".casefold().split("\0"))
-
-
-def _as_on_disk(root: Root, path: str) -> str:
-    """The path in the owner's capitals. Tasks.md beside tasks.md cannot exist on a Mac."""
-    spelt = root.path
-    for part in path.split("/"):
-        names = [each.name for each in spelt.iterdir()] if spelt.is_dir() else []
-        alike = sorted(name for name in names if name.casefold() == part.casefold())
-        spelt /= part if part in alike or not alike else alike[0]
-    return spelt.relative_to(root.path).as_posix()
 
 
 def _over_budget(overlay: Overlay, today: date) -> list[Entry]:

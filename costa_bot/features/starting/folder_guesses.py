@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from costa_bot.errors import CostaError
 from costa_bot.root import layout
+from costa_bot.root.config import Folders
 from costa_bot.root.config_values import inside_root
 from costa_bot.root.folder import Root
 from costa_bot.root.text import slug
@@ -63,7 +64,7 @@ def guess_folders(root: Root) -> list[Guess]:
     for key, (sure, likely) in _NAMES.items():
         if key in folders.model_fields_set:
             continue
-        default = getattr(folders, key)
+        default = Folders.model_fields[key].default
         usable = [each for each in sizes if not layout.is_under(each, *templates)]
         stated = list(dict.fromkeys(_from_obsidian(root, key)))
         found = stated or ([default] if default in sizes else _named(sure, usable))

@@ -16,7 +16,7 @@ from costa_bot.root import layout
 from costa_bot.root.folder import Root
 from costa_bot.root.starter import starter_files
 from costa_bot.root.text import literal
-from costa_bot.root.trust import trust
+from costa_bot.root.trust import check_mounted, trust
 from costa_bot.settings import Settings
 
 
@@ -29,6 +29,7 @@ def init(
     """
     path = settings.costa_root
     settings.state_folder()  # Refuses a COSTA_HOME inside the root before anything is made.
+    check_mounted(path, settings.costa_home)
     if path.exists() and not path.is_dir():
         raise CostaError(f"{path} is a file. Name a folder.")
     if sample and not is_unused(path):
@@ -51,6 +52,7 @@ def init(
     if written.obstacle:
         text = f"The root at {path} is not ready. Fix this, and run `costa init` again."
         return Outcome(run, "failed", text, footer=tuple(written.lines()))
+    trust(settings.costa_home, path)  # Again, so that the record knows of costa.toml.
     found = take_inventory(Root.open(path), settings, now.date())
     if sample:
         said = [f"Made a sample root at {path}. Everyone and everything in it is fictional."]

@@ -83,8 +83,8 @@ async def test_it_is_reused_until_a_note_changes(ask, model, root):
 
 async def test_what_was_not_covered_is_named_in_the_document(ask, model, root):
     root.write("1-1s/priya-nair/2026-07-20.md", "A long talk.\n" * 3070)
-    root.write("1-1s/priya-nair/2026-11-02.md", "Café".encode("latin-1"))
-    root.write("saved/2026-11-03-C1-2.md", "Café".encode("latin-1"))
+    root.write("1-1s/priya-nair/2026-11-02.md", b"Caf\x81")
+    root.write("saved/2026-11-03-C1-2.md", b"Caf\x81")
     model.will(reader(LEDGER), say("?"))
     model.otherwise = reader(MENTOR)
     outcome = await ask("!evidence priya")
