@@ -42,7 +42,9 @@ def marks_private(text: str) -> bool:
 
 def bytes_mark_private(data: bytes | None) -> bool:
     """`marks_private` for a file's contents, in any encoding, and whether or not it is damaged."""
-    return data is not None and any(map(marks_private, possible_texts(data)))
+    if data is None or b"private" not in data.replace(b"\0", b"").lower():
+        return False  # As for nearly every note, and it takes no decoding.
+    return any(map(marks_private, possible_texts(data)))
 
 
 def file_marks_private(file: Path, most_bytes: int) -> bool:
