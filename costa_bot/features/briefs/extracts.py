@@ -37,9 +37,11 @@ def last_time(path: str, text: str) -> Part:
 def mentioned(hits: Sequence[Hit], names_it: Callable[[str], bool], today: date) -> Part:
     """The newest lines that name the subject. A hit may have only one word of its name."""
     found = [(hit, line) for hit in hits for line in _statements(hit.text) if names_it(line)]
-    newest = sorted(found, key=lambda pair: pair[0].day, reverse=True)[:MENTION_LINES]
+    newest = sorted(found, key=lambda pair: pair[0].day or date.min, reverse=True)[:MENTION_LINES]
     lines = (
-        f"{say_day(hit.day, today)}: {literal(one_line(line, LINE_CHARS))}" for hit, line in newest
+        f"{say_day(hit.day, today) if hit.day else 'No date'}: "
+        f"{literal(one_line(line, LINE_CHARS))}"
+        for hit, line in newest
     )
     return Part(facts("", {"Mentioned elsewhere": lines}), tuple(hit.path for hit, _ in newest))
 

@@ -73,15 +73,16 @@ def mentions_of(
         return is_note and path not in skipped
 
     hits = SearchIndex(snapshot.store.folder).search(
-        view.narrowed(reach), query, limit=MENTIONS, since=since
+        view.narrowed(reach), query, limit=MENTIONS, since=since, with_undated=True
     )
     # By date, since scores shift with every unrelated note and would spoil the reuse.
-    return sorted(hits, key=lambda hit: (hit.day, hit.path, hit.start_line))
+    return sorted(hits, key=lambda hit: (hit.day or date.min, hit.path, hit.start_line))
 
 
 def mentions_part(hits: Iterable[Hit]) -> Part:
     parts = [
-        Part(fence("file", hit.text, path=hit.path, date=str(hit.day)), (hit.path,)) for hit in hits
+        Part(fence("file", hit.text, path=hit.path, date=str(hit.day or "none")), (hit.path,))
+        for hit in hits
     ]
     return joined([Part("# Mentions elsewhere"), *parts]) if parts else Part("")
 
