@@ -1,47 +1,28 @@
-"""How often one of five passages overlaps the part of a meeting that answers a question.
+"""How often the passages that a search returns hold a line that answers the question.
 
-    python -m benchmarks.search_quality PATH/TO/val.jsonl
+    python -m benchmarks.search_quality FILE...
 
-The meetings, questions and spans are QMSum's, labelled by its authors' annotators (Zhong et al.,
-2021, https://github.com/Yale-LILY/QMSum, MIT). Each meeting becomes one note, with a name and a
-date that say nothing about it. The ranking's weights were chosen on the training split and on the
-even-numbered meetings of the validation split, so its odd-numbered meetings are held out.
+Each file is a .jsonl file of QMSum or one conversation of LoCoMo, and becomes a root of its own.
+Their questions are counted together. docs/search.md says which files are held out.
 """
 
 import argparse
-import json
 import sqlite3
 import tempfile
-from dataclasses import dataclass
-from datetime import date
+from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.search_questions import Place, write_notes
+from costa_bot.features.search import MODELS_LIMIT, QUOTED_WHOLE, USUAL_LIMIT
 from costa_bot.root.folder import Root
 from costa_bot.root.view import View
+from costa_bot.search.finding import Asked
 from costa_bot.search.index import SearchIndex
 from costa_bot.search.passages import cut
 from costa_bot.search.query import any_of
 from costa_bot.search.words import keywords
 
-PASSAGES = 5
-
-Place = tuple[str, int, int]
-"""A note, and a first and last line."""
-
-
-@dataclass(frozen=True)
-class Question:
-    text: str
-    meeting: int
-    note: str
-    spans: list[tuple[int, int]]
-
-    def is_answered_by(self, places: list[Place]) -> bool:
-        return any(
-            note == self.note and start <= last and end >= first
-            for note, start, end in places
-            for first, last in self.spans
-        )
+COLUMNS = ("BM25, 5", "COSTA, 5", "BM25, 10", "COSTA, 10", "COSTA, 10 trimmed")
 
 
 class PlainBM25:
@@ -54,57 +35,49 @@ class PlainBM25:
             "(text, note UNINDEXED, first UNINDEXED, last UNINDEXED, tokenize = porter)"
         )
         for note in sorted(root.iterdir()):
-            for each in cut(note.read_text("utf-8"), date.min):
+            for each in cut(note.read_text("utf-8"), note.name):
                 row = (each.text, note.name, each.start_line, each.end_line)
                 self._db.execute("INSERT INTO passages VALUES (?, ?, ?, ?)", row)
 
-    def search(self, question: str, note: str) -> list[Place]:
+    def search(self, question: str, limit: int) -> list[Place]:
         return self._db.execute(
-            "SELECT note, first, last FROM passages WHERE passages MATCH ? AND ? IN ('', note)"
-            " ORDER BY rank LIMIT ?",
-            (any_of(dict.fromkeys(keywords(question))), note, PASSAGES),
+            "SELECT note, first, last FROM passages WHERE passages MATCH ? ORDER BY rank LIMIT ?",
+            (any_of(dict.fromkeys(keywords(question))), limit),
         ).fetchall()
 
 
-def write_notes(source: Path, root: Path) -> list[Question]:
-    questions = []
-    for number, line in enumerate(source.read_bytes().splitlines()):
-        meeting, note = json.loads(line), f"m{number:03}.md"
-        turns = (f"{turn['speaker']}: {turn['content']}" for turn in meeting["meeting_transcripts"])
-        (root / note).write_text("".join(f"{' '.join(t.split())}\n" for t in turns), "utf-8")
-        for asked in meeting["specific_query_list"]:
-            spans = [(int(first) + 1, int(last) + 1) for first, last in asked["relevant_text_span"]]
-            questions.append(Question(asked["query"], number, note, spans))
-    return questions
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("qmsum", type=Path, help="a .jsonl file of QMSum")
-    source = parser.parse_args().qmsum
+def answered(source: Path) -> Iterator[list[bool]]:
+    """For each question, whether each of `COLUMNS` answers it."""
     with tempfile.TemporaryDirectory() as notes, tempfile.TemporaryDirectory() as state:
         questions = write_notes(source, Path(notes))
         view, index = View(Root.open(Path(notes))), SearchIndex(Path(state))
         plain = PlainBM25(Path(notes))
-
-        def compare(question: Question, note: str) -> tuple[bool, bool]:
-            hits = index.search(view, question.text, limit=PASSAGES, path=note)
-            return (
-                question.is_answered_by(plain.search(question.text, note)),
-                question.is_answered_by([(h.path, h.start_line, h.end_line) for h in hits]),
+        for question in questions:
+            few, many = (
+                index.find(view, Asked([question.text], limit=limit, with_follow_ups=True)).hits
+                for limit in (USUAL_LIMIT, MODELS_LIMIT)
             )
+            trimmed = (
+                hit if place < QUOTED_WHOLE or hit.is_follow_up else hit.excerpt
+                for place, hit in enumerate(many)
+            )
+            lists = (
+                plain.search(question.text, USUAL_LIMIT),
+                [(hit.path, hit.start_line, hit.end_line) for hit in few],
+                plain.search(question.text, MODELS_LIMIT),
+                [(hit.path, hit.start_line, hit.end_line) for hit in many],
+                [(h.path, t.start_line, t.end_line) for h, t in zip(many, trimmed, strict=True)],
+            )
+            yield list(map(question.is_answered_by, lists))
 
-        print("| Searched | Meetings | Questions | Plain BM25 | COSTA | Won | Lost |")
-        print("|---|---|---|---|---|---|---|")
-        for scope, narrowed in (("Every note", False), ("The meeting's note", True)):
-            results = [(q, compare(q, q.note if narrowed else "")) for q in questions]
-            for part, parities in (("all", (0, 1)), ("even", (0,)), ("odd", (1,))):
-                pairs = [pair for question, pair in results if question.meeting % 2 in parities]
-                theirs, ours = (sum(column) / len(pairs) for column in zip(*pairs, strict=True))
-                print(
-                    f"| {scope} | {part} | {len(pairs)} | {theirs:.1%} | {ours:.1%} "
-                    f"| {pairs.count((False, True))} | {pairs.count((True, False))} |"
-                )
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("files", type=Path, nargs="+")
+    rows = [row for source in parser.parse_args().files for row in answered(source)]
+    print(f"{len(rows)} questions")
+    for title, column in zip(COLUMNS, zip(*rows, strict=True), strict=True):
+        print(f"{title}: {sum(column) / len(rows):.1%}")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
-from costa_bot.assembly.parts import Tag, fence
+from costa_bot.assembly.parts import Tag, fence, inert
 from costa_bot.dates.spelling import say_day
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import LastDay, PastDay, flag, free_text
@@ -16,12 +16,19 @@ from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import StoppedError, UsageError
 from costa_bot.events import Step
+from costa_bot.notes.people import load_people
 from costa_bot.root import layout
-from costa_bot.root.text import literal
-from costa_bot.search.hits import Hit
+from costa_bot.root.text import count, literal
+from costa_bot.search.filters import Filters
+from costa_bot.search.finding import Asked, Found
+from costa_bot.search.hits import Excerpt, Hit
 from costa_bot.search.index import SearchIndex, StillIndexingError
 
 USUAL_LIMIT = 5
+MODELS_LIMIT = 10
+QUOTED_WHOLE = 3
+"""The model gets the passages after these trimmed."""
+MAX_PHRASINGS = 6
 MAX_LIMIT = 100
 PATIENCE_SECONDS = 30
 """How long a turn waits for the first build before it goes on without search."""
@@ -39,7 +46,7 @@ def _limit(said: str) -> int:
 
 
 class SearchNotes(Action, name="search"):
-    """Find passages in your notes, with their file, date and lines."""
+    """Find passages in your notes, with their file, date and lines. `|` splits phrasings."""
 
     effect = "read"
     group = "Recall"
@@ -52,18 +59,51 @@ class SearchNotes(Action, name="search"):
     path: str = flag("PATH", "Only this folder, file or glob.", "")
     since: PastDay | None = flag("DATE", "Only from this day on.")
     until: LastDay | None = flag("DATE", "Only up to this day.")
+    known: str = flag("TEXT", default="")
+    """From the tool: what the model's prompt holds, and so need not be found."""
 
     def run(self, work: Transaction) -> Result:
-        hits = self._hits(work)
-        is_narrowed = self.person or self.path or self.since or self.until
-        nothing = f"Nothing matches. Try other words{', or fewer filters' if is_narrowed else ''}."
+        found = self._found(work)
+        said = [_said(work, hit) for hit in found.hits]
+        quoted = [_quoted(work, hit, place) for place, hit in enumerate(found.hits)]
+        remarks = self._remarks(found)
         return Result(
-            "\n\n".join(_said(work, hit) for hit in hits) or nothing,
-            data=list(map(_as_data, hits)),
-            for_model="\n\n".join(_quoted(work, hit) for hit in hits) or nothing,
+            "\n\n".join([*said, *map(literal, remarks)]),
+            data=list(map(_as_data, found.hits)),
+            for_model="\n\n".join([*quoted, *map(inert, remarks)]),
         )
 
-    def _hits(self, work: Transaction) -> list[Hit]:
+    @property
+    def _phrasings(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, map(str.strip, self.text.split("|")))))
+
+    def _remarks(self, found: Found) -> list[str]:
+        """What was not found, or not shown."""
+        has_dates = self.since or self.until
+        filtered = " within the filters" if self.person or self.path or has_dates else ""
+        remarks = []
+        if not (found.hits or found.known):
+            remarks.append(f"Nothing matches. Try other words{filtered and ', or fewer filters'}.")
+        elif found.unmatched:
+            remarks.append(f"No match{filtered} for: {', '.join(found.unmatched)}.")
+        if found.known:
+            remarks.append(f"Also matching, and in your prompt already: {', '.join(found.known)}.")
+        if has_dates and not found.hits:
+            remarks.append("Notes with no date were not searched.")
+        if len(self._phrasings) > MAX_PHRASINGS:
+            remarks.append(f"Only the first {MAX_PHRASINGS} phrasings were searched.")
+        return remarks
+
+    def _found(self, work: Transaction) -> Found:
+        is_usual = work.by_model and "limit" not in self.model_fields_set
+        asked = Asked(
+            self._phrasings[:MAX_PHRASINGS],
+            Filters(self.person, self.path, self.since, self.until),
+            MODELS_LIMIT if is_usual else self.limit,
+            load_people(work.view.unlogged()),
+            with_follow_ups=True,
+            known=self.known,
+        )
         run, deadline = (
             work.run,
             time.monotonic() + (PATIENCE_SECONDS if work.by_model else math.inf),
@@ -74,14 +114,9 @@ class SearchNotes(Action, name="search"):
                 run.emit(Step(f"Indexing files: {done:,} of {total:,}"))
 
         try:
-            return SearchIndex(work.store.folder).search(
+            return SearchIndex(work.store.folder).find(
                 work.view,
-                self.text,
-                limit=self.limit,
-                person=self.person,
-                path=self.path,
-                since=self.since,
-                until=self.until,
+                asked,
                 on_progress=show_progress,
                 should_stop=lambda: run.stop.is_set() or time.monotonic() > deadline,
             )
@@ -91,17 +126,25 @@ class SearchNotes(Action, name="search"):
             raise
 
 
-def _quoted(snapshot: Snapshot, hit: Hit) -> str:
+def _quoted(snapshot: Snapshot, hit: Hit, place: int) -> str:
     # Only a passage of an entry, so never `knowledge`, which the model would obey.
     tag: Tag = "data" if layout.is_under(hit.path, layout.SAVED) else "file"
+    whole = Excerpt(hit.start_line, hit.end_line, hit.text)
+    shown = whole if place < QUOTED_WHOLE or hit.is_follow_up else hit.excerpt
     return fence(
         tag,
-        hit.text,
+        shown.text,
         path=hit.path,
-        date=hit.day.isoformat(),
-        lines=f"{hit.start_line}-{hit.end_line}",
+        date=str(hit.day or "none"),
+        lines=f"{shown.start_line}-{shown.end_line}",
+        about="; ".join(_labels(hit)),
         not_current=_why_not_current(snapshot, hit),
     )
+
+
+def _labels(hit: Hit) -> list[str]:
+    later = ["a later note, perhaps on the same subject"] if hit.is_follow_up else []
+    return later + ([f"{count(hit.repeats, 'more passage')} like it"] if hit.repeats else [])
 
 
 def _why_not_current(snapshot: Snapshot, hit: Hit) -> str:
@@ -113,8 +156,9 @@ def _said(work: Transaction, hit: Hit) -> str:
     first, last = hit.start_line, hit.end_line
     facts = [
         f"**{literal(hit.path)}**",
-        say_day(hit.day, work.today),
+        say_day(hit.day, work.today) if hit.day else "no date",
         f"line {first}" if first == last else f"lines {first}-{last}",
+        *_labels(hit),
     ]
     if reason := _why_not_current(work, hit):
         facts.append(f"not current: {literal(reason)}")
@@ -128,7 +172,7 @@ def _as_data(hit: Hit) -> dict[str, object]:
         "end_line": hit.end_line,
         "score": hit.score,
         "snippet": hit.snippet,
-        "date": hit.day.isoformat(),
+        "date": hit.day and hit.day.isoformat(),
     }
 
 

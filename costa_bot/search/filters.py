@@ -7,7 +7,7 @@ from datetime import date
 from functools import cache
 
 from costa_bot.errors import UsageError
-from costa_bot.notes.people import load_people
+from costa_bot.notes.people import People, Person, load_people
 from costa_bot.root.globs import escape, matcher
 from costa_bot.root.view import View, everywhere
 from costa_bot.search.query import any_of
@@ -24,6 +24,15 @@ class Condition:
     """About a row of `passages`. Empty when all pass."""
     values: Mapping[str, object]
 
+    @property
+    def join(self) -> str:
+        """What to put after `FROM words`."""
+        return self.sql and f"CROSS JOIN passages ON passages.id = words.rowid AND {self.sql}"
+
+    def after(self, day: date) -> "Condition":
+        sql = " AND ".join(filter(None, ("day > :after", self.sql)))
+        return Condition(sql, {**self.values, "after": day.toordinal()})
+
 
 @dataclass(frozen=True)
 class Filters:
@@ -33,6 +42,8 @@ class Filters:
     """A folder, a file or a glob."""
     since: date | None = None
     until: date | None = None
+    with_undated: bool = False
+    """Keeps notes with no date, which `since` and `until` would leave out."""
 
     def __post_init__(self) -> None:
         if self.since and self.until and self.since > self.until:
@@ -43,7 +54,8 @@ class Filters:
         parts = []
         values: dict[str, object] = {}
         if self.since or self.until:
-            parts.append("day BETWEEN :since AND :until")
+            day = "ifnull(day, :since)" if self.with_undated else "day"
+            parts.append(f"{day} BETWEEN :since AND :until")
             values["since"] = (self.since or date.min).toordinal()
             values["until"] = (self.until or date.max).toordinal()
         place = self.path.strip().removeprefix(f"{view.root.path}/")
@@ -71,8 +83,10 @@ def _known_of(view: View, name: str) -> tuple[list[str], set[str]]:
     if not people.matching(name):
         return [name], set()
     person = people.find(name)
-    names = [person.name, *person.aliases, *person.emails]
+    return [*names_of(people, person), *person.emails], {*person.files, person.page or ""}
+
+
+def names_of(people: People, person: Person) -> list[str]:
+    """Their name and aliases, and their first name unless somebody shares it."""
     first = person.name.partition(" ")[0]
-    if people.matching(first) == [person]:
-        names.append(first)
-    return names, {*person.files, person.page or ""}
+    return [person.name, *person.aliases, *[first] * (people.matching(first) == [person])]

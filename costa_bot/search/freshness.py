@@ -6,13 +6,12 @@ import sqlite3
 import stat
 import time
 from collections.abc import Callable, Iterator, Mapping
-from datetime import date
+from contextlib import suppress
 from itertools import takewhile
 from zlib import crc32
 
 from costa_bot.errors import CostaError
 from costa_bot.formats import is_readable, text_of
-from costa_bot.notes.archive import date_of_name, note_date
 from costa_bot.root import front_matter, layout
 from costa_bot.root.folder import Root
 from costa_bot.root.stamps import SETTLE_NS
@@ -47,14 +46,13 @@ def catch_up(
     return True
 
 
-def add_pending(db: sqlite3.Connection, pending: Mapping[str, bytes | None], today: date) -> None:
+def add_pending(db: sqlite3.Connection, pending: Mapping[str, bytes | None]) -> None:
     """A turn's unsaved writes, for the caller to roll back."""
     for path, data in pending.items():
-        if data is None:
-            tables.remove(db, path)
-        elif _is_searchable(path):
-            named = date_of_name(path)
-            tables.put(db, path, cut(text_of(data, path), named or today, running=not named))
+        tables.remove(db, path)
+        if data is not None and _is_searchable(path):
+            with suppress(CostaError):
+                tables.put(db, path, cut(text_of(data, path), path))
 
 
 def _differences(db: sqlite3.Connection, root: Root) -> tuple[list[str], list[str]]:
@@ -108,13 +106,11 @@ def _read_in(db: sqlite3.Connection, root: Root, path: str) -> bool:
     known = tables.digest_of(db, path)
     try:
         data = _contents(root, path, status)
-        named = date_of_name(path)
-        day = named or note_date(root, path)
-        digest = hashlib.sha256(data + day.isoformat().encode()).digest()[:16]
+        digest = hashlib.sha256(data).digest()[:16]
         if digest == known:
             db.execute("UPDATE files SET stamp = ? WHERE path = ?", (stamp, path))
         else:
-            passages = cut(text_of(data, path), day, running=not named)
+            passages = cut(text_of(data, path), path)
             tables.put(db, path, passages, stamp=stamp, digest=digest)
     except CostaError as error:
         tables.put(db, path, (), stamp=stamp, skipped=str(error))

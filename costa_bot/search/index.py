@@ -4,8 +4,7 @@ import logging
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from datetime import date, datetime
-from itertools import islice
+from datetime import date
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,10 +14,9 @@ from costa_bot.errors import CostaError
 from costa_bot.root.view import View
 from costa_bot.search import tables
 from costa_bot.search.filters import Filters
+from costa_bot.search.finding import Asked, Found, find
 from costa_bot.search.freshness import OnProgress, add_pending, catch_up
-from costa_bot.search.hits import Hit, snippet_of
-from costa_bot.search.query import Query
-from costa_bot.search.ranking import ranked
+from costa_bot.search.hits import Hit
 
 log = logging.getLogger(__name__)
 
@@ -57,19 +55,30 @@ class SearchIndex:
         path: str = "",
         since: date | None = None,
         until: date | None = None,
+        with_undated: bool = False,
         on_progress: OnProgress = _quietly,
         should_stop: Callable[[], bool] = _never,
     ) -> list[Hit]:
-        """The best passages, best first. Private files are never indexed, whoever asks."""
+        """The best passages for the words as they are, best first."""
+        asked = Asked((query,), Filters(person, path, since, until, with_undated), limit)
+        return self.find(view, asked, on_progress, should_stop).hits
+
+    def find(
+        self,
+        view: View,
+        asked: Asked,
+        on_progress: OnProgress = _quietly,
+        should_stop: Callable[[], bool] = _never,
+    ) -> Found:
+        """Private files are never indexed, whoever asks."""
         view = view.public
-        filters = Filters(person, path, since, until)
 
-        def find(db: sqlite3.Connection) -> list[Hit]:
+        def look(db: sqlite3.Connection) -> Found:
             # Never committed, so closing the connection takes them out again.
-            add_pending(db, view.pending, datetime.now(view.root.config.zone).date())
-            return list(islice(_hits(db, view, Query.parse(query), filters, limit), limit))
+            add_pending(db, view.pending)
+            return find(db, view, asked)
 
-        return self._when_fresh(view, find, on_progress, should_stop)
+        return self._when_fresh(view, look, on_progress, should_stop)
 
     def refresh(
         self,
@@ -149,20 +158,3 @@ def _prepare(db: sqlite3.Connection) -> None:
         db.executescript(tables.SCHEMA)
     elif version != tables.VERSION:
         raise sqlite3.DatabaseError("another version of COSTA made it")
-
-
-def _hits(
-    db: sqlite3.Connection, view: View, query: Query, filters: Filters, wanted: int
-) -> Iterator[Hit]:
-    for id, score in ranked(db, query, filters.condition(db, view), wanted):
-        row = db.execute(
-            "SELECT path, day, start_line, end_line, text FROM passages JOIN texts USING (id)"
-            " JOIN files ON files.id = file WHERE passages.id = ?",
-            (id,),
-        ).fetchone()
-        if row is None:
-            raise sqlite3.DatabaseError("a passage has lost its text")
-        path, day, start, end, text = row
-        if view.uses(path):
-            snippet = snippet_of(text, query.terms)
-            yield Hit(path, date.fromordinal(day), start, end, score, snippet, text)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
-from costa_bot.dates.spelling import date_in
+from costa_bot.notes.dating import date_of_name, day_of
+from costa_bot.notes.running_files import dated_sections
 from costa_bot.root import front_matter
 from costa_bot.root.text import lines_of
 
@@ -19,7 +20,7 @@ _CODE_FENCES = ("```", "~~~")
 class Passage:
     start_line: int
     end_line: int
-    day: date
+    day: date | None
     heading: str
     """The headings that it stands under, outermost first."""
     text: str
@@ -29,31 +30,32 @@ class Passage:
 class _Heading:
     level: int
     words: str
-    day: date
 
 
-def cut(text: str, day: date, *, running: bool = False) -> Iterator[Passage]:
-    """The text as passages. In a `running` file, a dated heading dates what is under it."""
+def cut(text: str, path: str) -> Iterator[Passage]:
+    """A file's text as passages. In a running file, each has the day of its meeting."""
     body_line = len(lines_of(text[: front_matter.body_offset(text)])) + 1
-    above = [_Heading(0, "", day)]
-    opening: list[_Heading] = above
+    days = _days(text, path)
+    day = days[0]
+    above: list[_Heading] = []
+    opening = above
     held: list[str] = []
     start = end = size = 0
     in_code = False
     for number, line in _pieces(text):
         if not held and line.isspace():
             continue
-        breaks = size + len(line) // 2 > PASSAGE_CHARS
+        breaks = size + len(line) // 2 > PASSAGE_CHARS or days.get(number, day) != day
         if line.startswith(_CODE_FENCES):
             in_code = not in_code
         elif not in_code and number >= body_line and (found := _HEADING.match(line)):
             outer = [each for each in above if each.level < len(found[1])]
-            dated = (running and date_in(found[2])) or outer[-1].day
-            breaks = breaks or dated != above[-1].day or size > PASSAGE_CHARS // 2
-            above = [*outer, _Heading(len(found[1]), found[2].strip(), dated)]
+            breaks = breaks or size > PASSAGE_CHARS // 2
+            above = [*outer, _Heading(len(found[1]), found[2].strip())]
         if held and breaks:
-            yield _passage(start, end, opening, held)
+            yield _passage(start, end, day, opening, held)
             held, size = [], 0
+        day = days.get(number, day)
         if not line.isspace():
             if not held:
                 start, opening = number, above
@@ -63,13 +65,22 @@ def cut(text: str, day: date, *, running: bool = False) -> Iterator[Passage]:
         held.append(line)
         size += len(line)
     if held:
-        yield _passage(start, end, opening, held)
+        yield _passage(start, end, day, opening, held)
 
 
-def _passage(start: int, end: int, above: list[_Heading], lines: list[str]) -> Passage:
-    heading = " › ".join(each.words for each in above[1:])
+def _days(text: str, path: str) -> dict[int, date | None]:
+    """By line, the day that starts there. At 0 is the note's own."""
+    if day := date_of_name(path):
+        return {0: day}
+    meetings = {each.start + 1: each.day for each in dated_sections(text, path)}
+    return {0: day_of(path, front_matter.parse(text), ()), **meetings}
+
+
+def _passage(
+    start: int, end: int, day: date | None, above: list[_Heading], lines: list[str]
+) -> Passage:
     text = "".join(lines).rstrip().replace("\r\n", "\n").replace("\r", "\n")
-    return Passage(start, end, above[-1].day, heading, text)
+    return Passage(start, end, day, " › ".join(each.words for each in above), text)
 
 
 def _pieces(text: str) -> Iterator[tuple[int, str]]:

@@ -1,13 +1,15 @@
 """Turning any question into terms that FTS5 accepts."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
-from costa_bot.root.text import fold
-from costa_bot.search.words import keywords, spaced
+from Stemmer import Stemmer
+
+from costa_bot.search.words import ANY_WORD, as_written, keywords, plain, spaced, with_spellings
 
 MAX_TERMS = 32
 MAX_CHARS = 2_000
@@ -18,15 +20,6 @@ _ASKING = frozenset(
     say said says talk talked talking talks tell told think thinks ended opinion opinions
     summarise summarize summary regarding remind""".split()  # noqa: SIM905
 )
-# These are as often the question's frame as its subject.
-_VAGUE = frozenset(
-    """decide decided decision decisions agree agreed disagree disagreed conclusion conclude suggest
-    suggested suggestion propose proposed proposal recommend recommended explain explained describe
-    team group meeting idea ideas view views want need know like make made give gave go went thing
-    things one ago last first many much long often kind type""".split()  # noqa: SIM905
-)
-_VAGUE_WEIGHT, _PAIR_WEIGHT = 0.3, 0.4
-_ANY_WORD = re.compile(r"[^\W_]+")
 # SQLite drops these, so a pair of characters that held one would match as a single letter.
 _THAI_MARKS = re.compile("[\u0e31\u0e34-\u0e3a\u0e47-\u0e4e]")
 # Every passage is indexed with its month's name.
@@ -36,30 +29,54 @@ _MAY_THE_VERB = re.compile(r"\bmay (?=(?:i|we|be|have|not|need)\b)")
 @dataclass(frozen=True)
 class Query:
     terms: tuple[str, ...]
-    """The telling words, or all the words if none tells."""
-    pairs: tuple[str, ...]
-    """Two words that stood side by side, as in "on-call" or "budget review"."""
+    """The telling words, or all the words if none tells. Then compounds, such as "on call"."""
+    written: Mapping[str, str] = field(default_factory=dict)
+    """The terms that are whole words of the question, each with its accents."""
+    forms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """By term, what counts as that term too: another spelling or ending, or a person's alias."""
 
     @classmethod
     def parse(cls, question: str) -> Self:
-        text = _MAY_THE_VERB.sub("", _THAI_MARKS.sub("", fold(question[:MAX_CHARS])))
-        every, words = _ANY_WORD.findall(text), keywords(text)
-        telling = [word for word in words if word not in _ASKING]
-        terms = _distinct(telling or words or every)
-        pairs = (
-            f"{first} {second}"
-            for first, second in pairwise(every)
-            if second in terms and (first in terms or f"{first}-{second}" in text)
-        )
-        return cls(terms, _distinct(pairs))
+        question = _THAI_MARKS.sub("", question[:MAX_CHARS])
+        text = _MAY_THE_VERB.sub("", plain(question))
+        every, words = ANY_WORD.findall(text), keywords(text)
+        terms = _distinct([word for word in words if word not in _ASKING] or words or every)
+        compounds = (f"{a} {b}" for a, b in pairwise(every) if b in terms and f"{a}-{b}" in text)
+        written = {plain(word): word for word in as_written(question) if plain(word) in terms}
+        return cls((*terms, *_distinct(compounds)), written)
 
-    def weight_of(self, term: str) -> float:
-        return _PAIR_WEIGHT if term in self.pairs else _VAGUE_WEIGHT if term in _VAGUE else 1
+    def also(self, forms: Mapping[str, Iterable[str]]) -> Self:
+        """The same question, with more forms of its terms."""
+        merged = {t: _distinct((*self.forms.get(t, ()), *forms.get(t, ()))) for t in self.terms}
+        return replace(self, forms=merged)
+
+    def match(self, *terms: str) -> str:
+        """An FTS5 query for any of these terms, in any of their forms."""
+        return any_of(dict.fromkeys(f for term in terms for f in (term, *self.forms.get(term, ()))))
+
+    def terms_in(self, text: str) -> set[str]:
+        """The terms that a text holds, as FTS5 would find them. Compounds count as their words."""
+        words = keywords(with_spellings(text))
+        stems = self._terms_by_stem.keys() & self._stemmer.stemWords(words)
+        return {term for stem in stems for term in self._terms_by_stem[stem]}
+
+    @cached_property
+    def _stemmer(self) -> Stemmer:
+        return Stemmer("porter", 0)
+
+    @cached_property
+    def _terms_by_stem(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for term in (term for term in self.terms if " " not in term):
+            words = keywords(" ".join((term, *self.forms.get(term, ()))))
+            for stem in self._stemmer.stemWords(words):
+                found.setdefault(stem, []).append(term)
+        return found
 
 
 def any_of(phrases: Iterable[str]) -> str:
     """An FTS5 query for any of the phrases. They are quoted, so that nothing is an operator."""
-    words = (" ".join(_ANY_WORD.findall(spaced(phrase))) for phrase in phrases)
+    words = (" ".join(ANY_WORD.findall(spaced(phrase))) for phrase in phrases)
     return " OR ".join(f'"{each}"' for each in words) or '""'
 
 

@@ -1,49 +1,55 @@
-"""Which passages answer a question best.
+"""How well passages answer a question.
 
-FTS5's BM25 picks candidates. Each is then scored with its surroundings, because a talk names its
-subject once and goes on about "it".
+FTS5's BM25 picks candidates. Each is then scored with its neighbours, because a talk names its
+subject once and goes on about "it", and by its best line, because a note says one thing a line.
 """
 
 import json
 import math
 import sqlite3
-from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
 
-from costa_bot.root import layout
 from costa_bot.search.filters import Condition
 from costa_bot.search.query import Query, any_of
+from costa_bot.search.tables import FIRST_SECONDARY
+from costa_bot.search.words import keywords
 
 CANDIDATES = 50
 MATCHES_TO_SCORE = 5_000
 """Past this many, commoner words still count in a score but no longer bring in candidates."""
 
-_SAME_SPOT, _SAME_SPOT_KEEPS = 2, 0.7
-_STRETCH, _STRETCH_WEIGHT = 16, 0.4
-_BRIEF_KEEPS = 0.5
-"""A brief repeats a note under a later date, and it is the note that should be cited."""
+# docs/search.md says how these were chosen.
+_NEIGHBOURS, _NEIGHBOURS_WEIGHT = 3, 0.8
+_FADE = 0.7
+"""What is left of a term's strength with each passage of distance."""
+_SECONDARY_KEEPS = 0.5
 
 
-@dataclass(frozen=True)
-class _Surroundings:
-    offsets: range
-    fade: float
-    """What is left of a term's strength with each passage of distance."""
-    weight: float
-
-
-_SURROUNDINGS = (_Surroundings(range(-3, 4), 0.7, 0.8), _Surroundings(range(-5, 0), 0.8, 0.4))
-
-
-@dataclass
-class _Candidate:
+@dataclass(eq=False)
+class Candidate:
     id: int
-    day: int
     path: str
+    day: date | None
+    start_line: int
+    end_line: int
+    text: str
     file: range
     """The ids of all its file's passages."""
+    query: Query
+    """What found it."""
     score: float = 0
+    repeats: int = 0
+
+    @property
+    def is_secondary(self) -> bool:
+        return self.id >= FIRST_SECONDARY
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(keywords(self.text))
 
     def within(self, reach: int) -> range:
         return range(
@@ -51,100 +57,107 @@ class _Candidate:
         )
 
 
-def ranked(
-    db: sqlite3.Connection, query: Query, condition: Condition, wanted: int
-) -> Iterator[tuple[int, float]]:
-    """Passages' ids and scores, best first."""
+def scored(
+    db: sqlite3.Connection,
+    query: Query,
+    condition: Condition,
+    how_many: int,
+    *,
+    newest: bool = False,
+) -> list[Candidate]:
+    """The best `how_many` passages of notes, or the `newest`, and as many of secondary files."""
     (total,) = db.execute("SELECT count(*) FROM passages").fetchone()
-    holders = {term: n for term in (*query.terms, *query.pairs) if (n := _holders(db, term))}
-    terms = sorted((term for term in query.terms if term in holders), key=holders.__getitem__)
-    candidates = _candidates(db, terms, holders, condition, max(CANDIDATES, 2 * wanted))
-    around = json.dumps(sorted({id for each in candidates for id in each.within(_STRETCH)}))
-    for term, held_by in holders.items():
-        odds = (total - held_by + 0.5) / (held_by + 0.5)
-        weight = math.log(1 + odds) * query.weight_of(term)
-        # Dividing by FTS5's own measure of rarity leaves how strongly a passage holds the term.
-        strength = dict(
-            db.execute(
-                "SELECT rowid, -bm25(words) / ? FROM words WHERE words MATCH ?"
-                " AND +rowid IN (SELECT value FROM json_each(?))",
-                (math.log(odds) if odds > 1 else 1e-6, any_of([term]), around),
-            )
-        )
-        ids = sorted(strength)
+    held = {term: n for term in query.terms if (n := holders(db, query.match(term)))}
+    terms = sorted((term for term in held if " " not in term), key=held.__getitem__)
+    candidates = [
+        each
+        for side in ("<", ">=")
+        for each in _candidates(db, query, terms, held, condition, how_many, side, newest)
+    ]
+    around = json.dumps(sorted({id for each in candidates for id in each.within(_NEIGHBOURS)}))
+    weights = {term: math.log(1 + _odds(total, n)) for term, n in held.items()}
+    for term, weight in weights.items():
+        strength = _strengths(db, query, term, total, around)
         for each in candidates:
-            each.score += weight * _evidence(each, strength, ids)
+            each.score += weight * _evidence(each, strength)
     for each in candidates:
-        if layout.is_under(each.path, layout.BRIEFS):
-            each.score *= _BRIEF_KEEPS
-    return _spread_out(candidates)
+        lines = map(query.terms_in, each.text.split("\n"))
+        each.score += max(sum(weights.get(term, 0) for term in sorted(line)) for line in lines)
+        each.score *= _SECONDARY_KEEPS if each.is_secondary else 1
+    return candidates
 
 
-def _holders(db: sqlite3.Connection, term: str) -> int:
-    sql = "SELECT count(*) FROM words WHERE words MATCH ?"
-    return int(db.execute(sql, (any_of([term]),)).fetchone()[0])
+def holders(db: sqlite3.Connection, match: str, most: int = -1) -> int:
+    """How many passages an FTS5 query matches, counting no further than `most`."""
+    sql = "SELECT count(*) FROM (SELECT 1 FROM words WHERE words MATCH ? LIMIT ?)"
+    return int(db.execute(sql, (match, most)).fetchone()[0])
+
+
+def _odds(total: int, held_by: int) -> float:
+    return (total - held_by + 0.5) / (held_by + 0.5)
+
+
+def _strengths(
+    db: sqlite3.Connection, query: Query, term: str, total: int, among: str
+) -> dict[int, float]:
+    """How strongly each passage holds the term, in whichever form is strongest there."""
+    found: dict[int, float] = {}
+    for match in dict.fromkeys(any_of([form]) for form in (term, *query.forms.get(term, ()))):
+        odds = _odds(total, holders(db, match))
+        # Dividing by FTS5's own measure of rarity leaves the strength.
+        for id, strength in db.execute(
+            "SELECT rowid, -bm25(words) / ? FROM words WHERE words MATCH ?"
+            " AND +rowid IN (SELECT value FROM json_each(?))",
+            (math.log(odds) if odds > 1 else 1e-6, match, among),
+        ):
+            found[id] = max(strength, found.get(id, 0))
+    return found
 
 
 def _candidates(
     db: sqlite3.Connection,
+    query: Query,
     rarest_first: Sequence[str],
-    holders: Mapping[str, int],
+    held: Mapping[str, int],
     condition: Condition,
     how_many: int,
-) -> list[_Candidate]:
-    narrowing = f"CROSS JOIN passages ON passages.id = words.rowid AND {condition.sql}"
+    side: str,
+    newest: bool,
+) -> list[Candidate]:
     sql = f"""
-        SELECT best.id, day, (SELECT path FROM files WHERE id = this.file),
+        SELECT best.id, (SELECT path FROM files WHERE id = this.file), day,
+            start_line, end_line, text,
             (SELECT min(id) FROM passages WHERE file = this.file),
             (SELECT max(id) FROM passages WHERE file = this.file)
         FROM (
-            SELECT words.rowid AS id FROM words {narrowing if condition.sql else ""}
-            WHERE words MATCH :match ORDER BY bm25(words), words.rowid DESC LIMIT {how_many}
-        ) AS best JOIN passages AS this USING (id)"""
+            SELECT words.rowid AS id FROM words {condition.join}
+            WHERE words MATCH :match AND words.rowid {side} {FIRST_SECONDARY}
+            ORDER BY {"day DESC" if newest else "bm25(words)"}, words.rowid DESC LIMIT {how_many}
+        ) AS best JOIN passages AS this USING (id) LEFT JOIN texts USING (id)"""
 
-    def best(match: str) -> list[_Candidate]:
-        rows = db.execute(sql, {**condition.values, "match": match})
+    def best(match: str) -> list[Candidate]:
+        rows = db.execute(sql, {**condition.values, "match": match}).fetchall()
+        if any(row[5] is None for row in rows):
+            raise sqlite3.DatabaseError("a passage has lost its text")
         return [
-            _Candidate(id, day, path, range(low, high + 1)) for id, day, path, low, high in rows
+            Candidate(id, path, day and date.fromordinal(day), a, b, text, range(lo, hi + 1), query)
+            for id, path, day, a, b, text, lo, hi in rows
         ]
 
-    matches = 0
+    matches, everything = 0, query.match(*rarest_first)
     for number, term in enumerate(rarest_first):
-        if matches >= how_many and matches + holders[term] > MATCHES_TO_SCORE:
-            found = best(f"({any_of(rarest_first[:number])}) AND ({any_of(rarest_first)})")
+        if matches >= how_many and matches + held[term] > MATCHES_TO_SCORE:
+            found = best(f"({query.match(*rarest_first[:number])}) AND ({everything})")
             if len(found) == how_many:
                 return found
             break
-        matches += holders[term]
-    return best(any_of(rarest_first))
+        matches += held[term]
+    return best(everything)
 
 
-def _evidence(passage: _Candidate, strength: Mapping[int, float], ids: Sequence[int]) -> float:
-    """How strongly one term is in the passage, its neighbours and that stretch of the file."""
-    stretch = passage.within(_STRETCH)
-    holding = ids[bisect_left(ids, stretch.start) : bisect_left(ids, stretch.stop)]
-    if not holding:
-        return 0
-    evidence = strength.get(passage.id, 0) + _STRETCH_WEIGHT * _levelled(len(holding))
-    for around in _SURROUNDINGS:
-        near = (id for id in holding if id - passage.id in around.offsets)
-        faded = sum(around.fade ** abs(id - passage.id) * strength[id] for id in near)
-        evidence += around.weight * _levelled(faded)
-    return evidence
-
-
-def _levelled(amount: float) -> float:
-    """As in BM25, each repeat adds less than the last."""
-    return amount * 2.5 / (amount + 1.5)
-
-
-def _spread_out(candidates: list[_Candidate]) -> Iterator[tuple[int, float]]:
-    """Best first, marking down each pick's neighbours, which would otherwise fill the list."""
-    while candidates:
-        best = max(candidates, key=lambda each: (round(each.score, 4), each.day))
-        candidates.remove(best)
-        yield best.id, round(best.score, 4)
-        spot = best.within(_SAME_SPOT)
-        for each in candidates:
-            if each.id in spot:
-                each.score *= _SAME_SPOT_KEEPS
+def _evidence(passage: Candidate, strength: Mapping[int, float]) -> float:
+    """How strongly one term is in the passage and its neighbours."""
+    near = passage.within(_NEIGHBOURS)
+    faded = sum(_FADE ** abs(id - passage.id) * strength.get(id, 0) for id in near)
+    # As in BM25, each repeat adds less than the last.
+    return strength.get(passage.id, 0) + _NEIGHBOURS_WEIGHT * faded * 2.5 / (faded + 1.5)

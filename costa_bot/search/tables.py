@@ -1,15 +1,20 @@
 """The index's tables, and putting a file into them or taking it out."""
 
+import re
 import sqlite3
 import unicodedata
 from collections.abc import Iterable
 from datetime import date
 
+from costa_bot.root import layout
 from costa_bot.search.passages import Passage
-from costa_bot.search.words import spaced
+from costa_bot.search.words import spaced, with_spellings
 
 # Raise the first number when the tables, or how text is cut or folded, change: the index rebuilds.
-VERSION = 1_000 + int(unicodedata.unidata_version.partition(".")[0])
+VERSION = 2_000 + int(unicodedata.unidata_version.partition(".")[0])
+
+FIRST_SECONDARY = 1 << 40
+"""Passages of secondary files have ids from here on, so that FTS5 can skip them at no cost."""
 
 # A passage has one id in `passages`, `texts` and `words`, and a file's ids are consecutive.
 # `passages` is kept narrow because a filtered search reads it for every match.
@@ -20,12 +25,13 @@ CREATE TABLE files (
     id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp INTEGER, digest BLOB, skipped TEXT
 );
 CREATE INDEX files_by_stamp ON files (stamp);
-CREATE TABLE passages (id INTEGER PRIMARY KEY, file INTEGER NOT NULL, day INTEGER NOT NULL);
+CREATE TABLE passages (id INTEGER PRIMARY KEY, file INTEGER NOT NULL, day INTEGER);
 CREATE INDEX passages_by_file ON passages (file);
 CREATE TABLE texts (id INTEGER PRIMARY KEY, start_line, end_line, about, text);
 CREATE VIRTUAL TABLE words USING fts5(
     text, about, content = '', tokenize = 'porter unicode61 remove_diacritics 2'
 );
+CREATE VIRTUAL TABLE vocabulary USING fts5vocab(words, 'row');
 -- Merging less often makes the first build quicker, and costs a search little.
 INSERT INTO words (words, rank) VALUES ('automerge', 16);
 PRAGMA user_version = {VERSION};
@@ -34,6 +40,17 @@ COMMIT;
 
 _MONTHS = """january february march april may june july august september october november
     december""".split()  # noqa: SIM905
+
+_SECONDARY = re.compile(
+    rf"^{layout.BRIEFS}/|\.ics$|/agent\.json$|(?:^|/)_?(?:bak|backups?)/"
+    r"|conflicted copy|\.sync-conflict-|[ ._(-](?:bak|backup|copy)(?: \d+)?\)?\.\w+$",
+    re.IGNORECASE,
+)
+
+
+def is_secondary(path: str) -> bool:
+    """A calendar, an agent's description, or what repeats a note: a brief or a backup."""
+    return _SECONDARY.search(path) is not None
 
 
 def put(
@@ -50,14 +67,18 @@ def put(
         "INSERT INTO files VALUES (NULL, ?, ?, ?, ?)", (path, stamp, digest, skipped)
     ).lastrowid
     name = path.rpartition(".")[0] or path
-    (last,) = db.execute("SELECT ifnull(max(id), 0) FROM passages").fetchone()
+    first = FIRST_SECONDARY if is_secondary(path) else 0
+    (last,) = db.execute(
+        "SELECT ifnull(max(id), :first) FROM passages WHERE id >= :first AND id < :stop",
+        {"first": first, "stop": first + FIRST_SECONDARY},
+    ).fetchone()
     rows = [
         (id, each, f"{name} {each.heading} {_in_words(each.day)}")
         for id, each in enumerate(passages, last + 1)
     ]
     db.executemany(
         "INSERT INTO passages VALUES (?, ?, ?)",
-        ((id, file, each.day.toordinal()) for id, each, _ in rows),
+        ((id, file, each.day and each.day.toordinal()) for id, each, _ in rows),
     )
     db.executemany(
         "INSERT INTO texts VALUES (?, ?, ?, ?, ?)",
@@ -65,7 +86,7 @@ def put(
     )
     db.executemany(
         "INSERT INTO words (rowid, text, about) VALUES (?, ?, ?)",
-        ((id, spaced(each.text), spaced(about)) for id, each, about in rows),
+        ((id, _indexed(each.text), _indexed(about)) for id, each, about in rows),
     )
 
 
@@ -77,7 +98,7 @@ def remove(db: sqlite3.Connection, path: str) -> None:
         # `words` keeps no text, so it must be told what it is to forget.
         db.executemany(
             "INSERT INTO words (words, rowid, text, about) VALUES ('delete', ?, ?, ?)",
-            ((id, spaced(text), spaced(about)) for id, text, about in rows),
+            ((id, _indexed(text), _indexed(about)) for id, text, about in rows),
         )
         db.execute(
             "DELETE FROM texts WHERE id IN (SELECT id FROM passages WHERE file = ?)", (file,)
@@ -97,5 +118,9 @@ def purge(db: sqlite3.Connection) -> None:
     db.execute("INSERT INTO words (words) VALUES ('optimize')")
 
 
-def _in_words(day: date) -> str:
-    return f"{_MONTHS[day.month - 1]} {day.year}"
+def _indexed(text: str) -> str:
+    return spaced(with_spellings(text))
+
+
+def _in_words(day: date | None) -> str:
+    return f"{_MONTHS[day.month - 1]} {day.year}" if day else ""

@@ -1,6 +1,7 @@
 """Which words of a text are worth matching on."""
 
 import re
+import unicodedata
 
 from costa_bot.root.text import fold
 
@@ -13,17 +14,47 @@ STOP_WORDS = frozenset(
     which while who whom why will with would you your""".split()  # noqa: SIM905
 )
 
-# Thai, Japanese and Chinese put no spaces between words.
-UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
+# Thai, Japanese and Chinese put no spaces between words, nor Korean before a word's particle.
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff"
 # Compiled when first used: such wide ranges would slow every start.
 _WORD = rf"(?P<unspaced>[{UNSPACED}]+)|[^\W_{UNSPACED}]+"
 _UNSPACED_RUN = f"[{UNSPACED}]+"
+ANY_WORD = re.compile(r"[^\W_]+")
+
+# Unicode does not count these as letters with accents, but people type them so.
+_STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+
+
+def plain(text: str) -> str:
+    """Without case, accents or strokes. Korean syllables, which `fold` takes apart, stay whole."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFC", fold(text)).translate(_STROKED)
+
+
+def as_written(text: str) -> list[str]:
+    """The words in lower case, with their accents."""
+    return ANY_WORD.findall(unicodedata.normalize("NFC", text).lower())
+
+
+def spelled_out(word: str) -> str:
+    """A word of `as_written` as on an English keyboard: Müller is also typed Mueller."""
+    return plain(word.translate(_SPELLED_OUT))
+
+
+def with_spellings(text: str) -> str:
+    """The text, and then the other spelling of each word that has one."""
+    if text.isascii():
+        return text
+    changed = (word for word in as_written(text) if word.translate(_SPELLED_OUT) != word)
+    return " ".join((text, *map(spelled_out, changed)))
 
 
 def keywords(text: str) -> list[str]:
-    """Folded words less the stop list. A run of unspaced script gives overlapping pairs."""
+    """Plain words less the stop list. A run of unspaced script gives overlapping pairs."""
     found = []
-    for match in re.finditer(_WORD, fold(text)):
+    for match in re.finditer(_WORD, plain(text)):
         word = match[0]
         if match["unspaced"]:
             found += [word[at : at + 2] for at in range(max(len(word) - 1, 1))]
@@ -33,7 +64,7 @@ def keywords(text: str) -> list[str]:
 
 
 def spaced(text: str) -> str:
-    """Folded text in which each character of an unspaced script is a word, as SQLite needs."""
+    """Plain text in which each character of an unspaced script is a word, as SQLite needs."""
     if text.isascii():
         return text
-    return re.sub(_UNSPACED_RUN, lambda run: f" {' '.join(run[0])} ", fold(text))
+    return re.sub(_UNSPACED_RUN, lambda run: f" {' '.join(run[0])} ", plain(text))

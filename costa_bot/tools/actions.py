@@ -3,9 +3,10 @@
 from datetime import date
 from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from costa_bot.agents.records import RecordKind
+from costa_bot.assembly.knowledge import entries_part
 from costa_bot.errors import CostaError
 from costa_bot.notes.checkboxes import Promise
 from costa_bot.tools.tool import Tool
@@ -29,7 +30,7 @@ class RunAction(Tool):
 
 
 class Search(Tool):
-    """Find the best passages in all files, by keywords."""
+    """Find passages in all files by keywords. Give 2-4 phrasings, with synonyms, split by |."""
 
     name = "search"
     query: str
@@ -37,14 +38,26 @@ class Search(Tool):
     path: str | None = Field(None, description="A folder, file or glob.")
     since: date | None = None
     until: date | None = None
-    limit: int = Field(6, ge=1, le=20)
+    limit: int | None = Field(None, ge=1, le=20)
+
+    @field_validator("query", mode="before")
+    @classmethod
+    def _as_one_text(cls, given: object) -> object:
+        """Asked for several phrasings, some models send a list."""
+        return " | ".join(map(str, given)) if isinstance(given, list) else given
 
     def step(self) -> str:
         return f"Searching for {self.query}"
 
     async def run(self, workspace: Workspace) -> str:
-        options = self.model_dump(exclude={"query"})
+        options = self.model_dump(exclude={"query"}) | {"known": _in_the_prompt(workspace)}
         return await workspace.actions.call(workspace, "search", self.query, options)
+
+
+def _in_the_prompt(workspace: Workspace) -> str:
+    catalog, today = workspace.catalog, workspace.now.date()
+    always = (entry for entry in catalog.entries if entry.delivery == "always")
+    return entries_part(entry for entry in always if not catalog.why_inactive(entry, today)).text
 
 
 class ChangeTask(Tool):

@@ -49,7 +49,7 @@ def test_nothing_in_a_question_is_syntax(archive, settled, question):
 @given(st.lists(st.sampled_from(["word ", "x" * 700, "\n", "\r\n", "\r", "\f", "# 2026-01-05"])))
 def test_passages_hold_every_word_at_the_lines_they_give(bits):
     text = "".join(bits)
-    passages, lines = list(cut(text, date.min, running=True)), lines_of(text)
+    passages, lines = list(cut(text, "x.md")), lines_of(text)
     assert "".join("".join(each.text for each in passages).split()) == "".join(text.split())
     for each in passages:
         cited = "".join(lines[each.start_line - 1 : each.end_line])

@@ -1,0 +1,79 @@
+"""Which of the scored passages are worth a place in the list."""
+
+from collections.abc import Iterable
+from datetime import date
+
+from costa_bot.root.text import folded_words
+from costa_bot.search.ranking import Candidate
+
+_SAME_SPOT, _SAME_SPOT_KEEPS = 2, 0.85
+_ALIKE = 0.8
+"""The share of two passages' words that are in both, from which one repeats the other."""
+_FEWEST_TO_REPEAT = 6
+"""Fewer words than this, such as "Budget agreed", take their meaning from their file."""
+_AS_GOOD = 0.9
+
+
+def chosen(candidates: Iterable[Candidate], limit: int) -> list[Candidate]:
+    """Best first, with repeats shown once, and at most one secondary passage ahead of a note."""
+    left, picks = list(candidates), list[Candidate]()
+    while left and len(picks) < limit:
+        notes = [each for each in left if not each.is_secondary]
+        has_secondary = any(each.is_secondary for each in picks)
+        best = max(notes if notes and has_secondary else left, key=_merit)
+        twins = [each for each in left if are_alike(each, best)]
+        # If they differ in a figure, it is the newest that still holds.
+        pick = max((t for t in twins if t.score >= _AS_GOOD * best.score), key=_newness)
+        pick.score, pick.repeats = best.score, len(twins) - 1
+        picks.append(pick)
+        gone, spot = set(twins), pick.within(_SAME_SPOT)
+        left = [each for each in left if each not in gone]
+        for each in left:
+            each.score *= _SAME_SPOT_KEEPS if each.id in spot else 1
+    return picks
+
+
+def distinct(candidates: Iterable[Candidate]) -> list[Candidate]:
+    kept: list[Candidate] = []
+    for each in candidates:
+        if not any(are_alike(each, other) for other in kept):
+            kept.append(each)
+    return kept
+
+
+def are_alike(one: Candidate, other: Candidate) -> bool:
+    both = len(one.words & other.words)
+    either = len(one.words) + len(other.words) - both
+    return one.id == other.id or (both >= _FEWEST_TO_REPEAT and both >= _ALIKE * either)
+
+
+class Known:
+    """Text that the reader has before them already, such as the model's prompt."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._words = _in_a_row(text)
+
+    def holds(self, passage: Candidate) -> bool:
+        """Whether it names the file, and has most of the passage and every line that matches."""
+        if passage.path not in self._text:
+            return False
+        lines = passage.text.split("\n")
+        missing = [line for line in lines if _in_a_row(line).strip() and self._lacks(line)]
+        is_mostly_there = 2 * sum(map(len, missing)) < len(passage.text)
+        return is_mostly_there and not any(map(passage.query.terms_in, missing))
+
+    def _lacks(self, line: str) -> bool:
+        return _in_a_row(line) not in self._words
+
+
+def _in_a_row(text: str) -> str:
+    return f" {' '.join(folded_words(text))} "
+
+
+def _merit(passage: Candidate) -> tuple[float, date]:
+    return round(passage.score, 4), passage.day or date.min
+
+
+def _newness(passage: Candidate) -> tuple[bool, date, float]:
+    return not passage.is_secondary, passage.day or date.min, passage.score
