@@ -69,11 +69,12 @@ def cut(text: str, path: str) -> Iterator[Passage]:
 
 
 def _days(text: str, path: str) -> dict[int, date | None]:
-    """By line, the day that starts there. At 0 is the note's own."""
+    """By line, the day that starts there. At 0 is that of what stands above any meeting."""
     if day := date_of_name(path):
         return {0: day}
     meetings = {each.start + 1: each.day for each in dated_sections(text, path)}
-    return {0: day_of(path, front_matter.parse(text), ()), **meetings}
+    above = "".join(lines_of(text)[: min(meetings) - 1]) if meetings else text
+    return {0: day_of(path, front_matter.parse(above), ()), **meetings}
 
 
 def _passage(

@@ -14,6 +14,13 @@ async def test_search_cites_the_file_the_date_and_the_lines(ask, root):
     assert hit["score"] > 0 and "Acme" in hit["snippet"]
 
 
+async def test_a_note_with_no_date_is_not_todays(ask, root):
+    root.write("vendors.md", "Acme\n")
+    outcome = await ask("!search acme")
+    assert "no date" in outcome.text and outcome.data[0]["date"] is None
+    assert "no date were not searched" in (await ask("!search acme --since January")).text
+
+
 async def test_until_a_month_is_until_its_end(ask, root):
     for day in ("2026-10-31", "2026-11-30", "2026-12-01"):
         root.write(f"{day}.md", "Acme\n")

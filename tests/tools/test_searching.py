@@ -53,3 +53,19 @@ async def test_a_retired_entry_is_not_passed_off_as_current(last_result, ask, ro
     root.write(".agents/notes/vendor.md", f"---\n{field}\n---\nWe use Acme.\n")
     assert f'not_current="{label}"' in await last_result(call("search", query="acme"))
     assert f"not current: {label}" in (await ask("!search acme")).text
+
+
+@pytest.mark.parametrize("query", ["acme | globex | initech", ["acme", "globex", "initech"]])
+async def test_one_call_takes_several_phrasings_and_names_what_is_nowhere(last_result, root, query):
+    for number in range(12):
+        root.write(f"old/{number}.md", "Acme\n")
+    root.write("x.md", "Globex\n")
+    found = await last_result(call("search", query=query))
+    assert found.count("<file ") == 10 and '<file path="x.md" date="none"' in found
+    assert found.endswith("No match for: initech.")
+
+
+async def test_what_the_prompt_holds_is_named_and_not_quoted_again(last_result, root):
+    root.write("Agent.md", "Always be wary of Acme.\n")
+    found = await last_result(call("search", query="acme"))
+    assert found == "Also matching, and in your prompt already: Agent.md."
