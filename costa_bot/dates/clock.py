@@ -78,8 +78,8 @@ def wall_time(moment: datetime, zone: tzinfo | None) -> datetime:
 def say_time(moment: datetime, today: date) -> str:
     """As in "today at 15:00" or "Fri 8 Jan at 09:00"."""
     day = "today" if moment.date() == today else say_day(moment.date(), today)
-    near = "tomorrow, " if moment.date() == today + timedelta(days=1) else ""
-    return f"{near}{day}{',' if near else ''} at {moment:%H:%M}"
+    is_tomorrow = moment.date() == today + timedelta(days=1)
+    return f"{f'tomorrow, {day},' if is_tomorrow else day} at {moment:%H:%M}"
 
 
 def _readings(found: re.Match[str], parts: list[str]) -> tuple[time, ...]:

@@ -108,21 +108,28 @@ def split_time(text: str, now: datetime) -> tuple[str, datetime | None]:
     return rest if is_at_an_end and is_plain else " ".join(words), at
 
 
-def split_moment(text: str, now: datetime, opens: time = MORNING) -> tuple[str, datetime | None]:
-    """As `split_time`, where a moment is expected. A day alone is that day when work `opens`."""
+def split_moment(
+    text: str, now: datetime, opens: time = MORNING, *, begins_series: bool = False
+) -> tuple[str, datetime | None]:
+    """As `split_time`, where a moment is expected. A day alone is that day when work `opens`.
+
+    One that `begins_series` may have passed, so "at 9" is the morning whenever it is said.
+    """
     words = text.split()
     if not (found := _best(words, now.date())):
         return text, None
-    return _without(words, found), _to_come(_moment(_joined(found), now, opens), now)
+    return _without(words, found), _settled(_joined(found), now, opens, begins_series)
 
 
-def moment_from(text: str, now: datetime, opens: time = MORNING) -> datetime:
+def moment_from(
+    text: str, now: datetime, opens: time = MORNING, *, begins_series: bool = False
+) -> datetime:
     """The moment to come that the whole of a phrase names."""
     phrase = _plain(text)
     said = _read(phrase, now.date(), alone=True) or _read(f"in {phrase}", now.date(), alone=True)
     if said is None:
         raise UsageError(f"“{literal(one_line(text, 60))}” is not a time. {EXAMPLES}")
-    return _to_come(_moment(said, now, opens), now)
+    return _settled(said, now, opens, begins_series)
 
 
 def span_from(phrase: str) -> timedelta | None:
@@ -225,7 +232,10 @@ def _has_passed(at: datetime, now: datetime) -> bool:
     return instant(at, now.tzinfo) + timedelta(minutes=1) <= now
 
 
-def _to_come(at: datetime, now: datetime) -> datetime:
+def _settled(said: _Said, now: datetime, opens: time, begins_series: bool) -> datetime:
+    if begins_series:
+        return _moment(said, now if said.span else now.replace(hour=0, minute=0), opens)
+    at = _moment(said, now, opens)
     if _has_passed(at, now):
         raise UsageError(
             f"That is {say_time(at, now.date())}, which has passed. Give a later time."
