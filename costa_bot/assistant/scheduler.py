@@ -2,10 +2,12 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from costa_bot.assistant.costa import Costa
-from costa_bot.engine.registry import Job
+from costa_bot.assistant.registry import REGISTRY
+from costa_bot.engine.registry import Feature, Job
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.errors import CostaError
 
@@ -15,26 +17,57 @@ log = logging.getLogger(__name__)
 TICK_SECONDS = 20.0
 
 
-def due_jobs(snapshot: Snapshot) -> list[Job]:
+class Faults:
+    """Logs what goes wrong at a tick, and not again for as long as it goes on."""
+
+    def __init__(self) -> None:
+        self._before: set[str] = set()
+        self._now: set[str] = set()
+
+    def next_tick(self) -> None:
+        self._before, self._now = self._now, set()
+
+    @contextmanager
+    def caught(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            is_new = repr(error) not in self._before | self._now
+            self._now.add(repr(error))
+            if is_new and isinstance(error, CostaError):
+                log.warning("The schedule is paused for what needs this. %s", error)
+            elif is_new:
+                log.exception("The schedule met a bug")
+
+
+def due_jobs(
+    snapshot: Snapshot, features: Sequence[Feature] | None = None, faults: Faults | None = None
+) -> list[Job]:
     """Reads files, so call it from a thread. An untrusted root schedules nothing."""
     if not snapshot.trusted:
         return []
-    return [job for feature in snapshot.registry.features for job in feature.jobs(snapshot)]
+    jobs: list[Job] = []
+    for feature in snapshot.registry.features if features is None else features:
+        with (faults or Faults()).caught():
+            jobs += feature.jobs(snapshot)
+    return jobs
 
 
 async def keep_time(costa: Costa, submit: Callable[[Job], None]) -> None:
     """Runs until it is cancelled. A job is submitted at every tick for as long as it is due."""
-    complaint = ""
+    await asyncio.gather(*(_tick(costa, submit, is_punctual=each) for each in (True, False)))
+
+
+async def _tick(costa: Costa, submit: Callable[[Job], None], *, is_punctual: bool) -> None:
+    features = [each for each in REGISTRY.features if each.is_punctual == is_punctual]
+    faults = Faults()
     while True:
-        try:
+        if not is_punctual:
             # First, so that a brief sent on waking is not made from yesterday's calendar.
-            await costa.refresh_feeds()
-            for job in await asyncio.to_thread(due_jobs, costa.snapshot()):
+            with faults.caught():
+                await costa.refresh_feeds()
+        with faults.caught():
+            for job in await asyncio.to_thread(due_jobs, costa.snapshot(), features, faults):
                 submit(job)
-            complaint = ""
-        except CostaError as error:
-            if complaint != str(error):
-                log.warning("The schedule is paused. %s", complaint := str(error))
-        except Exception:
-            log.exception("The schedule met a bug")
+        faults.next_tick()
         await asyncio.sleep(TICK_SECONDS)

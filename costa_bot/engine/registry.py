@@ -48,6 +48,8 @@ class Feature:
     panels: tuple[Panel, ...] = ()
     checks: tuple[Callable[[Snapshot], Iterable[Finding]], ...] = ()
     """For `doctor`."""
+    is_punctual: bool = False
+    """Its jobs wait neither for the calendar feeds nor for slower features to find theirs."""
 
 
 class Registry:

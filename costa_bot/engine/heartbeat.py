@@ -1,0 +1,18 @@
+"""Whether `costa serve` is running, without which nothing happens by the clock."""
+
+import time
+
+from costa_bot.settings import Settings
+
+# `serve` touches its file every 20 seconds while it is connected.
+SILENT_SECONDS = 90
+
+
+def unless_serving(settings: Settings, consequence: str = "nothing will ring") -> str:
+    """A sentence that warns of it, or nothing while `serve` is connected."""
+    try:
+        silence = time.time() - (settings.state_folder() / "alive").stat().st_mtime
+    except OSError:
+        silence = float("inf")
+    warning = f"`costa serve` is not running, so {consequence} until it is."
+    return warning if silence > SILENT_SECONDS else ""
