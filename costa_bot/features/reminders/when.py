@@ -1,0 +1,99 @@
+"""`When`: the time that the owner asks for, by the clock, by a rule or by their calendar."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from costa_bot.calendars import Event
+from costa_bot.dates.clock import say_time, wall_time
+from costa_bot.dates.repeats import Repeat, repeat_from, split_repeat
+from costa_bot.dates.times import moment_from, span_from, split_moment
+from costa_bot.engine.snapshot import Snapshot
+from costa_bot.errors import CostaError
+from costa_bot.notes.people import load_people
+from costa_bot.root.text import folded_words, literal, one_line
+
+LEAD_MINUTES = 10
+DAYS_AHEAD = 62
+
+_MEETING = re.compile(
+    r"(?:(?P<lead>(?:half an|\S+) ?(?:minutes?|mins?|hours?)) |just |right )?before "
+    r"(?:(?:my|our|the) (?:next )?(?P<kind>meeting|call|catch-?up|1[:-]1|1-on-1|one-on-one) with"
+    r"|I (?:next )?(?:see|meet(?: with)?)) "
+    r"(?P<who>[^,:]+?)(?=[,:]| (?:to|that|about) |[.!]?$)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class When:
+    at: datetime
+    repeat: Repeat | None = None
+    why: str = ""
+    """What the time was worked out from."""
+
+
+def split_when(snapshot: Snapshot, text: str, at: str, every: str) -> tuple[str, When | None]:
+    """The words less those that say when. With `at`, they are all taken as they are."""
+    now, opens = snapshot.asked_at, snapshot.root.config.hours[0]
+    if meeting := _MEETING.search(at or text):
+        if every:
+            raise CostaError("A reminder before a meeting cannot repeat. Give it a time of day.")
+        words = text if at else f"{text[: meeting.start()]} {text[meeting.end() :]}"
+        return words, _before_meeting(snapshot, meeting)
+    repeat, rules_time = repeat_from(every) if every else (None, None)
+    if at and not every:
+        at, repeat, rules_time = split_repeat(at)
+    elif not every:
+        text, repeat, rules_time = split_repeat(text)
+    if repeat is None:
+        text, moment = (text, moment_from(at, now, opens)) if at else split_moment(text, now, opens)
+        return text, When(moment) if moment else None
+
+    start, usual = None, rules_time or opens
+    if at:
+        start = moment_from(_from_as_on(at), now, usual, begins_series=True)
+    elif not rules_time or _from_as_on(text) != text:
+        words, start = split_moment(_from_as_on(text), now, usual, begins_series=True)
+        text = words if start else text
+    first = repeat.first_from(start or datetime.combine(now.date(), usual), now)
+    # Each new line of a series counts from the last, so a 31st would stay a 28th after February.
+    return text, When(first, repeat.pinned_to(first.date()) if first.day > 28 else repeat)
+
+
+def _from_as_on(text: str) -> str:
+    return re.sub(r"(?i)\bstarting(?: from| on)?\b", "on", text)
+
+
+def _before_meeting(snapshot: Snapshot, said: re.Match[str]) -> When:
+    now, schedule = snapshot.now, snapshot.root.config.schedule
+    usual = timedelta(minutes=(schedule and schedule.prep_minutes) or LEAD_MINUTES)
+    lead = span_from((said["lead"] or "").lower()) or usual
+    is_one_on_one = re.match(r"1|one", (said["kind"] or "").lower())
+    event = _next_with(snapshot, said["who"], only_one_on_ones=bool(is_one_on_one))
+    at = max(event.start.astimezone(UTC) - lead, now.astimezone(UTC))
+    title = literal(one_line(event.title, 80))
+    why = f"That is before “{title}”, which is {say_time(event.start, snapshot.today)}."
+    return When(wall_time(at, now.tzinfo), why=why)
+
+
+def _next_with(snapshot: Snapshot, who: str, *, only_one_on_ones: bool) -> Event:
+    people, agenda = load_people(snapshot.view), snapshot.agenda(snapshot.today, DAYS_AHEAD)
+    person = people.find(who) if people.matching(who) else None
+    words = set(folded_words(who)) - {"the"}
+
+    def is_with_them(event: Event) -> bool:
+        if person is None:  # Such as a customer, who has no page.
+            names = (event.title, *(f"{each.name} {each.email}" for each in event.attendees))
+            return bool(words) and any(words <= set(folded_words(name)) for name in names)
+        if only_one_on_ones or people.met_in(event) == person:
+            return people.met_in(event) == person
+        named = people.attending(event) if event.attendees else people.named_in(event.title)
+        return person in named
+
+    coming = (each for each in agenda.events if each.takes_time and each.start > snapshot.now)
+    if event := next(filter(is_with_them, coming), None):
+        return event
+    name = literal(person.name if person else one_line(who, 60))
+    none = f"I see no meeting with {name} in the next two months, so no reminder is set."
+    raise CostaError(" ".join((none, *agenda.problems, "Give a time instead.")))
