@@ -36,7 +36,9 @@ def expand(entry: Entry, arguments: str) -> str:
         if found["position"]:
             at = int(found["position"]) - 1
             # With no "$4" before it and no fifth argument, "$5" is a price.
-            if at and at not in numbered and at >= min(len(words), 9):
+            is_price = at and at not in numbered and at >= min(len(words), 9)
+            # So is "$1" in a routine, which the clock gives no arguments.
+            if is_price or (not words and entry.page.text("schedule")):
                 return found[0]
         else:
             at = names.index(found["name"]) if found["name"] else int(found["index"])

@@ -1,0 +1,139 @@
+"""Running a routine, when it is due or when the owner says so."""
+
+import asyncio
+from collections.abc import Iterator
+from dataclasses import replace
+
+from costa_bot.assembly.knowledge import packaged_prompt
+from costa_bot.assembly.parts import Part
+from costa_bot.assembly.prompt import Plan
+from costa_bot.dates.clock import instant
+from costa_bot.engine import records
+from costa_bot.engine.action import Action, Result
+from costa_bot.engine.arguments import Day, flag, free_text
+from costa_bot.engine.outcome import Button
+from costa_bot.engine.registry import Job
+from costa_bot.engine.request import Request
+from costa_bot.engine.snapshot import Snapshot
+from costa_bot.engine.spending import SpendLimitError
+from costa_bot.engine.transaction import Transaction
+from costa_bot.engine.turn import converse
+from costa_bot.errors import CostaError, StoppedError
+from costa_bot.features.routines.routine import (
+    FOLDER,
+    MAX_FAILURES,
+    TOO_LATE,
+    Ending,
+    LastRun,
+    Record,
+    Routine,
+    find_routine,
+    load_routines,
+)
+from costa_bot.root.text import folded_words, literal, one_line
+
+# What prompts/routine.md asks for, and what a turn gives when the model says nothing at all.
+_SILENCES = ("nothing to report", "the model gave an empty answer")
+
+
+def due_jobs(snapshot: Snapshot) -> Iterator[Job]:
+    # Loading the catalog lists every folder, which most roots can be spared.
+    if not any(snapshot.root.walk(FOLDER)):
+        return
+    for routine in load_routines(snapshot)[0]:
+        if at := routine.due(snapshot.now):
+            path, day = routine.entry.id, str(at.date())
+            request = Request(path, verb=RunRoutine.name, options={"due": day}, builtin=True)
+            yield Job(f"routine {path} {day}", request, instant(at, snapshot.now.tzinfo) + TOO_LATE)
+
+
+def run_now_button(routine: Routine) -> Button:
+    return Button("Run now", RunRoutine.name, routine.entry.id, once=False)
+
+
+def switch_button(routine: Routine, *, is_paused: bool) -> Button:
+    label = "Resume" if is_paused else "Pause"
+    return Button(label, f"routine-{label.lower()}", routine.entry.id, once=False)
+
+
+class RunRoutine(Action, name="routine-run"):
+    """Run a routine."""
+
+    effect = "produce"
+    calls_model = True
+    text: str = free_text("ID")
+    due: Day | None = flag("DATE")
+    """Given by the clock, and absent for Run now."""
+
+    async def perform(self, work: Transaction) -> Result:
+        routine = await asyncio.to_thread(find_routine, work, self.text)
+        if self.due and routine.why_idle:  # It was paused while the job waited.
+            return Result("")
+        work.check_trusted()
+        try:
+            result = await converse(work, _plan(routine))
+        except SpendLimitError as error:
+            self._note(work, routine, "over the daily limit")
+            return Result(f"{_title(routine)} was skipped. {error}", "limit")
+        except StoppedError:
+            self._note(work, routine, "stopped")
+            raise
+        except CostaError as error:
+            return self._failed(work, routine, str(error))
+        except Exception:
+            self._note(work, routine, "failed", "COSTA met a bug.")
+            raise
+        # Out of the conversation, where it would be paid for again with every message.
+        return self._reported(work, routine, replace(result, exchange=None))
+
+    def plan(self, work: Transaction) -> Plan:
+        return _plan(find_routine(work, self.text))
+
+    def _reported(self, work: Transaction, routine: Routine, result: Result) -> Result:
+        is_silent = " ".join(folded_words(result.text)) in _SILENCES and not result.drafts
+        self._note(work, routine, "nothing to report" if is_silent else "reported")
+        if is_silent and self.due:
+            _file_receipt(work)
+            return Result("")
+        if is_silent:
+            return replace(result, text=f"{_title(routine)} has nothing to report.")
+        buttons = (switch_button(routine, is_paused=routine.why_idle.startswith("paused")),)
+        return replace(result, text=f"{_title(routine)}\n\n{result.text}", buttons=buttons)
+
+    def _failed(self, work: Transaction, routine: Routine, why: str) -> Result:
+        record = self._note(work, routine, "failed", why)
+        text, buttons = f"{_title(routine)} failed. {why}", [run_now_button(routine)]
+        if record.failures >= MAX_FAILURES:
+            text += f"\n\nIt is paused after {MAX_FAILURES} failures in a row."
+            buttons.append(switch_button(routine, is_paused=True))
+        return Result(text, "failed", buttons=tuple(buttons))
+
+    def _note(self, work: Transaction, routine: Routine, ending: Ending, why: str = "") -> Record:
+        record = Record.of(work.store.marks, routine.entry)
+        failures = record.failures + bool(self.due and ending == "failed")
+        record = replace(
+            record,
+            last=LastRun(work.run.id, work.now, ending, one_line(why)),
+            day=self.due or record.day,
+            failures=0 if ending in ("reported", "nothing to report") else failures,
+        )
+        record.keep(work.store.marks, routine.entry)
+        return record
+
+
+def _file_receipt(work: Transaction) -> None:
+    """Keeps it for `why`. Left on the run, it would be posted as a footer under no text."""
+    run = work.run
+    if run.receipt:
+        shown = work.services.redactor.redact(run.shown)
+        work.store.runs.keep_receipt(run.id, records.dump(run.receipt), shown)
+        run.receipt = None
+
+
+def _plan(routine: Routine) -> Plan:
+    told = Part(packaged_prompt("routine"))
+    return Plan("routine", command=routine.entry, material=(told,), access="draft")
+
+
+def _title(routine: Routine) -> str:
+    return f"**Routine {literal(routine.entry.name)}**"
