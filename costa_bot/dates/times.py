@@ -5,6 +5,7 @@ Each is given as the owner's clock will show it, with no zone, as the task file 
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -40,10 +41,11 @@ _SPAN = re.compile(
     rf"(?: and)? ?(?:(?P<minutes>{_AMOUNT}) ?(?:minutes?|mins?|m|(?<=h\d\d)))?"
 )
 _IN = re.compile(r"in (?:about )?(.+?)(?:['’]s?)?(?: time)?|(.+) from now")
+_WITH_OFFSET = re.compile(r"[\d-]{10}[T ][\d:]+(?:Z|[+-]\d\d:\d\d)")
 _ZONES = {
     name: zone
     for names, zone in (
-        ("utc gmt z", "UTC"),
+        ("utc gmt", "UTC"),
         ("bst", "Europe/London"),
         ("cet cest", "Europe/Paris"),
         ("et est edt eastern", "America/New_York"),
@@ -118,18 +120,34 @@ def split_moment(
     words = text.split()
     if not (found := _best(words, now.date())):
         return text, None
-    return _without(words, found), _settled(_joined(found), now, opens, begins_series)
+    said = _joined(found)
+    if said.day == now.date() and not (said.clock or begins_series) and now.time() >= opens:
+        return _without(words, found), None  # "Later today" leaves the time open.
+    return _without(words, found), _settled(said, now, opens, begins_series)
 
 
 def moment_from(
     text: str, now: datetime, opens: time = MORNING, *, begins_series: bool = False
 ) -> datetime:
     """The moment to come that the whole of a phrase names."""
+    if _WITH_OFFSET.fullmatch(text):
+        with suppress(ValueError, OverflowError):
+            text = f"{wall_time(datetime.fromisoformat(text), now.tzinfo):%Y-%m-%d %H:%M}"
     phrase = _plain(text)
     said = _read(phrase, now.date(), alone=True) or _read(f"in {phrase}", now.date(), alone=True)
     if said is None:
         raise UsageError(f"“{literal(one_line(text, 60))}” is not a time. {EXAMPLES}")
     return _settled(said, now, opens, begins_series)
+
+
+def rejoined(text: str, value: str) -> tuple[str, str]:
+    """Text and a flag's value, with the time that a shell split off `--at Friday 3pm` put back."""
+    day = r"(?:\d\d? )?" if value.lower() == "monthly" else ""
+    stray = re.search(rf"(?i) ({day}(?:at )?\d\d?(?::\d\d(?: ?[ap]m)?| ?[ap]m))$", text)
+    is_whole = split_clock(_plain(value))[1] or re.search(r"(?i)hour|min|before", value)
+    if stray and value and not is_whole:
+        return text[: stray.start()], f"{value} {stray[1]}"
+    return text, value
 
 
 def span_from(phrase: str) -> timedelta | None:
@@ -250,5 +268,7 @@ def _without(words: list[str], found: list[_Phrase]) -> str:
 
 def _plain(text: str) -> str:
     text = re.sub(r"(?<=\d)t(?=\d\d:)", " ", text.lower())
-    text = re.sub(r"(?<=:\d\d)(?:z|\+00:00)$", " utc", text)
+    text = re.sub(r"^(\w+ (?:day|week|month)s?) from (?:today|now)\b", r"in \1", text)
+    text = re.sub(r"\b(?:this|at the) weekend\b", "saturday", text)
+    text = re.sub(r"^later (?=today)", "", text)
     return " ".join(text.replace(",", " ").split()).strip(".!?():; ")

@@ -1,7 +1,10 @@
+from contextlib import suppress
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from costa_bot.dates.times import moment_from, split_moment, split_time
 from costa_bot.errors import UsageError
@@ -47,6 +50,9 @@ def at(text):
         ("20 Jan, 4pm", "01-20 16:00"),
         ("2027-02-01 05:00", "02-01 05:00"),
         ("2027-02-01T15:00:00", "02-01 15:00"),
+        ("2027-02-01T15:00:00+02:00", "02-01 13:00"),
+        ("a week from today at 3", "01-19 15:00"),
+        ("this weekend", "01-16 09:00"),
         ("3pm ET", "01-12 20:00"),
         ("2027-03-28 01:30", "03-28 02:30"),
     ],
@@ -102,6 +108,8 @@ def test_a_task_gives_its_time_and_keeps_words_that_may_be_its_own(typed, words,
         ("tomorrow morning to send Friday's notes", "to send Friday's notes", "01-13 09:00"),
         ("to call Owen on Friday about the plan", "to call Owen about the plan", "01-15 09:00"),
         ("to split it 50/50 at 3", "to split it 50/50", "01-12 15:00"),
+        ("later today to call Owen", "to call Owen", None),
+        ("to follow up a week from today", "to follow up", "01-19 09:00"),
         ("to book lunch", "to book lunch", None),
         ("to order lunch at 11", "to order lunch", "01-12 11:00"),
         ("to book lunch tomorrow", "to book lunch", "01-13 09:00"),
@@ -114,3 +122,16 @@ def test_a_reminder_says_when_anywhere_in_its_words(typed, words, moment):
 def test_two_hours_are_two_hours_on_the_night_that_the_clocks_change():
     now = datetime(2027, 3, 28, 0, 30, tzinfo=LONDON)
     assert moment_from("in 2 hours", now) == at("03-28 03:30")
+
+
+PIECES = "at in on every other 0 3 12 31 99 9999 3pm 00:30 24:00 9999-12-31 0001-01-01 hours half "
+PIECES += "a month Friday Feb tonight noon quarter to ET last the of x"
+
+
+@given(st.lists(st.sampled_from(PIECES.split()), max_size=6).map(" ".join))
+def test_any_words_give_a_time_or_a_clear_refusal(text):
+    with suppress(UsageError):
+        words, moment = split_time(text, NOW)
+        assert moment >= NOW.replace(tzinfo=None) if moment else words == text
+    with suppress(UsageError):
+        assert moment_from(text, NOW) >= NOW.replace(tzinfo=None)

@@ -59,6 +59,13 @@ async def test_with_no_time_it_asks_when(do, root):
     assert "call Owen ⏰ 2027-01-12 16:00" in root.read("tasks.md")
 
 
+async def test_a_time_that_the_shell_split_from_its_flag_is_not_dropped(do):
+    once = await do("call Owen 3pm", verb="remind", options={"at": "tomorrow"})
+    assert (once.data["text"], once.data["at"]) == ("call Owen", "2027-01-13T15:00:00+00:00")
+    routine = await do("list hires 2 16:00", verb="routine", options={"every": "monthly"})
+    assert routine.data["schedule"] == "monthly 2 16:00"
+
+
 async def test_the_shell_is_told_when_nothing_will_ring(do):
     assert "nothing will ring" in (await do("!remind call Owen at 3")).text
     (Settings.load().state_folder() / "alive").touch()

@@ -5,8 +5,8 @@ from datetime import date
 
 from costa_bot.assembly.parts import fence
 from costa_bot.dates.clock import say_time
-from costa_bot.dates.times import EXAMPLES, moment_from
-from costa_bot.engine.action import Action, Result
+from costa_bot.dates.times import EXAMPLES, moment_from, rejoined
+from costa_bot.engine.action import Action, Exchange, Result
 from costa_bot.engine.arguments import flag, free_text
 from costa_bot.engine.heartbeat import unless_serving
 from costa_bot.engine.outcome import Button
@@ -45,19 +45,28 @@ class Remind(Action):
             raise UsageError(f"A reminder has up to {MAX_TASK_CHARS:,} characters. Shorten it.")
         # The signs would give the line a second time or rule.
         text = _OPENING.sub("", " ".join(re.sub("[⏰🔁]\ufe0f?", " ", self.text).split()))
-        words, when = split_when(work, text, self.at, self.every)
+        text, at = (text, self.at) if work.by_model else rejoined(text, self.at)
+        words, when = split_when(work, text, at, self.every)
         words = _LINKING.sub("", words).strip(" ,")
         if not words:
             raise self.signature().misuse("Say what to remind you of.")
         if when is None and work.by_model:
             raise UsageError(f"No reminder is set. {EXAMPLES}")
         if when is None:
-            question = f"When should I remind you? {EXAMPLES}"
-            choices = _choices(self.name, words)
-            again = Button("", self.name, words)
-            return Result(question, "failed", buttons=choices, choices=choices, on_reply=again)
+            return self._asking_when(words)
         link = next((quote.permalink for quote in work.request.quotes if not work.by_model), "")
         return _add(work, re.sub(r"([\[(]\w+:):", r"\1\\:", words), when, link)
+
+    def _asking_when(self, words: str) -> Result:
+        """The answer may be a button, a reply in its thread or the next message in chat."""
+        asked = fence("data", f"remind {words}", about="a command that the owner ran")
+        return Result(
+            f"When should I remind you? {EXAMPLES}",
+            "failed",
+            buttons=_choices(self.name, words),
+            on_reply=Button("", self.name, words),
+            exchange=Exchange(asked),
+        )
 
 
 class RemindSaved(Action):
@@ -75,10 +84,9 @@ class RemindSaved(Action):
         at = self.at or typed.strip()
         when = split_when(work, "", at, "")[1] if at else None
         if when is None:
-            choices = _choices(self.name, path)
             question = "When should I bring it back? For another time, reply in this thread."
             again = Button("", self.name, path)
-            return Result(question, buttons=choices, choices=choices, on_reply=again)
+            return Result(question, buttons=_choices(self.name, path), on_reply=again)
         # The task file reaches the model as the owner's own words, so the message's stay out.
         message = saved_message(work.view.public, path)
         author = " ".join(re.findall(r"[^\W_][\w.'’-]*", message.author)[:3]) if message else ""
@@ -141,7 +149,7 @@ def _add(work: Transaction, words: str, when: When, source: str) -> Result:
     Rung(work.store.marks).expect(when.at)
     repeats = f", and then {every}" if every else ""
     said = f"I will remind you {_on(when, work.today)}{repeats}: {_words(task)}"
-    text = "\n\n".join(filter(None, (said, when.why)))
+    text = "\n\n".join(filter(None, (said, when.remark)))
     warning = unless_serving(work.settings)
     return Result(
         f"{text}\n\n{warning}".strip(),

@@ -1,6 +1,7 @@
 """`reminders`, and what `doctor` says of them."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 
 from costa_bot.cards.reading_order import as_bullet
@@ -11,6 +12,7 @@ from costa_bot.engine.heartbeat import unless_serving
 from costa_bot.engine.outcome import Card
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.transaction import Transaction
+from costa_bot.errors import CostaError
 from costa_bot.features.reminders.showing import buttons, reminder_data, words_of
 from costa_bot.notes.reminders import Reminder, read_reminders
 from costa_bot.notes.tasks.ledger import ledger
@@ -50,8 +52,9 @@ class Reminders(Action):
 
 
 def check_reminders(snapshot: Snapshot) -> Iterator[Finding]:
-    view = OwnersView.of(snapshot.root)
-    return (Finding("warning", path, fault) for path, fault in _problems(snapshot, view))
+    with suppress(CostaError):  # Another check names a task file that cannot be read.
+        for path, fault in _problems(snapshot, OwnersView.of(snapshot.root)):
+            yield Finding("warning", path, fault)
 
 
 def _problems(snapshot: Snapshot, view: View) -> Iterator[tuple[str, str]]:

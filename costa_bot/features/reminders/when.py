@@ -23,14 +23,16 @@ _MEETING = re.compile(
     r"(?P<who>[^,:]+?)(?=[,:]| (?:to|that|about) |[.!]?$)",
     re.IGNORECASE,
 )
+_ENDING = re.compile(r"(?i)\b(?:until|till|for (?:the next )?\w+ (?:day|week|month)s?)\b")
+_NO_END = "It has no last day, and goes on until you press Stop repeating."
 
 
 @dataclass(frozen=True)
 class When:
     at: datetime
     repeat: Repeat | None = None
-    why: str = ""
-    """What the time was worked out from."""
+    remark: str = ""
+    """For the reply, such as what the time was worked out from."""
 
 
 def split_when(snapshot: Snapshot, text: str, at: str, every: str) -> tuple[str, When | None]:
@@ -58,7 +60,8 @@ def split_when(snapshot: Snapshot, text: str, at: str, every: str) -> tuple[str,
         text = words if start else text
     first = repeat.first_from(start or datetime.combine(now.date(), usual), now)
     # Each new line of a series counts from the last, so a 31st would stay a 28th after February.
-    return text, When(first, repeat.pinned_to(first.date()) if first.day > 28 else repeat)
+    repeat = repeat.pinned_to(first.date()) if first.day > 28 and repeat.unit == "month" else repeat
+    return text, When(first, repeat, _NO_END if _ENDING.search(text) else "")
 
 
 def _from_as_on(text: str) -> str:
@@ -73,8 +76,8 @@ def _before_meeting(snapshot: Snapshot, said: re.Match[str]) -> When:
     event = _next_with(snapshot, said["who"], only_one_on_ones=bool(is_one_on_one))
     at = max(event.start.astimezone(UTC) - lead, now.astimezone(UTC))
     title = literal(one_line(event.title, 80))
-    why = f"That is before “{title}”, which is {say_time(event.start, snapshot.today)}."
-    return When(wall_time(at, now.tzinfo), why=why)
+    remark = f"That is before “{title}”, which is {say_time(event.start, snapshot.today)}."
+    return When(wall_time(at, now.tzinfo), remark=remark)
 
 
 def _next_with(snapshot: Snapshot, who: str, *, only_one_on_ones: bool) -> Event:

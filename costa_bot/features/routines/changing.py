@@ -6,6 +6,7 @@ from dataclasses import replace
 from costa_bot.agents.switches import set_enabled
 from costa_bot.dates.clock import say_time
 from costa_bot.dates.repeats import repeat_from, split_repeat
+from costa_bot.dates.times import rejoined
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import flag, free_text
 from costa_bot.engine.heartbeat import unless_serving
@@ -64,9 +65,8 @@ class AddRoutine(Action, name="routine"):
     def _request(self, work: Transaction) -> tuple[str, Schedule]:
         if len(self.text) > MAX_CHARS:
             raise UsageError(f"That is over {MAX_CHARS:,} characters. Write it in {FOLDER}/.")
-        words, repeat, at = (
-            (self.text, *repeat_from(self.every)) if self.every else split_repeat(self.text)
-        )
+        text, every = (self.text, self.every) if work.by_model else rejoined(self.text, self.every)
+        words, repeat, at = (text, *repeat_from(every)) if every else split_repeat(text)
         words = words.strip().strip(",:").strip()
         if repeat is None:
             raise self.signature().misuse("Say when it runs, as in `--every fri 16:00`.")
