@@ -11,16 +11,20 @@ from functools import cache
 from costa_bot.assembly.prompt import Prompt
 from costa_bot.errors import CostaError
 from costa_bot.formats import text_of
+from costa_bot.root.text import literal, one_line
 from costa_bot.tools.workspace import Workspace
 
 _TAIL = r"[^\s<>\"`]*"
+_HOST = rf"[^\W_][\w-]{{0,62}}+(?:\.[\w-]{{1,63}}+)++(?:[:/?#]{_TAIL})?"
 # An address with a scheme, or a bare host.
 _ADDRESS = re.compile(
     rf"(?<![a-z0-9+.-])(?:[a-z][a-z0-9+.-]{{0,30}}://|mailto:){_TAIL}"
     # Slack also links a bare host. One plain name such as tasks.md can carry nothing.
-    rf"|(?<![\w@.-])(?<!\w/)[^\W_][\w-]{{0,62}}+(?:\.[\w-]{{1,63}}+)++(?:[:/?#]{_TAIL})?",
+    # An underscore may open italics, so a host can follow one that starts a word.
+    rf"|(?<![^\W_]|[@.-])(?<![^\W_]_)(?<!\w/){_HOST}",
     re.IGNORECASE,
 )
+_IN_A_FOLDER = re.compile(rf"(?<=\w/){_HOST}")
 # The `](` or `]:` before a markdown link's destination, which is captured and not consumed.
 _DESTINATION = re.compile(r"\](?:\(|:(?!\s*$))(?=(\s*<?[^\s>]*))")
 # What could be a top-level domain, and is not the ending of a common kind of file.
@@ -69,7 +73,7 @@ class Links:
         rest = self._as_written(found[0][len(address) :])
         if not _would_link(address) or self._is_known(address):
             return address + rest
-        return address.replace(":", "[:]").replace(".", "[.]") + rest
+        return _bracketed(address) + rest
 
     def _is_known(self, address: str) -> bool:
         if address in self._known:
@@ -103,6 +107,25 @@ def links_given(prompt: Prompt, workspace: Workspace) -> Links:
         yield from map(on_disk, (*prompt.sources, *workspace.sources))
 
     return Links(texts)
+
+
+def without_links(text: str) -> str:
+    """For COSTA's own words around file names and git's, any of which the model may have chosen."""
+
+    def in_a_folder(found: re.Match[str]) -> str:
+        is_address = _would_link(_trimmed(found[0]).removesuffix(".md"))
+        return _bracketed(found[0]) if is_address else found[0]
+
+    return _IN_A_FOLDER.sub(in_a_folder, Links(tuple).defuse(text))
+
+
+def as_words(text: str, limit: int = 200) -> str:
+    """A file's name or a commit's subject inside markdown: one line, with no link or emphasis."""
+    return literal(without_links(one_line(text, limit)))
+
+
+def _bracketed(address: str) -> str:
+    return address.replace(":", "[:]").replace(".", "[.]")
 
 
 def _trimmed(address: str) -> str:

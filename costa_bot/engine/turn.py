@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from costa_bot.assembly.prompt import Plan
 from costa_bot.engine import compaction, records
 from costa_bot.engine.action import Exchange, Result
-from costa_bot.engine.audience import seen_earlier, with_warnings
-from costa_bot.engine.links import Links
+from costa_bot.engine.audience import Audience
+from costa_bot.engine.links import Links, without_links
 from costa_bot.engine.model_caller import ModelCaller
 from costa_bot.engine.outcome import Button, Card
 from costa_bot.engine.preparing import PreparedPlan, prepare
@@ -95,7 +95,7 @@ def _result(work: Transaction, ended: LoopResult) -> Result:
         path for path in changes.paths if is_sweeping or workspace.needs_review(path)
     }
 
-    drafts, choices = _checked_drafts(work, prepared), prepared.actions.choices
+    (drafts, remarks), choices = _checked_drafts(work, prepared), prepared.actions.choices
     is_silent = bool(work.children) and not (
         ended.text or changes.changes or prepared.actions.cards
     )
@@ -107,7 +107,7 @@ def _result(work: Transaction, ended: LoopResult) -> Result:
         "" if is_silent else ended.text or _in_place_of_an_answer(ended),
         "limit" if ended.limit else "done",
         drafts=drafts,
-        footer=tuple(filter(None, (ended.limit, _left_unwritten(workspace)))),
+        footer=tuple(filter(None, (ended.limit, _left_unwritten(workspace), *remarks))),
         cards=(*prepared.actions.cards, *([Card("", _defused(prepared, choices))] if asks else [])),
         exchange=Exchange(prepared.prompt.remembered, answered, skills, ended.window_full),
         news=_news_of_revised(work, drafts),
@@ -125,14 +125,20 @@ def _defused(prepared: PreparedPlan, choices: Sequence[Button]) -> tuple[Button,
     return tuple(replace(each, label=x, text=x) for each, x in zip(choices, labels, strict=True))
 
 
-def _checked_drafts(work: Transaction, prepared: PreparedPlan) -> tuple[Draft, ...]:
-    """The turn's drafts, with their links defused and any warning about their audience."""
-    workspace, receipt = prepared.workspace, work.run.receipt
-    drafts = [replace(each, text=prepared.links.defuse(each.text)) for each in workspace.drafts]
-    seen = [*(receipt.sources if receipt else ()), *workspace.overlay.pending]
-    if drafts and prepared.plan.with_history:
-        seen += seen_earlier(work)
-    return with_warnings(work.view.unlogged(), drafts, seen)
+def _checked_drafts(
+    work: Transaction, prepared: PreparedPlan
+) -> tuple[tuple[Draft, ...], list[str]]:
+    """The turn's drafts, with their links defused and any warning, and the quiet lines on them."""
+    if not prepared.workspace.drafts:
+        return (), []
+    defuse, audience = prepared.links.defuse, Audience(work, prepared.plan.with_history)
+    drafts, remarks = [], []
+    for draft in prepared.workspace.drafts:
+        shown = replace(draft, to=defuse(draft.to), text=defuse(draft.text))
+        verdict = audience.judge(replace(draft, to=shown.to))
+        drafts.append(replace(shown, warning=verdict.warning))
+        remarks += filter(None, [verdict.remark])
+    return tuple(drafts), remarks
 
 
 def _news_of_revised(work: Transaction, drafts: Sequence[Draft]) -> dict[str, str]:
@@ -148,7 +154,7 @@ def _left_unwritten(workspace: Workspace) -> str:
     """Names the writes that were sent back for a rule and never made again."""
     folders = {path.rpartition("/")[0] for path in workspace.overlay.pending}
     left = [path for path in workspace.guidance.sent_back if path.rpartition("/")[0] not in folders]
-    return f"Not written: {', '.join(dict.fromkeys(left))}" if left else ""
+    return without_links(f"Not written: {', '.join(dict.fromkeys(left))}") if left else ""
 
 
 def _in_place_of_an_answer(ended: LoopResult) -> str:
