@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sqlite3
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -10,6 +11,7 @@ from costa_bot.assistant import threads
 from costa_bot.assistant.router import Routed
 from costa_bot.engine import compaction
 from costa_bot.engine.action import Action, Exchange, Result
+from costa_bot.engine.links import without_links
 from costa_bot.engine.outcome import Button, Outcome
 from costa_bot.engine.receipt import agents_line, why_button
 from costa_bot.engine.request import Request
@@ -20,6 +22,7 @@ from costa_bot.engine.transaction import Transaction
 from costa_bot.engine.written import Written
 from costa_bot.errors import CostaError, StoppedError, UsageError, WhichError
 from costa_bot.events import THINKING
+from costa_bot.git_sync.repository import DiskFullError, is_disk_full, unwritable
 from costa_bot.loop.model import ModelError
 from costa_bot.state.conversations import Turn
 
@@ -60,7 +63,12 @@ async def perform(services: Services, run: Run, routed: Routed) -> Performed:
         failed = _with_record(work, kind, failure(run, error))
         return Performed(action.on_failure(failed) if action else failed)
     outcome = _with_record(work, kind, _outcome(run, result, written))
-    _tell_conversations(work, result, written, outcome)
+    try:
+        _tell_conversations(work, result, written, outcome)
+    except Exception as error:
+        if not _is_for_want_of_room(error):
+            raise
+        log.warning("The disk is full, so the conversation will not remember run %s.", run.id)
     children = [replace(each, added=()) if written.obstacle else each for each in work.children]
     return Performed(outcome, children, result.is_preface)
 
@@ -73,6 +81,8 @@ def failure(run: Run, error: Exception) -> Outcome:
         return Outcome(run.id, "stopped", f"Stopped. Nothing{more} was written.", actions=retry)
     if isinstance(error, ModelError):
         return Outcome(run.id, status_after(error), str(error), actions=retry)
+    if _is_for_want_of_room(error):
+        return Outcome(run.id, "failed", str(DiskFullError()), actions=retry)
     if not isinstance(error, CostaError):
         log.error("Run %s met a bug", run.id, exc_info=error)
         text = f"COSTA met a bug ({type(error).__name__}). Its log has the details."
@@ -82,8 +92,28 @@ def failure(run: Run, error: Exception) -> Outcome:
     return Outcome(run.id, "failed", str(error), actions=actions, wrong_usage=misuse)
 
 
+def _is_for_want_of_room(error: Exception) -> bool:
+    """Whether git, a file or the state met a full disk."""
+    in_the_state = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_FULL
+    return in_the_state or isinstance(error, DiskFullError) or is_disk_full(error)
+
+
 def _commit(work: Transaction, result: Result) -> Written:
-    return Written(result.applied) if result.applied else work.commit(result.subject)
+    if result.applied:
+        return Written(result.applied)
+    is_a_copy = result.is_filed or (work.copies and work.copies >= work.overlay.pending.keys())
+    try:
+        written = work.commit(result.subject)
+    except (CostaError, OSError) as error:
+        if _is_for_want_of_room(error) and not is_a_copy:
+            raise
+        cause = unwritable(error) if isinstance(error, OSError) else error
+        if not is_a_copy:
+            raise CostaError(without_links(str(cause))) from error
+        written, work.unsaved = Written(), str(cause)
+    return (
+        replace(written, notice=f"This is not saved. {work.unsaved}") if work.unsaved else written
+    )
 
 
 def _question(work: Transaction, action: Action, error: WhichError) -> Result:
@@ -143,7 +173,8 @@ def _outcome(run: Run, result: Result, written: Written) -> Outcome:
         # An Undo here would seem to take back a Done that was pressed above it.
         filed = f"Saved as `{written.applied.changes[0].path}`"
         aside = "\n\n".join(filter(None, (result.aside, filed)))
-        return replace(outcome, commit=written.applied.commit, aside=aside)
+        footer = tuple(filter(None, (*outcome.footer, without_links(written.notice))))
+        return replace(outcome, commit=written.applied.commit, aside=aside, footer=footer)
     return written.added_to(outcome)
 
 

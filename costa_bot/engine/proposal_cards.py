@@ -1,24 +1,38 @@
-"""A proposal as the owner is shown it: a diff with Approve and Reject, and a file if it is long."""
+"""A proposal as the owner is shown it: its sentences or its diff, with Approve and Reject."""
 
 import re
 from collections.abc import Sequence
+from difflib import unified_diff
 
+from costa_bot.engine.links import as_words, without_links
 from costa_bot.engine.outcome import Attachment, Button, Card, Outcome
 from costa_bot.git_sync.proposals import Proposal
+from costa_bot.root import front_matter
 from costa_bot.root.changes import Change
 from costa_bot.root.config import CONFIG_FILE
 from costa_bot.root.config_edits import describe
-from costa_bot.root.text import count, fenced, literal, one_line, slug
+from costa_bot.root.text import count, fenced, literal, slug
 
 CARD_LINES = 60
 CARD_CHARS = 3000
 CARD_FILES = 8
+# Up to so many changed lines and characters are shown as sentences.
+FEW_LINES = 8
+FEW_CHARS = 800
 
 _HUNK_HEADER = re.compile(r"^@@.*", re.MULTILINE)
+# What COSTA adds to front matter for the record. It steers nothing.
+_STAMP = re.compile(r'created: \d{4}-\d\d-\d\d|source_run: "?\w{8}"?')
+# Markdown or Slack may show these as something else, or not at all.
+_MARKUP = re.compile(r"<|&#?\w+;")
 
 
 def proposal_card(proposal: Proposal) -> Card:
     changes, whole = proposal.changes.changes, _whole_diff(proposal)
+    buttons: tuple[Button, ...] = (
+        Button("Approve", "approve", proposal.id, {"expect": proposal.commit[:12]}),
+        Button("Reject", "reject", proposal.id),
+    )
     if _is_long(whole):
         start = "\n".join(whole[: CARD_CHARS // 2].split("\n")[: CARD_LINES // 2])
         size = f"{count(len(whole.splitlines()), 'line')} in {count(len(changes), 'file')}"
@@ -27,15 +41,25 @@ def proposal_card(proposal: Proposal) -> Card:
             fenced(f"{start}\n…", "diff"),
             f"Shortened. Approving applies all {size}: read them in {_file_name(proposal)}.",
         ]
+    elif sentences := _in_sentences(changes):
+        parts = sentences
+        buttons += (Button("Diff", "proposals", proposal.id, {"diff": ""}, once=False, popup=True),)
     else:
-        parts = list(map(_shown, changes))
-    return Card(
-        "\n\n".join((f"**Proposal {proposal.id}**", *parts)),
-        (
-            Button("Approve", "approve", proposal.id, {"expect": proposal.commit[:12]}),
-            Button("Reject", "reject", proposal.id),
-        ),
-        tuple(change.path for change in changes),
+        parts = [f"{_caption(change)}\n{fenced(_hunks(change), 'diff')}" for change in changes]
+    text = "\n\n".join((f"**Proposal {proposal.id}**", *parts))
+    return Card(text, buttons, tuple(change.path for change in changes))
+
+
+def diff_by_line(proposal: Proposal) -> str:
+    """Its diff for a popup, which takes no code block. Each line is code of its own."""
+
+    def as_code(line: str) -> str:
+        ticks = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
+        return f"{ticks} {line} {ticks}"
+
+    return "\n\n".join(
+        "  \n".join((_caption(each), *map(as_code, filter(str.strip, _hunks(each).split("\n")))))
+        for each in proposal.changes.changes
     )
 
 
@@ -53,10 +77,48 @@ def long_diffs(shown: Sequence[Proposal]) -> tuple[Attachment, ...]:
     )
 
 
-def _shown(change: Change) -> str:
-    if change.path == CONFIG_FILE and (sentences := describe(change)):
-        return "\n\n".join(sentences)
-    return f"{_caption(change)}\n{fenced(_hunks(change), 'diff')}"
+def _in_sentences(changes: Sequence[Change]) -> list[str]:
+    """A paragraph or two for each file. Empty unless they say all that would change."""
+    told = [_told(each) for each in changes]
+    quoted = [
+        line for each in told for part in each for line in part.split("\n")[1:] if line != ">"
+    ]
+    is_short = len(quoted) <= FEW_LINES and sum(map(len, quoted)) <= FEW_CHARS
+    return [part for each in told for part in each] if all(told) and is_short else []
+
+
+def _told(change: Change) -> list[str]:
+    if change.path == CONFIG_FILE:
+        return list(map(without_links, describe(change)))
+    diff = list(unified_diff(_lines(change.before), _lines(change.after), n=0, lineterm=""))[2:]
+    gone, new = ([line[1:] for line in diff if line[0] == mark] for mark in "-+")
+    if not all(map(_reads_as_written, (*gone, *new))):
+        return []
+    name = as_words(change.path, 1_000)
+    if change.before is None or change.after is None:
+        parts = [(f"Create {name}", new), (f"Delete {name}", gone)]
+    elif gone and new:
+        parts = [(f"In {name}, replace", gone), ("with", new)]
+    else:
+        parts = [(f"Add to {name}", new), (f"Remove from {name}", gone)]
+    return [
+        f"{heading}:\n" + "\n>\n".join(f"> {literal(line.strip())}" for line in lines)
+        for heading, lines in parts
+        if lines
+    ]
+
+
+def _lines(data: bytes | None) -> list[str]:
+    """Those that say something. A line of front matter is in brackets."""
+    text = (data or b"").decode("utf-8-sig", errors="replace")
+    body = front_matter.body_offset(text)
+    fields = [line for line in text[:body].strip().splitlines()[1:-1] if line.strip()]
+    lines = [f"({line})" for line in fields if not _STAMP.fullmatch(line)]
+    return lines + [line for line in text[body:].splitlines() if line.strip()]
+
+
+def _reads_as_written(line: str) -> bool:
+    return line.isprintable() and not _MARKUP.search(line) and without_links(line) == line
 
 
 def _caption(change: Change) -> str:
@@ -68,7 +130,7 @@ def _caption(change: Change) -> str:
         if mark in marks
     ]
     verb = "Create" if change.before is None else "Delete" if change.after is None else "Edit"
-    what = f"{verb} {literal(one_line(change.path, 1_000))}"
+    what = f"{verb} {as_words(change.path, 1_000)}"
     return f"{what}: {', '.join(counts)}" if counts else what
 
 
@@ -78,7 +140,7 @@ def _hunks(change: Change) -> str:
 
 def _whole_diff(proposal: Proposal) -> str:
     changes = proposal.changes.changes
-    return "\n".join(f"{each.action} {each.path}\n{each.diff()}" for each in changes)
+    return "\n".join(f"{each.action} {without_links(each.path)}\n{each.diff()}" for each in changes)
 
 
 def _is_long(diff: str) -> bool:

@@ -26,7 +26,7 @@ class Revision:
 def revision_of(repository: Repository, view: View, name: str) -> Revision | None:
     """The latest revision of a proposal. None unless it waits and the model may see all of it."""
     name = proposals.latest_revision(repository, name)
-    proposal = next((each for each in proposals.waiting(repository) if each.id == name), None)
+    proposal = proposals.get(repository, name)
     if proposal is None or not all(map(view.shows, proposal.changes.paths)):
         return None
     contents = proposals.contents_if_approved(repository, proposal)

@@ -29,6 +29,10 @@ class Transaction(Snapshot):
         self.revising: str | None = None
         """The proposal that the edits started from, and so replace."""
         self.children: list[Request] = []
+        self.copies: set[str] = set()
+        """The edited paths that only keep a copy of the answer, which stands without them."""
+        self.unsaved = ""
+        """Why such a copy could not be made."""
 
     @cached_property
     def overlay(self) -> Overlay:

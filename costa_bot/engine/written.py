@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from costa_bot.engine.links import without_links
 from costa_bot.engine.outcome import Button, Outcome
 from costa_bot.engine.proposal_cards import long_diffs, proposal_card
 from costa_bot.engine.revisions import repeats
 from costa_bot.errors import CostaError
 from costa_bot.git_sync import commits, proposals
-from costa_bot.git_sync.apply import Applied, UnfinishedError, apply
+from costa_bot.git_sync.apply import Applied, UnfinishedError, apply, finish_interrupted
 from costa_bot.git_sync.proposals import Proposal, park
 from costa_bot.git_sync.repository import Repository
 from costa_bot.git_sync.verdicts import Verdict
@@ -30,6 +31,8 @@ class Written:
     """Why changes that needed no review were parked all the same."""
     replaced: str | None = None
     """The proposal that this run revised."""
+    notice: str = ""
+    """What else the owner must know, such as that a copy could not be saved."""
 
     def lines(self) -> list[str]:
         """The account of it for the reply's footer, and for the conversation's record."""
@@ -49,7 +52,7 @@ class Written:
                 "is replaced by it" if self.proposal else "is withdrawn, as nothing is left of it"
             )
             lines.append(f"Proposal {self.replaced} {fate}")
-        return lines
+        return [*lines, self.notice] if self.notice else lines
 
     def added_to(self, outcome: Outcome) -> Outcome:
         undo = (Button("Undo", "undo", outcome.run),) if self.applied.commit else ()
@@ -58,7 +61,7 @@ class Written:
             outcome,
             commit=self.applied.commit,
             proposal=self.proposal.id if self.proposal else outcome.proposal,
-            footer=(*outcome.footer, *self.lines()),
+            footer=(*outcome.footer, *map(without_links, self.lines())),
             actions=(*outcome.actions, *undo),
             cards=(*outcome.cards, *map(proposal_card, parked)),
             attachments=(*outcome.attachments, *long_diffs(parked)),
@@ -77,9 +80,12 @@ def write(
     `replacing` is the id of the `Revision` that the changes started from.
     """
     with repository.locked():
+        notice = finish_interrupted(repository)
         if replacing:
-            return _revise(repository, changes, run, for_review, replacing)
-        return _apply_or_park(repository, changes, run, for_review)
+            written = _revise(repository, changes, run, for_review, replacing)
+        else:
+            written = _apply_or_park(repository, changes, run, for_review)
+    return replace(written, notice=notice)
 
 
 def _revise(

@@ -3,21 +3,31 @@
 It never stashes, forces or writes conflict markers, and it commits only the paths it changed.
 """
 
-import hashlib
+import logging
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, ValidationError
-
 from costa_bot.errors import CostaError
-from costa_bot.git_sync import commits, index
+from costa_bot.git_sync import commits, index, intents, originals
+from costa_bot.git_sync.intents import Intent
 from costa_bot.git_sync.merge import ConflictError, rebase
-from costa_bot.git_sync.repository import AS_COSTA, BusyError, Repository, unwritable
+from costa_bot.git_sync.repository import (
+    BusyError,
+    DiskFullError,
+    Repository,
+    is_disk_full,
+    unwritable,
+)
 from costa_bot.root import atomic
 from costa_bot.root.changes import Change, ChangeSet
+
+log = logging.getLogger(__name__)
+
+LOOKS = 5
+"""How often to commit the owner's edits to a file that changes each time."""
 
 
 class UnfinishedError(CostaError):
@@ -31,20 +41,6 @@ class Applied:
     """None when nothing changed, or git ignores all that did."""
 
 
-class _Intent(BaseModel):
-    """Saved before the first file is replaced, so that the next start can finish the job."""
-
-    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64", defer_build=True)
-
-    changes: tuple[Change, ...]
-    message: str
-    parent: str | None = None
-
-    @property
-    def paths(self) -> list[str]:
-        return [change.path for change in self.changes]
-
-
 def apply(repository: Repository, changes: ChangeSet, trailers: Mapping[str, str]) -> Applied:
     """Writes the changes and commits them, merged with any hand edits. Hold the lock.
 
@@ -55,16 +51,14 @@ def apply(repository: Repository, changes: ChangeSet, trailers: Mapping[str, str
         raise CostaError(obstacle)
     settle(repository)
     try:
-        for path in changes.paths:
-            on_disk(repository, path)  # Refuses a path outside the root before git sees it.
-        index.commit_owners_edits(repository, changes.paths)
-        rebased = (rebase(each, on_disk(repository, each.path)) for each in changes.changes)
+        current = _with_owners_edits_committed(repository, changes.paths)
+        rebased = (rebase(each, current[each.path]) for each in changes.changes)
         needed = tuple(each for each in rebased if each.before != each.after)
         if not needed:
             return Applied()
         message = commits.message(changes, trailers)
-        intent = _Intent(changes=needed, message=message, parent=repository.head())
-        atomic.replace(_intent_file(repository), intent.model_dump_json().encode())
+        intent = Intent(changes=needed, message=message, parent=repository.head())
+        intents.save(repository, intent)
         return Applied(needed, _carry_out(repository, intent))
     except OSError as error:
         raise unwritable(error) from None
@@ -76,33 +70,39 @@ def settle(repository: Repository) -> None:
     After this, what is uncommitted is the owner's own.
     """
     finish_interrupted(repository)
-    if _intent_file(repository).exists():
+    if intents.file_of(repository).exists():
         raise CostaError(
             "An earlier change is still unfinished. Check the root's free space and `git status`."
         )
 
 
-def finish_interrupted(repository: Repository) -> None:
-    """Completes a change that a crash cut short, or takes it back if git refuses. Hold the lock."""
-    file = _intent_file(repository)
+def finish_interrupted(repository: Repository) -> str:
+    """Completes a change that a crash cut short, or takes it back if git refuses. Hold the lock.
+
+    One that can never be finished is set aside. It returns what to tell the owner of that.
+    """
+    file = intents.file_of(repository)
     atomic.clear_beside(file)
     if not file.exists() or repository.obstacle():
-        return
+        return ""
+    intent = intents.read(file)
     try:
-        intent = _Intent.model_validate_json(file.read_bytes())
-    except ValidationError:
-        file.unlink()
-        return
-    # While the disk is full or the index locked, the intent stays for the next try.
-    with suppress(OSError, BusyError, UnfinishedError):
-        try:
-            if not _was_committed(repository, intent):
-                _resume(repository, intent)
-        except BusyError:
-            raise
-        except CostaError:
-            _roll_back(repository, intent.changes)
-        file.unlink()
+        if intent:
+            _finish(repository, intent)
+            file.unlink()
+            return ""
+    except Exception as error:
+        if _may_pass(error):
+            return ""
+        log.warning("An interrupted change cannot be finished: %s", type(error).__name__)
+        with suppress(Exception):
+            _roll_back(repository, intent.changes if intent else ())
+    try:
+        kept = intents.set_aside(repository)
+    except OSError:
+        return ""
+    log.warning("An interrupted change is set aside as %s.", kept)
+    return f"{intents.described(kept)} could not be finished, and is set aside: see `doctor`."
 
 
 def on_disk(repository: Repository, path: str) -> bytes | None:
@@ -121,44 +121,90 @@ def on_disk(repository: Repository, path: str) -> bytes | None:
         raise CostaError(f"{path} cannot be read: {error.strerror}.") from None
 
 
-def _intent_file(repository: Repository) -> Path:
-    """One for each root, as a repository may hold several."""
-    name = hashlib.sha256(os.fsencode(repository.prefix)).hexdigest()[:8]
-    return repository.scratch / f"intent-{name}.json"
+def _with_owners_edits_committed(
+    repository: Repository, paths: Sequence[str]
+) -> dict[str, bytes | None]:
+    """The files, once all that is in them is committed. The owner may save again meanwhile."""
+    seen = {path: on_disk(repository, path) for path in paths}
+    for _ in range(LOOKS):
+        index.commit_owners_edits(repository, paths)
+        earlier, seen = seen, {path: on_disk(repository, path) for path in paths}
+        if seen == earlier:
+            return seen
+    raise CostaError(f"{', '.join(paths)} keeps changing on disk.")
 
 
-def _carry_out(repository: Repository, intent: _Intent) -> str | None:
+def _carry_out(repository: Repository, intent: Intent) -> str | None:
     written: list[Change] = []
     try:
         for change in intent.changes:
             if not _put(repository, change):
                 raise ConflictError(change.path, "edited")
             written.append(change)
-        commit = index.commit(repository, intent.paths, intent.message, AS_COSTA)
-    except (OSError, CostaError):
+        index.commit_written(repository, written, intent.message, intent.parent)
+    except Exception:
         _roll_back(repository, written)
-        _intent_file(repository).unlink()
+        intents.file_of(repository).unlink()
         raise
-    _intent_file(repository).unlink()
+    try:
+        commit = _recorded(repository, intent, written)
+    except (OSError, CostaError) as error:
+        raise UnfinishedError(f"The change is made, but cannot be undone yet. {error}") from error
+    intents.file_of(repository).unlink()
     return commit
 
 
-def _resume(repository: Repository, intent: _Intent) -> None:
+def _finish(repository: Repository, intent: Intent) -> None:
     """Carries out the rest of an intent. A file edited by hand since the crash is left alone."""
+    if _own_commit(repository, intent):
+        return
     written = []
-    for change in intent.changes:
-        atomic.clear_beside(repository.root / change.path)
-        current = on_disk(repository, change.path)
-        if current == change.after or (current == change.before and _put(repository, change)):
-            written.append(change.path)
-    index.commit(repository, written, intent.message, AS_COSTA)
+    try:
+        for change in intent.changes:
+            atomic.clear_beside(repository.root / change.path)
+            current = on_disk(repository, change.path)
+            if current == change.after or (current == change.before and _put(repository, change)):
+                written.append(change)
+        index.commit_written(repository, written, intent.message, intent.parent)
+    except CostaError as error:
+        if _may_pass(error):
+            raise
+        _roll_back(repository, intent.changes)
+        return
     index.forget_announced(repository, [c.path for c in intent.changes if c.before is None])
+    _recorded(repository, intent, written)
 
 
-def _was_committed(repository: Repository, intent: _Intent) -> bool:
+def _may_pass(error: BaseException) -> bool:
+    """Whether it is worth another try: the disk is full, or the index locked."""
+    cause = error.__cause__ or error
+    return isinstance(cause, BusyError | DiskFullError) or is_disk_full(cause)
+
+
+def _recorded(repository: Repository, intent: Intent, written: Sequence[Change]) -> str | None:
+    """The commit by which Undo will find the change, whoever committed the files."""
+    commit = _own_commit(repository, intent)
+    if commit is None and not index.committed_since(
+        repository, intent.parent, [change.path for change in written]
+    ):
+        return None
+    is_exact = (
+        commit is not None
+        and repository.ask("rev-parse", "--verify", "--quiet", f"{commit}^") == intent.parent
+        and all(on_disk(repository, change.path) == change.after for change in written)
+    )
+    if not is_exact:
+        originals.keep(repository, written, intent.message)
+    return commit or originals.mark(repository, intent.message)
+
+
+def _own_commit(repository: Repository, intent: Intent) -> str | None:
     since = f"{intent.parent}..HEAD" if intent.parent else "HEAD"
-    trailers = (f"--grep={line}" for line in intent.message.rpartition("\n\n")[2].splitlines())
-    return bool(repository.ask("rev-list", "-1", "-F", "--all-match", *trailers, since, "--"))
+    trailers = commits.trailers_in(intent.message)
+    if not (intent.parent or repository.head()):
+        return None
+    later = commits.read_log(repository, since, "--")
+    return next((commit.sha for commit in later if commit.trailers == trailers), None)
 
 
 def _roll_back(repository: Repository, written: Sequence[Change]) -> None:
@@ -173,7 +219,7 @@ def _roll_back(repository: Repository, written: Sequence[Change]) -> None:
     except OSError as error:
         raise UnfinishedError(
             f"{unwritable(error)} The change is half made, and the next write or start ends it."
-        ) from None
+        ) from error
 
 
 def _put(repository: Repository, change: Change) -> bool:

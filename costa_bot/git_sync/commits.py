@@ -1,11 +1,13 @@
 """Writing and reading COSTA's commit messages, and reading a commit back as changes."""
 
+import re
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 
-from costa_bot.git_sync.repository import Repository
+from costa_bot.git_sync.repository import AS_COSTA, Repository
 from costa_bot.root.changes import Change, ChangeSet
 from costa_bot.root.text import one_line
 
@@ -13,7 +15,11 @@ RUN = "Costa-Run"
 UNDOES = "Costa-Undoes"
 PROPOSAL = "Costa-Proposal"
 
-_FORMAT = "%H%x1f%aI%x1f%s%x1f%(trailers:only,unfold)"
+UNCOMMITTED = "Edits not yet committed"
+"""The subject of the commit under one that is `off_branch`."""
+
+_FORMAT = "%H%x1f%aI%x1f%s%x1f%b"
+_TRAILER = re.compile(r"^(Costa-\w+): (\S+)[ \t\r]*$", re.MULTILINE)
 _VERBS = {"Added": "Add", "Edited": "Edit", "Deleted": "Delete"}
 
 
@@ -30,7 +36,7 @@ def message(changes: ChangeSet, trailers: Mapping[str, str]) -> str:
     named = ", ".join(f"{_VERBS[each.action]} {each.path}" for each in changes.changes)
     paragraphs = (
         one_line(changes.subject or named, 100),
-        # git stops looking for trailers at a line of dashes, so the note is indented.
+        # Indented, so that none of its lines is a trailer.
         "\n".join(f"  {line}" for line in changes.note.splitlines()),
         "\n".join(f"{key}: {value}" for key, value in trailers.items()),
     )
@@ -42,10 +48,23 @@ def read_log(repository: Repository, *args: str) -> list[Commit]:
     commits = []
     for record in repository.names("log", "-z", f"--format={_FORMAT}", *args):
         sha, at, rest = record.split("\x1f", 2)
-        subject, _, block = rest.rpartition("\x1f")
-        trailers = dict(line.partition(": ")[::2] for line in block.splitlines())
-        commits.append(Commit(sha, datetime.fromisoformat(at), subject, trailers))
+        subject, _, body = rest.rpartition("\x1f")
+        commits.append(Commit(sha, datetime.fromisoformat(at), subject, trailers_in(body)))
     return commits
+
+
+def trailers_in(text: str) -> dict[str, str]:
+    """COSTA's trailers, wherever a hook has left them.
+
+    Git's own reading takes only the last paragraph, and follows the owner's settings.
+    """
+    paragraphs = (dict(_TRAILER.findall(each)) for each in reversed(text.split("\n\n")))
+    return next((found for found in paragraphs if RUN in found), {})
+
+
+def with_trailer(key: str) -> tuple[str, ...]:
+    """Options for `read_log` that skip other commits, whatever the owner's `grep.patternType`."""
+    return ("--basic-regexp", f"--grep=^{key}: ")
 
 
 def content_at(repository: Repository, commit: str, path: str) -> bytes | None:
@@ -54,8 +73,11 @@ def content_at(repository: Repository, commit: str, path: str) -> bytes | None:
     return repository.file_at(commit, path) if is_a_file else None
 
 
-def tree_with(repository: Repository, start: str | None, files: Mapping[str, bytes | None]) -> str:
-    """A commit's or tree's files with these in their place. The owner's index is not used."""
+@contextmanager
+def index_with(
+    repository: Repository, start: str | None, files: Mapping[str, bytes | None]
+) -> Iterator[dict[str, str]]:
+    """The environment of a temporary index: a commit's or tree's files, with these in place."""
     with tempfile.TemporaryDirectory(dir=repository.scratch) as folder:
         index = {"GIT_INDEX_FILE": f"{folder}/index"}
         repository.run("read-tree", start or "--empty", env=index)
@@ -66,7 +88,39 @@ def tree_with(repository: Repository, start: str | None, files: Mapping[str, byt
             blob = repository.text("hash-object", "-w", "--stdin", f"--path={path}", stdin=data)
             entry = f"100644,{blob},{repository.prefix}{path}"
             repository.run("update-index", "--add", "--cacheinfo", entry, env=index)
+        yield index
+
+
+def tree_with(repository: Repository, start: str | None, files: Mapping[str, bytes | None]) -> str:
+    with index_with(repository, start, files) as index:
         return repository.text("write-tree", env=index)
+
+
+def off_branch(repository: Repository, changes: Sequence[Change], text: str) -> str | None:
+    """A commit on no branch that makes just these changes. None if git sees no change in them.
+
+    HEAD, the index and the work tree are left alone, and no hook runs.
+    """
+    before = {change.path: change.before for change in changes}
+    after = {change.path: change.after for change in changes}
+    base = _on_top(repository, repository.head(), before, f"{UNCOMMITTED}\n", repository.as_owner())
+    commit = _on_top(repository, base, after, text, AS_COSTA)
+    return None if commit == base else commit
+
+
+def _on_top(
+    repository: Repository,
+    parent: str | None,
+    files: Mapping[str, bytes | None],
+    text: str,
+    identity: Mapping[str, str],
+) -> str:
+    """A new commit, or the parent itself if it already holds these files."""
+    tree = tree_with(repository, parent, files)
+    if parent and tree == repository.text("rev-parse", f"{parent}^{{tree}}"):
+        return parent
+    parents = ("-p", parent) if parent else ()
+    return repository.text("commit-tree", tree, *parents, stdin=text.encode(), env=identity)
 
 
 def changes_between(repository: Repository, old: str, new: str) -> tuple[Change, ...]:

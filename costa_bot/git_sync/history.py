@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from costa_bot.errors import CostaError
-from costa_bot.git_sync import commits
+from costa_bot.git_sync import commits, originals
 from costa_bot.git_sync.apply import Applied, apply, finish_interrupted, on_disk
 from costa_bot.git_sync.commits import Commit
 from costa_bot.git_sync.merge import ConflictError, same_text
@@ -15,13 +15,21 @@ from costa_bot.root.changes import Change, ChangeSet
 _TITLE = re.compile(rb"(?:# [^\n]*\n(?:\r?\n)*)?")
 
 
-def log(repository: Repository, *limits: str) -> list[Commit]:
+def log(repository: Repository, most: int | None = None) -> list[Commit]:
     """COSTA's commits to the root, newest first."""
     if repository.head() is None:
         return []
-    ours = ("--full-history", "--no-merges", f"--grep=^{commits.RUN}: ")
-    found = commits.read_log(repository, *ours, *limits, "--", ".")
-    return [commit for commit in found if commits.RUN in commit.trailers]
+    ours = ("--no-merges", *commits.with_trailer(commits.RUN))
+    limit = [f"-{most}"] if most and not repository.prefix else []
+    found = commits.read_log(repository, *ours, *limit, "HEAD", "--")
+    found = [commit for commit in found if commit.trailers]
+    if repository.prefix:  # The repository may hold other roots.
+        inside = set(
+            repository.text("rev-list", "--full-history", *ours, "HEAD", "--", ".").split()
+        )
+        marked = originals.by_run(repository)
+        found = [c for c in found if c.sha in inside or c.trailers[commits.RUN] in marked]
+    return found[:most]
 
 
 def undone(history: list[Commit]) -> set[str]:
@@ -55,26 +63,40 @@ def standing(repository: Repository) -> list[Commit]:
 
 
 def _take_back(repository: Repository, commit: Commit, history: list[Commit], run: str) -> Applied:
-    made: dict[str, Change] = {}
+    its_run = commit.trailers[commits.RUN]
     # A run has a second commit when its proposal was merged by hand.
-    for each in history:
-        if each.trailers[commits.RUN] != commit.trailers[commits.RUN]:
-            continue
-        if repository.ask("rev-parse", "--verify", "--quiet", f"{each.sha}^") is None:
-            raise CostaError("That commit made the root, so there is nothing to go back to.")
-        for change in commits.changes_between(repository, f"{each.sha}^", each.sha):
-            made.setdefault(change.path, change)
-    inverse = ChangeSet(
-        tuple(_inverse(repository, change) for change in made.values()), f"Undo: {commit.subject}"
+    own = [each for each in history if each.trailers[commits.RUN] == its_run]
+    versions = [[each.sha for each in own]]
+    if original := originals.by_run(repository).get(its_run):
+        merged = [each.sha for each in own if each.trailers.get(commits.PROPOSAL) == its_run]
+        # Where a hook reworded COSTA's lines, only the commit still fits the file.
+        versions.insert(0, [*merged, original])
+    refusal = (
+        "Another program committed that change, and COSTA's record of it is not in this clone. "
+        "Take it out by hand. `log` lists earlier runs to undo."
     )
-    trailers = {commits.RUN: run, commits.UNDOES: commit.trailers[commits.RUN]}
-    try:
-        return apply(repository, inverse, trailers)
-    except ConflictError as conflict:
-        raise CostaError(
-            f"{conflict} Undoing would lose that edit, so nothing changed. "
-            f"`git show {commit.sha[:7]}` shows what to take out by hand."
-        ) from None
+    for shas in versions:
+        made = _made_by(repository, shas)
+        inverse = ChangeSet(tuple(_inverse(repository, c) for c in made), f"Undo: {commit.subject}")
+        try:
+            if made:
+                return apply(repository, inverse, {commits.RUN: run, commits.UNDOES: its_run})
+        except ConflictError as conflict:
+            refusal = (
+                f"{conflict} Undoing would lose that edit, so nothing changed. "
+                f"`git show {shas[0][:7]}` shows what to take out by hand."
+            )
+    raise CostaError(refusal)
+
+
+def _made_by(repository: Repository, shas: list[str]) -> list[Change]:
+    made: dict[str, Change] = {}
+    for sha in shas:
+        if repository.ask("rev-parse", "--verify", "--quiet", f"{sha}^") is None:
+            raise CostaError("That commit made the root, so there is nothing to go back to.")
+        for change in commits.changes_between(repository, f"{sha}^", sha):
+            made.setdefault(change.path, change)
+    return list(made.values())
 
 
 def _candidates(history: list[Commit], name: str) -> Iterator[Commit]:

@@ -6,8 +6,8 @@ from contextlib import suppress
 from costa_bot.errors import CostaError
 from costa_bot.git_sync import commits
 from costa_bot.git_sync.process import WITH_PATTERNS, GitError
-from costa_bot.git_sync.repository import Repository, SecretError
-from costa_bot.root.changes import ChangeSet
+from costa_bot.git_sync.repository import AS_COSTA, BusyError, Repository, SecretError, patiently
+from costa_bot.root.changes import Change, ChangeSet
 from costa_bot.root.text import count
 
 _UNTRACKED = "??"
@@ -16,6 +16,7 @@ _STAGED_FOR_REMOVAL = "D?"  # By `git rm --cached`, which status lists twice.
 _UNSTAGED = (_UNTRACKED, " M", " D")
 # Each path is an argument, and a command line is only so long.
 _PATHS_A_COMMIT = 1000
+_COMMIT = ("commit", "--quiet", "--cleanup=whitespace", "--file=-")
 
 
 def commit_owners_edits(repository: Repository, paths: Sequence[str]) -> None:
@@ -27,8 +28,7 @@ def commit_owners_edits(repository: Repository, paths: Sequence[str]) -> None:
         if letters != _UNTRACKED and " " not in letters:
             raise CostaError(f"{path} is partly staged in git. Commit or unstage it.")
     if edited:
-        message = commits.message(ChangeSet((), f"Edit {', '.join(edited)} by hand"), {})
-        commit(repository, list(edited), message, repository.as_owner())
+        _commit_as_owner(repository, list(edited), f"Edit {', '.join(edited)} by hand")
 
 
 def commit_unstaged(repository: Repository, is_wanted: Callable[[str], bool]) -> list[str]:
@@ -38,23 +38,43 @@ def commit_unstaged(repository: Repository, is_wanted: Callable[[str], bool]) ->
     for start in range(0, len(paths), _PATHS_A_COMMIT):
         some = paths[start : start + _PATHS_A_COMMIT]
         subject = f"Edit {some[0] if len(some) == 1 else count(len(some), 'note')} by hand"
-        commit(repository, some, commits.message(ChangeSet((), subject), {}), repository.as_owner())
+        _commit_as_owner(repository, some, subject)
     return paths
 
 
-def commit(
-    repository: Repository, paths: Sequence[str], message: str, identity: Mapping[str, str]
-) -> str | None:
-    """Commits only these paths. None when git sees no change in them."""
-    _refuse_secrets(repository, paths)
-    digests = _digests(repository, paths)
-    try:
-        return _commit_once(repository, paths, message, identity)
-    except GitError:
-        if _digests(repository, paths) == digests:
-            raise
-    # Formatting hooks mend the files and refuse, and expect to be tried again.
-    return _commit_once(repository, paths, message, identity)
+def commit_written(
+    repository: Repository, changes: Sequence[Change], message: str, parent: str | None
+) -> None:
+    """Commits what COSTA wrote on top of `parent`, and no line that was saved since."""
+    written = {change.path: change.after for change in changes}
+    _refuse_secrets(repository, list(written))
+
+    def left_to_commit() -> dict[str, str]:
+        taken = committed_since(repository, parent, list(written))
+        return _status(repository, [path for path in written if path not in taken])
+
+    def as_written() -> None:
+        status = left_to_commit()
+        if all(_read(repository, path) == written[path] for path in status):
+            _commit_from_disk(repository, status, message, AS_COSTA)
+        else:
+            _commit_from_memory(repository, {path: written[path] for path in status}, message)
+
+    def as_formatted() -> None:
+        _commit_from_disk(repository, left_to_commit(), message, AS_COSTA)
+
+    _past_formatting_hooks(repository, list(written), as_written, as_formatted)
+
+
+def committed_since(repository: Repository, parent: str | None, paths: Sequence[str]) -> list[str]:
+    """Those of the paths that HEAD has otherwise than `parent`."""
+    head = repository.head()
+    if not paths or head is None or head == parent:
+        return []
+    span = (parent or repository.text("mktree"), head)
+    return repository.names(
+        "diff-tree", "-r", "-z", "--name-only", "--relative", *span, "--", *paths
+    )
 
 
 def forget_announced(repository: Repository, paths: Sequence[str]) -> None:
@@ -67,39 +87,86 @@ def forget_announced(repository: Repository, paths: Sequence[str]) -> None:
 def _refuse_secrets(repository: Repository, paths: Sequence[str]) -> None:
     """Undo and Approve commit hand edits too, which no run has looked at."""
     for path in paths:
-        file = repository.root / path
-        if file.is_file() and (setting := repository.secret_in(file.read_bytes())):
+        if setting := repository.secret_in(_read(repository, path) or b""):
             raise SecretError(path, setting)
 
 
-def _commit_once(
-    repository: Repository, paths: Sequence[str], message: str, identity: Mapping[str, str]
-) -> str | None:
-    status = _status(repository, paths)
+def _commit_as_owner(repository: Repository, paths: Sequence[str], subject: str) -> None:
+    message, owner = commits.message(ChangeSet((), subject), {}), repository.as_owner()
+    _refuse_secrets(repository, paths)
+
+    def from_disk() -> None:
+        _commit_from_disk(repository, _status(repository, paths), message, owner)
+
+    _past_formatting_hooks(repository, paths, from_disk, from_disk)
+
+
+def _past_formatting_hooks(
+    repository: Repository,
+    paths: Sequence[str],
+    first: Callable[[], None],
+    second: Callable[[], None],
+) -> None:
+    """Formatting hooks mend the files and refuse, and expect to be tried again."""
+    digests: list[int] = []
+
+    def look_and_try() -> None:
+        digests[:] = _digests(repository, paths)
+        first()
+
+    try:
+        patiently(look_and_try)
+    except BusyError:
+        raise
+    except GitError:
+        if _digests(repository, paths) == digests:
+            raise
+        patiently(second)
+
+
+def _commit_from_disk(
+    repository: Repository, status: Mapping[str, str], message: str, identity: Mapping[str, str]
+) -> None:
+    """Commits only the paths in `status`. It does not wait for index.lock."""
     if not status:
-        return None
-    parent = repository.head()
+        return
+    paths, parent = list(status), repository.head()
     new = [path for path, letters in status.items() if letters == _UNTRACKED]
     if new:
-        repository.run("add", "--intent-to-add", "--", *new)
+        repository.run_once("add", "--intent-to-add", "--", *new)
     try:
-        repository.run(
-            *("commit", "--quiet", "--only", "--cleanup=whitespace", "--file=-", "--"),
-            *(f":(literal){path}" for path in status),
-            stdin=message.encode(errors="replace"),
+        repository.run_once(
+            *(*_COMMIT, "--only", "--", *(f":(literal){path}" for path in paths)),
+            stdin=message.encode(),
             env={**identity, **WITH_PATTERNS},
         )
+    except BusyError:
+        raise
     except GitError:
         # A post-commit hook can run out of time with the commit already made.
         if repository.head() == parent or _status(repository, paths):
             forget_announced(repository, new)
             raise
-    made = repository.head()
     # What a hook stages during `commit --only` reaches the commit but not the owner's index.
     with suppress(GitError):
         if stale := [path for path, how in _status(repository, paths).items() if how == "MM"]:
             repository.run("restore", "--staged", "--", *stale)
-    return made
+
+
+def _commit_from_memory(
+    repository: Repository, files: Mapping[str, bytes | None], message: str
+) -> None:
+    """Commits these contents through an index of its own, hooks and all. It is slower."""
+    paths, parent = list(files), repository.head()
+    # Waits its turn, as the owner's index must follow the commit.
+    repository.run_once("reset", "--quiet", "--", *paths)
+    with commits.index_with(repository, parent, files) as index:
+        repository.run("update-index", "-q", "--refresh", env=index)
+        if repository.head() != parent:  # The commit would take the newer one back.
+            raise BusyError("Another program keeps committing to the root. Try again.")
+        repository.run(*_COMMIT, stdin=message.encode(), env={**index, **AS_COSTA, **WITH_PATTERNS})
+    with suppress(GitError):
+        repository.run("reset", "--quiet", "--", *paths)
 
 
 def _status(repository: Repository, paths: Sequence[str]) -> dict[str, str]:
@@ -123,5 +190,9 @@ def _status(repository: Repository, paths: Sequence[str]) -> dict[str, str]:
 
 
 def _digests(repository: Repository, paths: Sequence[str]) -> list[int]:
-    files = (repository.root / path for path in paths)
-    return [hash(file.read_bytes()) for file in files if file.is_file()]
+    return [hash(_read(repository, path)) for path in paths]
+
+
+def _read(repository: Repository, path: str) -> bytes | None:
+    file = repository.root / path
+    return file.read_bytes() if file.is_file() else None

@@ -25,6 +25,8 @@ _ENVIRONMENT = {
     "GIT_LITERAL_PATHSPECS": "1",
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_TERMINAL_PROMPT": "0",
+    # A held lock is told from a full disk by git's words.
+    "LANGUAGE": "en",
 }
 # Set when COSTA is itself run by a hook, and then they name some other repository or commit.
 _NOT_INHERITED = (
@@ -40,6 +42,7 @@ _OPTIONS = (
     "core.quotepath=false",
     "log.showSignature=false",
     "log.follow=false",
+    "i18n.commitEncoding=UTF-8",
     "i18n.logOutputEncoding=UTF-8",
 )
 

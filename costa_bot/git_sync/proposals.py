@@ -1,21 +1,31 @@
 """Changes that wait for the owner, each a commit on its own branch."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from costa_bot.errors import CostaError, WhichError
 from costa_bot.git_sync import commits, verdicts
 from costa_bot.git_sync.apply import Applied, apply, on_disk
 from costa_bot.git_sync.merge import ConflictError, overriding, rebase
-from costa_bot.git_sync.repository import AS_COSTA, BRANCHES, PROPOSAL_REFS, Repository, unwritable
+from costa_bot.git_sync.repository import BRANCHES, PROPOSAL_REFS, Repository, unwritable
 from costa_bot.git_sync.verdicts import Verdict
 from costa_bot.root.changes import Change, ChangeSet
 from costa_bot.root.text import literal, one_line
 
 # How many later commits to its files are looked through for a squash of a proposal.
 SQUASH_DEPTH = 20
+# How many are offered when the start of an id fits several.
+CHOICES = 8
 
-_UNCOMMITTED = "Edits not yet committed"
+
+@dataclass(frozen=True)
+class Branch:
+    """A proposal's branch, as far as a listing of all of them tells."""
+
+    id: str
+    commit: str
+    subject: str
 
 
 @dataclass(frozen=True)
@@ -36,18 +46,13 @@ def park(repository: Repository, changes: ChangeSet, run: str) -> Proposal:
     hold the changes already, the proposal is empty and gets no branch.
     """
     ours = tuple(_against_disk(repository, change) for change in changes.changes)
-    before = {change.path: change.before for change in ours}
-    after = {change.path: change.after for change in ours}
-    # The parent holds the files as they are on disk, so the diff shows only what is proposed.
-    head, owner = repository.head(), repository.as_owner()
     message = commits.message(changes, {commits.RUN: run, commits.PROPOSAL: run})
     try:
-        base = _commit_files(repository, head, before, f"{_UNCOMMITTED}\n", owner)
-        commit = _commit_files(repository, base, after, message, AS_COSTA)
+        commit = commits.off_branch(repository, ours, message)
     except OSError as error:
         raise unwritable(error) from None
-    if commit == base:
-        return Proposal(run, commit, ChangeSet(()))
+    if commit is None:
+        return Proposal(run, "", ChangeSet(()))
     repository.run("update-ref", f"{PROPOSAL_REFS}{run}", commit)
     return Proposal(run, commit, ChangeSet(ours, message.partition("\n")[0]))
 
@@ -57,25 +62,53 @@ def branches(repository: Repository) -> dict[str, str]:
     return repository.refs(PROPOSAL_REFS)
 
 
+def unmerged(repository: Repository, name: str = "") -> list[Branch]:
+    """The branches that HEAD has neither merged nor picked, oldest first, whose ids start so.
+
+    It runs git as often for 300 as for one. Some may turn out to be squashed: see `still_waiting`.
+    """
+    head = repository.head()
+    options = ["--sort=committerdate", "--format=%(refname:lstrip=4)%00%(objectname)%00%(subject)"]
+    options += [f"--no-merged={head}"] if head else []
+    lines = repository.text("for-each-ref", *options, PROPOSAL_REFS).split("\n")
+    found = [Branch(*line.split("\0")[:3]) for line in lines if line and line.startswith(name)]
+    if not (found and head):
+        return found
+    approvals = commits.read_log(repository, *commits.with_trailer(commits.PROPOSAL), head, "--")
+    taken = {each.trailers.get(commits.PROPOSAL) for each in approvals}
+    return [each for each in found if each.id not in taken]
+
+
+def still_waiting(repository: Repository, found: list[Branch]) -> Iterator[Proposal]:
+    """Reads the branches one by one, and leaves out those that are empty or were squashed."""
+    head = repository.head()
+    for branch in found:
+        proposal = _read(repository, branch.id, branch.commit, head)
+        if (
+            proposal
+            and proposal.changes.changes
+            and not (head and _was_squashed(repository, proposal))
+        ):
+            yield proposal
+
+
 def waiting(repository: Repository) -> list[Proposal]:
     """The open proposals, oldest first. Merging, squashing or picking one by hand approves it."""
-    head = repository.head()
-    unmerged = (
-        _read(repository, name, commit, head)
-        for name, commit in branches(repository).items()
-        if not (head and _is_taken(repository, name, commit))
-    )
-    return [
-        each
-        for each in unmerged
-        if each and each.changes.changes and not (head and _was_squashed(repository, each))
-    ]
+    return list(still_waiting(repository, unmerged(repository)))
+
+
+def get(repository: Repository, name: str) -> Proposal | None:
+    """The waiting proposal with just this id."""
+    found = [each for each in unmerged(repository, name) if each.id == name]
+    return next(still_waiting(repository, found), None)
 
 
 def find(repository: Repository, name: str) -> Proposal:
+    """By its id, or the start of that."""
     name = name.removeprefix(BRANCHES)
-    matches = [each for each in waiting(repository) if each.id.startswith(name)]
-    matches = [each for each in matches if each.id == name] or matches
+    if exact := get(repository, name):
+        return exact
+    matches = list(islice(still_waiting(repository, unmerged(repository, name)), CHOICES))
     if len(matches) > 1:
         ids = [each.id for each in matches]
         raise WhichError(f"{name} could be {' or '.join(ids)}. Say which.", name, ids)
@@ -141,14 +174,6 @@ def _against_disk(repository: Repository, change: Change) -> Change:
     return overriding(change, on_disk(repository, change.path))
 
 
-def _is_taken(repository: Repository, name: str, commit: str) -> bool:
-    """Whether HEAD has the proposal's commit, or a later one with its trailer."""
-    if repository.contains("HEAD", commit):
-        return True
-    trailer = f"--grep={commits.PROPOSAL}: {name}"
-    return bool(repository.text("rev-list", "-1", "-F", trailer, f"{commit}..HEAD", "--"))
-
-
 def _was_squashed(repository: Repository, proposal: Proposal) -> bool:
     """Whether a later commit holds all its changes, which is all the trace a squash leaves."""
 
@@ -172,7 +197,7 @@ def _was_squashed(repository: Repository, proposal: Proposal) -> bool:
 def _read(repository: Repository, name: str, tip: str, head: str | None) -> Proposal | None:
     """A branch as a proposal. The owner may have amended it or added commits to it."""
     own = commits.read_log(repository, "--first-parent", tip, *([f"^{head}"] if head else []))
-    own = [each for each in own if each.subject != _UNCOMMITTED] or own
+    own = [each for each in own if each.subject != commits.UNCOMMITTED] or own
     if not own:
         return None
     first = next((each for each in own if commits.PROPOSAL in each.trailers), own[-1])
@@ -185,19 +210,3 @@ def _read(repository: Repository, name: str, tip: str, head: str | None) -> Prop
         base = shared
     changes = commits.changes_between(repository, base, tip)
     return Proposal(name, tip, ChangeSet(changes, first.subject))
-
-
-def _commit_files(
-    repository: Repository,
-    parent: str | None,
-    files: Mapping[str, bytes | None],
-    message: str,
-    identity: Mapping[str, str],
-) -> str:
-    """A commit on no branch, or the parent itself if it already holds these files."""
-    tree = commits.tree_with(repository, parent, files)
-    if parent and tree == repository.text("rev-parse", f"{parent}^{{tree}}"):
-        return parent
-    parents = ("-p", parent) if parent else ()
-    text = message.encode(errors="replace")
-    return repository.text("commit-tree", tree, *parents, stdin=text, env=identity)

@@ -1,17 +1,23 @@
 """`Repository`: git as seen from the root, which may be a subfolder or a worktree."""
 
+import errno
+import hashlib
 import os
+import re
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
 from costa_bot.errors import CostaError
 from costa_bot.git_sync.process import COMMAND_SECONDS, WITH_PATTERNS, Exit, GitError, run_git
 from costa_bot.root.text import one_line
+
+T = TypeVar("T")
 
 # Editors' git plug-ins hold index.lock for a moment.
 INDEX_LOCK_SECONDS = 3.0
@@ -35,10 +41,19 @@ _UNFINISHED = {
     "CHERRY_PICK_HEAD": "cherry-pick",
     "REVERT_HEAD": "revert",
 }
+_LOCK_IS_HELD = re.compile(rb"index\.lock': File exists")
+_NO_ROOM = re.compile(
+    rb"No space left|quota exceeded|Out of diskspace|nable to write new[ _]index file"
+)
 
 
 class BusyError(GitError):
-    """The same command may work later."""
+    """Another program holds the index, so the same command may work in a moment."""
+
+
+class DiskFullError(CostaError):
+    def __init__(self) -> None:
+        super().__init__("The disk is full. Free some space, then try again.")
 
 
 class SecretError(CostaError):
@@ -60,19 +75,23 @@ class Repository:
 
     def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
         """The command's output. Raises `GitError` if it fails, after waiting for index.lock."""
-        deadline = time.monotonic() + INDEX_LOCK_SECONDS
-        while True:
-            status, output, complaint = self.attempt(*args, stdin=stdin, env=env)
-            if status == 0:
-                return output
-            if b"index.lock" not in complaint:
-                said = one_line((complaint or output).decode(errors="replace"), 300)
-                raise GitError(f"git {args[0]} refused: {said or 'it gave no reason'}")
-            if time.monotonic() > deadline:
-                raise BusyError(
-                    "Another program holds git's index.lock. If none is running, delete that file."
-                )
-            time.sleep(0.1)
+        return patiently(lambda: self.run_once(*args, stdin=stdin, env=env))
+
+    def run_once(
+        self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
+    ) -> bytes:
+        """As `run`, but raises `BusyError` at once, for a caller that must look again first."""
+        status, output, complaint = self.attempt(*args, stdin=stdin, env=env)
+        if status == 0:
+            return output
+        if _NO_ROOM.search(complaint):
+            raise DiskFullError
+        if _LOCK_IS_HELD.search(complaint):
+            raise BusyError(
+                "Another program holds git's index.lock. If none is running, delete that file."
+            )
+        said = one_line((complaint or output).decode(errors="replace"), 300)
+        raise GitError(f"git {args[0]} refused: {said or 'it gave no reason'}")
 
     def text(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> str:
         return os.fsdecode(self.run(*args, stdin=stdin, env=env)).rstrip("\n")
@@ -113,8 +132,20 @@ class Repository:
         return self.run("cat-file", "--filters", f"{commit}:{self.prefix}{path}")
 
     def is_ignored(self, path: str) -> bool:
+        """Whether git would not record a change there, so that nothing could bring the file back.
+
+        Besides .gitignore, that is so in a submodule or another repository, and for a file marked
+        `assume-unchanged` or `skip-worktree`.
+        """
+        folders = (self.root / folder for folder in Path(path).parents[:-1])
+        if any(os.path.lexists(folder / ".git") for folder in folders):
+            return True
         # check-ignore rejects literal pathspecs. It expands no patterns, and ./ disarms a colon.
-        return self.ask("check-ignore", "--quiet", "--", f"./{path}", env=WITH_PATTERNS) is not None
+        checked = self.attempt("check-ignore", "--quiet", "--", f"./{path}", env=WITH_PATTERNS)
+        if checked.status == 0 or b"is in submodule" in checked.complaint:
+            return True
+        mark = (self.ask("ls-files", "-v", "--", path) or "")[:1]
+        return mark == "S" or mark.islower()
 
     def obstacle(self) -> str | None:
         """Why a commit made now would disappear later, if it would."""
@@ -148,6 +179,11 @@ class Repository:
         return self.text("rev-parse", "--show-prefix")
 
     @cached_property
+    def key(self) -> str:
+        """Tells this root's records from those of other roots in the same repository."""
+        return hashlib.sha256(os.fsencode(self.prefix)).hexdigest()[:8]
+
+    @cached_property
     def scratch(self) -> Path:
         """COSTA's folder beside the repository's own data, where every process finds it."""
         folder = self.git_dir / "costa"
@@ -168,10 +204,31 @@ class Repository:
 
     def attempt(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> Exit:
         """Runs git once, for callers that judge the status themselves."""
-        return run_git(self.root, args, stdin, env or {})
+        try:
+            return run_git(self.root, args, stdin, env or {})
+        except OSError as error:
+            if is_disk_full(error):  # Git's input goes through a temporary file.
+                raise DiskFullError from None
+            raise
+
+
+def patiently(step: Callable[[], T]) -> T:
+    """Repeats the step while another program holds index.lock, for a few seconds."""
+    deadline = time.monotonic() + INDEX_LOCK_SECONDS
+    while True:
+        try:
+            return step()
+        except BusyError:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.1)
+
+
+def is_disk_full(error: BaseException) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
 
 
 def unwritable(error: OSError) -> CostaError:
-    return CostaError(
-        f"The root cannot be written to: {error.strerror}. Check its free space and permissions."
-    )
+    if is_disk_full(error):
+        return DiskFullError()
+    return CostaError(f"The root cannot be written to: {error.strerror}. Check its permissions.")

@@ -8,9 +8,12 @@ from pathlib import Path
 from costa_bot.errors import CostaError
 from costa_bot.root.changes import Change, ChangeSet
 from costa_bot.root.folder import MAX_FILE_BYTES, Root
-from costa_bot.root.text import appended, decode, encode
+from costa_bot.root.text import appended, decode, encode, one_line
 
 MAX_NAME_BYTES = 255
+MAX_FOLDERS = 20
+# With the root's own path, it must fit the 1,024 of macOS.
+MAX_PATH_BYTES = 700
 
 # Control codes, line breaks, marks that reorder text, and halves of an emoji.
 _UNFIT_FOR_A_NAME = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -72,6 +75,7 @@ class Overlay:
         return ChangeSet(tuple(each for each in found if each.before != each.after), subject)
 
     def _check_room_for(self, path: str) -> None:
+        check_length(path)
         sizes = (len(name.encode()) for name in path.split("/"))
         if _UNFIT_FOR_A_NAME.search(path) or max(sizes) > MAX_NAME_BYTES:
             raise CostaError(f"{path!r} cannot be a file's name. Choose a short, plain one.")
@@ -81,6 +85,15 @@ class Overlay:
             raise CostaError(f"{path} is a folder. Name a file.")
         if any(map(Path.is_file, file.parents)) or any(path.startswith(f"{o}/") for o in others):
             raise CostaError(f"{path} has a file where its folder should be. Choose another path.")
+
+
+def check_length(path: str) -> None:
+    """Refuses a path that the file system, git or another machine might not take."""
+    if path.count("/") > MAX_FOLDERS or len(path.encode(errors="replace")) > MAX_PATH_BYTES:
+        raise CostaError(
+            f"{one_line(path, 60)} is too long a path. The limits are {MAX_FOLDERS} folders and "
+            f"{MAX_PATH_BYTES} bytes."
+        )
 
 
 def numbered_names(stem: str, suffix: str = ".md") -> Iterator[str]:

@@ -5,6 +5,7 @@ from pydantic import Field
 from costa_bot.assembly.parts import restored
 from costa_bot.errors import CostaError
 from costa_bot.root import front_matter
+from costa_bot.root.overlay import check_length
 from costa_bot.root.text import appended, one_line, slug, with_line_ends
 from costa_bot.tools.tool import FileTool
 from costa_bot.tools.workspace import Draft, Workspace
@@ -21,7 +22,7 @@ class WriteFile(FileTool):
         return f"Writing {self.path}"
 
     def apply(self, workspace: Workspace) -> str:
-        path = workspace.writable(self.path)
+        path = _writable(workspace, self.path)
         workspace.check_known(path)
         before = workspace.overlay.read(path)
         workspace.write(path, _spelled_like(self.content, before or ""))
@@ -40,7 +41,7 @@ class EditFile(FileTool):
         return f"Editing {self.path}"
 
     def apply(self, workspace: Workspace) -> str:
-        path = workspace.writable(self.path)
+        path = _writable(workspace, self.path)
         text = _existing(workspace, path)
         old, new = _spelled_like(self.old, text), _spelled_like(self.new, text)
         if old not in text:  # A file may mix its line ends.
@@ -66,7 +67,7 @@ class AppendFile(FileTool):
     def apply(self, workspace: Workspace) -> str:
         if not self.content:
             raise CostaError("There is nothing to add: `content` is empty.")
-        path = workspace.writable(self.path)
+        path = _writable(workspace, self.path)
         before = workspace.overlay.read(path)
         workspace.write(path, appended(before or "", self.content))
         return _done(workspace, path, "Created" if before is None else "Added to the end of")
@@ -82,7 +83,7 @@ class DeleteFile(FileTool):
         return f"Deleting {self.path}"
 
     def apply(self, workspace: Workspace) -> str:
-        path = workspace.writable(self.path)
+        path = _writable(workspace, self.path)
         _existing(workspace, path)
         workspace.check_known(path)
         workspace.delete(path)
@@ -116,6 +117,11 @@ class WriteDraft(FileTool):
         workspace.drafts.append(Draft(to, text, path))
         saved = f"Saved as {path}{', in place of the earlier draft' if earlier else ''}"
         return f"{saved}. The owner gets it as a message of its own, so do not repeat it."
+
+
+def _writable(workspace: Workspace, path: str) -> str:
+    check_length(path)  # First, as each of its folders is looked up on disk.
+    return workspace.writable(path)
 
 
 def _spelled_like(text: str, file: str) -> str:

@@ -27,7 +27,7 @@ async def test_an_approval_keeps_its_note_and_can_be_undone_once(ask, root, prop
 async def test_a_proposal_that_changed_since_it_was_seen_is_shown_again(ask, root, proposed):
     outcome = await ask(f"!approve {proposed} --expect {root.head}")
     assert outcome.status == "failed"
-    assert "+Be brief." in outcome.cards[0].text
+    assert "> Be brief." in outcome.cards[0].text
     assert "Be brief." not in root.read("Agent.md")
 
 
@@ -42,12 +42,6 @@ async def test_a_rejection_keeps_its_reason(ask, root, proposed):
     await ask(f"!reject {proposed} --note it's too curt")
     assert "it's too curt" in root.git("show", f"refs/costa/rejected/{proposed}")
     assert "rejected already (“it's too curt”)" in (await ask(f"!approve {proposed}")).text
-
-
-async def test_a_proposal_says_in_words_what_it_would_do(ask, proposed):
-    [card] = (await ask("!proposals")).cards
-    assert "Edit Agent.md: 1 line added\n" in card.text
-    assert "@@" not in card.text
 
 
 async def test_a_short_diff_needs_no_file(ask, proposed):

@@ -39,7 +39,7 @@ def failing_from(step, error):
         patch.setattr(os, "fsync", guard(os.fsync))
         patch.setattr(os, "replace", guard(os.replace))
         patch.setattr(os, "unlink", guard(os.unlink, ends_the_write))
-        patch.setattr(Repository, "run", guard(Repository.run, changes_git))
+        patch.setattr(Repository, "run_once", guard(Repository.run_once, changes_git))
         yield
 
 

@@ -1,37 +1,57 @@
 """Reviewing proposals, and seeing and undoing what was committed."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
 from costa_bot.dates.spelling import say_day
 from costa_bot.engine.action import Action, Result
-from costa_bot.engine.arguments import flag, free_text
+from costa_bot.engine.arguments import flag, free_text, switch
 from costa_bot.engine.budget import check_budget
-from costa_bot.engine.outcome import Button, Card
-from costa_bot.engine.proposal_cards import long_diffs, proposal_card
+from costa_bot.engine.findings import Finding
+from costa_bot.engine.links import as_words, without_links
+from costa_bot.engine.outcome import Button, Card, Outcome
+from costa_bot.engine.proposal_cards import diff_by_line, long_diffs, proposal_card
 from costa_bot.engine.registry import Panel
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError
-from costa_bot.git_sync import commits, history, proposals
-from costa_bot.root.text import count, literal, one_line
+from costa_bot.git_sync import commits, history, intents, proposals
+from costa_bot.root.text import count
 
 LOG_LENGTH = 20
+ON_HOME = 5
 
 
-class Proposals(Action):
+class HistoryAction(Action):
+    group = "History"
+
+    def on_failure(self, failed: Outcome) -> Outcome:
+        """Git's refusals name files, which the model may have named."""
+        return replace(failed, text=without_links(failed.text))
+
+
+class Proposals(HistoryAction):
     """Changes that wait for your review."""
 
-    group = "History"
     text: str = free_text("[ID]")
+    diff: bool = switch("Show every line that would change.")
 
     def run(self, work: Transaction) -> Result:
         named = proposals.find(work.repository, self.text) if self.text else None
         waiting = [named] if named else proposals.waiting(work.repository)
+        if self.diff:
+            said = "\n\n".join(
+                f"**Proposal {each.id}**\n\n{diff_by_line(each)}" for each in waiting
+            )
+        else:
+            said = f"{count(len(waiting), 'proposal')} to review."
+        carded = [] if self.diff else waiting
         return Result(
-            f"{count(len(waiting), 'proposal')} to review."
-            if waiting
-            else "No proposal is waiting.",
+            said if waiting else "No proposal is waiting.",
             proposal=named.id if named else None,
-            cards=tuple(map(proposal_card, waiting)),
-            attachments=long_diffs(waiting),
+            cards=tuple(map(proposal_card, carded)),
+            attachments=long_diffs(carded),
             data=[
                 {
                     "id": each.id,
@@ -44,10 +64,9 @@ class Proposals(Action):
         )
 
 
-class Approve(Action):
+class Approve(HistoryAction):
     """Apply a proposal."""
 
-    group = "History"
     text: str = free_text("ID")
     note: str = flag("TEXT", "A review note, kept in the commit.", "", phrase=True)
     expect: str = flag("SHA", "Refuse unless the proposal is still this commit.", "")
@@ -71,10 +90,9 @@ class Approve(Action):
         return Result(said, proposal=proposal.id, applied=applied, news=news)
 
 
-class Reject(Action):
+class Reject(HistoryAction):
     """Discard a proposal."""
 
-    group = "History"
     text: str = free_text("ID")
     note: str = flag("TEXT", "The reason, kept with the rejected proposal.", "", phrase=True)
 
@@ -87,10 +105,9 @@ class Reject(Action):
         return Result(said, proposal=proposal.id, news=news)
 
 
-class Undo(Action):
+class Undo(HistoryAction):
     """Take back a run's commit, or the latest."""
 
-    group = "History"
     hint = "For the last change."
     text: str = free_text("[RUN]")
 
@@ -101,7 +118,7 @@ class Undo(Action):
         work.store.marks.set(f"undone {undone}", work.run.id)
         done = "Undone" if applied.changes else "Already taken out by hand"
         news = {commit.trailers.get(commits.PROPOSAL, undone): "The owner has undone that change."}
-        return Result(f"{done}: {literal(commit.subject)}", applied=applied, news=news)
+        return Result(f"{done}: {as_words(commit.subject)}", applied=applied, news=news)
 
     def offer(self, work: Transaction) -> Card:
         """For this conversation's latest change, else the latest of all. The card says which."""
@@ -120,23 +137,21 @@ class Undo(Action):
             if self.text in standing
             else next(filter(is_ours, standing), next(iter(standing)))
         )
-        return Card(f"Take back: {literal(standing[run].subject)}", (Button("Undo", "undo", run),))
+        return Card(f"Take back: {as_words(standing[run].subject)}", (Button("Undo", "undo", run),))
 
 
-class Log(Action):
+class Log(HistoryAction):
     """What COSTA has committed lately."""
 
-    group = "History"
-
     def run(self, work: Transaction) -> Result:
-        found = history.log(work.repository, f"-{LOG_LENGTH}")
+        found = history.log(work.repository, LOG_LENGTH)
         undone = history.undone(found)
         lines, data = [], []
         for commit in found:
             at, its_run = commit.at.astimezone(work.now.tzinfo), commit.trailers[commits.RUN]
             when = f"{say_day(at.date(), work.today)} {at:%H:%M}"
             mark = " (undone)" if its_run in undone else ""
-            lines.append(f"- `{its_run}` {when}: {literal(commit.subject)}{mark}")
+            lines.append(f"- `{its_run}` {when}: {as_words(commit.subject)}{mark}")
             data.append(
                 {
                     "run": its_run,
@@ -150,10 +165,36 @@ class Log(Action):
 
 
 def _waiting(snapshot: Snapshot) -> list[Card]:
-    return [
-        Card(literal(one_line(each.changes.subject)), (Button("Review", "proposals", each.id),))
-        for each in proposals.waiting(snapshot.repository)
-    ]
+    """Only those that Home shows are read. The rest are counted by their branches."""
+    found = proposals.unmerged(snapshot.repository)
+    shown = list(islice(proposals.still_waiting(snapshot.repository, found), ON_HOME))
+    named = [(each.id, each.changes.subject) for each in shown]
+    if len(shown) == ON_HOME:
+        later = found[[each.id for each in found].index(shown[-1].id) + 1 :]
+        named += [(each.id, each.subject) for each in later]
+    return [Card(as_words(subject), (Button("Review", "proposals", id),)) for id, subject in named]
 
 
-PANEL = Panel("Waiting for your review", _waiting, most=5, verb="proposals", place=50)
+def check_interrupted(snapshot: Snapshot) -> Iterator[Finding]:
+    """For `doctor`: changes that were begun and never finished."""
+    if not snapshot.trusted:
+        return
+    repository = snapshot.repository
+    with repository.locked():  # Or a write that is under way would count.
+        file = intents.file_of(repository)
+        unfinished = intents.described(file) if file.exists() else ""
+    if unfinished:
+        message = (
+            f"{unfinished} is unfinished, and other changes wait for it. The next write or start "
+            "ends it, if the disk has room and `git status` is in order."
+        )
+        yield Finding("error", str(file), without_links(message))
+    for file in intents.all_set_aside(repository):
+        message = (
+            f"{intents.described(file)} could not be finished, and is set aside in this file. "
+            "Make it again if you want it, then delete the file."
+        )
+        yield Finding("warning", str(file), without_links(message))
+
+
+PANEL = Panel("Waiting for your review", _waiting, most=ON_HOME, verb="proposals", place=50)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 
 from costa_bot.engine.action import Action, Result
+from costa_bot.engine.links import as_words, without_links
 from costa_bot.engine.proposal_cards import long_diffs, proposal_card
 from costa_bot.engine.transaction import Transaction
 from costa_bot.engine.written import NAMED_FILES
@@ -49,10 +50,10 @@ class SyncRemote(Action, name="sync"):
         }
         files = {key: sorted(set(map(_printable, paths))) for key, paths in files.items()}
         lines = [*_about_files(files, synced.start), *_about_proposals(synced)]
-        heading = str(synced.error or f"In step with {literal(remote.name)}.")
-        arrived = [
-            p for p in proposals.waiting(work.repository) if p.id in synced.proposals.arrived
-        ]
+        heading = without_links(str(synced.error or f"In step with {literal(remote.name)}."))
+        found = proposals.unmerged(work.repository)
+        new = [each for each in found if each.id in synced.proposals.arrived]
+        arrived = list(proposals.still_waiting(work.repository, new))
         return Result(
             "\n\n".join(filter(None, (heading, "\n".join(f"- {line}" for line in lines)))),
             "failed" if synced.error else "done",
@@ -118,7 +119,7 @@ def _about_proposals(synced: git.Synced) -> Iterator[str]:
 
 def _named(paths: list[str], limit: int = NAMED_FILES) -> str:
     more = f" and {len(paths) - limit:,} more" if len(paths) > limit else ""
-    return ", ".join(literal(one_line(path)) for path in paths[:limit]) + more
+    return ", ".join(as_words(path) for path in paths[:limit]) + more
 
 
 def _printable(path: str) -> str:
