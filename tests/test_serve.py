@@ -81,7 +81,7 @@ async def test_changes_are_undone_and_reviewed_and_long_talks_are_folded(served,
         edit_file(STYLE, "# Writing style", "# Writing style\n\nNo emoji."), say("Proposed.")
     )
     proposed = await served.dm("I never use emoji")
-    assert "+No emoji." in proposed.text
+    assert "> No emoji." in proposed.text
     assert "No emoji." not in root.read(STYLE)
     listed = await costa_command("proposals", "--json")
     assert listed.outcome["data"][0]["paths"] == [STYLE]

@@ -132,7 +132,7 @@ def _checked_drafts(
     if not prepared.workspace.drafts:
         return (), []
     defuse, audience = prepared.links.defuse, Audience(work, prepared.plan.with_history)
-    drafts, remarks = [], []
+    drafts, remarks = [], list[str]()
     for draft in prepared.workspace.drafts:
         shown = replace(draft, to=defuse(draft.to), text=defuse(draft.text))
         verdict = audience.judge(replace(draft, to=shown.to))

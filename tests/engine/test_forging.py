@@ -26,7 +26,7 @@ def with_a_fitting_digest(text):
         lambda text: front_matter.patch(text, "run", "0badf00d"),
         lambda text: front_matter.patch(with_a_fitting_digest(text), "seal", None),
         lambda text: text.replace("\n---\n", "\n", 1),
-        lambda text: text.encode("utf-16"),
+        lambda text: text.encode() + b"\xff\0",
     ],
 )
 async def test_an_altered_artefact_is_never_served_as_unchanged(ask, model, root, change):

@@ -158,7 +158,7 @@ async def test_a_proposal_decided_in_another_clone_never_comes_back(a, b, hub, d
     a.writer.add("a.md", review=["a.md"])
     await a.sync()
     [card] = (await b.sync()).cards
-    assert "+- ours" in card.text
+    assert "> - ours" in card.text
     if isinstance(decision, str):
         await b.ask(decision)
     else:
@@ -265,7 +265,7 @@ async def test_an_amendment_travels_and_two_rival_ones_overwrite_nothing(a, b, h
     await b.sync()
     amend(b, "- first\n")
     await b.sync()
-    assert "+- first" in (await a.sync()).cards[0].text
+    assert "> - first" in (await a.sync()).cards[0].text
     amend(a, "- from a\n")
     amend(b, "- from b\n")
     await b.sync()

@@ -102,7 +102,7 @@ async def test_an_edit_of_a_file_that_changed_meanwhile_waits_for_review(home, r
     root.write(CAREER, "Edited on the laptop.\n")
     reply = await home.submit(form, text="Edited on the phone.")
     assert root.read(CAREER) == "Edited on the laptop.\n"
-    assert "+Edited on the phone." in reply.text
+    assert "> Edited on the phone." in reply.text
 
 
 async def test_an_edit_that_cannot_be_saved_is_handed_back(home, root):
