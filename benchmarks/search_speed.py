@@ -22,9 +22,12 @@ from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
 
+from costa_bot.features.search import MODELS_LIMIT
+from costa_bot.notes.people import load_people
 from costa_bot.root.folder import Root
 from costa_bot.root.stamps import SETTLE_NS
 from costa_bot.root.view import View
+from costa_bot.search.finding import Asked
 from costa_bot.search.index import SearchIndex
 from costa_bot.search.words import STOP_WORDS
 
@@ -67,6 +70,12 @@ def stat_walk(root: Path) -> None:
 
 def search(root: Path, state: Path, question: str, **filters: Any) -> None:
     SearchIndex(state).search(View(Root.open(root)), question, **filters)
+
+
+def as_the_model_asks(root: Path, state: Path, phrasings: list[str]) -> None:
+    view = View(Root.open(root))
+    asked = Asked(phrasings, limit=MODELS_LIMIT, people=load_people(view), with_follow_ups=True)
+    SearchIndex(state).find(view, asked)
 
 
 def against_a_walk(root: Path, work: Callable[[], object]) -> tuple[float, float]:
@@ -116,8 +125,11 @@ def main() -> None:
         print("|---|---|---|---|---|")
         asking = [partial(search, root, state, sentence(12)) for _ in range(30)]
         report("In a running bot", [against_a_walk(root, each) for each in asking])
-        fresh = [in_a_new_process(against_a_walk, root, each) for each in asking[:8]]
-        report("First in a new process", fresh)
+        phrasings = ([f"decided {sentence(5)}", sentence(5), sentence(5)] for _ in range(15))
+        fully = [partial(as_the_model_asks, root, state, each) for each in phrasings]
+        report("Three phrasings of a decision", [against_a_walk(root, each) for each in fully])
+        fresh = [in_a_new_process(against_a_walk, root, each) for each in fully[:4]]
+        report("The same, first in a new process", fresh)
         for name, value in (("since", date(2024, 1, 1)), ("path", "1-1s"), ("person", "person 7")):
             narrowed = (partial(each, **{name: value}) for each in asking[:15])
             report(f"With `--{name}`", [against_a_walk(root, each) for each in narrowed])

@@ -1,10 +1,9 @@
 """Keeping back the tasks that come from a 1-on-1, in files that may otherwise be shown."""
 
-from contextlib import suppress
 from urllib.parse import unquote
 
-from costa_bot.errors import CostaError
 from costa_bot.notes.checkboxes import Task, parse_tasks
+from costa_bot.notes.reading import reading_of
 from costa_bot.root.text import lines_of
 from costa_bot.root.view import View
 
@@ -15,19 +14,19 @@ def without_their_tasks(view: View) -> dict[str, str]:
     Such a task and what is indented under it become empty lines, so the rest keep their numbers.
     """
     texts = {}
-    for path in (view.root.tasks,):
-        with suppress(CostaError):  # Then no tool can read it either.
-            text = view.consult(path) or ""
-            if withheld := {t.line for t in parse_tasks(text, path) if _is_withheld(view, t)}:
-                texts[view.root.resolve(path) or path] = _blanked(text, withheld)
+    for note in reading_of(view).notes.values():
+        if any(_is_withheld(view, task) for task in note.tasks):
+            # Parsed again, as the file may have changed since and the numbers must be right.
+            text = view.consult(note.path) or ""
+            if lines := {t.line for t in parse_tasks(text, note.path) if _is_withheld(view, t)}:
+                texts[note.path] = _blanked(text, lines)
     return texts
 
 
 def _is_withheld(view: View, task: Task) -> bool:
     """What is to be raised is the agenda of the next 1-on-1."""
     source = unquote(task.source).strip("[]").partition("|")[0].partition("#")[0]
-    is_a_file = "/" in source and "://" not in source
-    return task.promise == "raise" or (is_a_file and not view.shows(source))
+    return task.promise == "raise" or bool(source and not view.shows(source))
 
 
 def _blanked(text: str, numbers: set[int]) -> str:

@@ -20,12 +20,15 @@ TASKS = f"""# Tasks
 - [ ] Acme {SECRET} pay [[Ana Silva]] #raise
 - [x] Acme {SECRET} done (source:: meeting-notes/2027-01-06 Ana 1-1.md)
 - [ ] Send Acme the slides [[Ana Silva]] #owe (source:: typed)
+- [ ] Book the room (source:: https://chat.example/archives/C1/p1)
+- [ ] Acme {SECRET} desk (source:: [[Ana 1-1]])
 """
 
 
 @pytest.fixture
 async def guest_with(root, clock):
     root.write("context/people/ana-silva.md", "# Ana Silva\n")
+    root.write("journal/2027-01-11.md", f"- [ ] Acme {SECRET} trip [[Ana Silva]] #raise\n")
     for path, text in {**CONFIDENCES, "tasks.md": TASKS}.items():
         root.write(path, text)
     made = []
@@ -58,7 +61,7 @@ async def test_one_on_ones_and_what_comes_from_them_need_the_flag(guest_with, to
 
 async def test_other_tasks_keep_their_lines_and_the_file_is_untouched(guest_with, root):
     shown = await guest_with().call("read_file", {"path": "tasks.md", "start_line": 6})
-    assert "Send Acme the slides" in shown
+    assert "Send Acme the slides" in shown and "Book the room" in shown
     assert root.read("tasks.md") == TASKS
 
 
