@@ -53,9 +53,7 @@ class Guest:
         self.redactor = settings.redactor()
         keyless = settings.model_copy(update=dict.fromkeys(_UNUSED_SECRETS, SecretStr("")))
         self._services = Services(keyless, REGISTRY, None, clock)
-        actions = (REGISTRY.actions[verb] for verb in VERBS if verb in REGISTRY.actions)
-        self._actions = {each.name: each for each in actions if each.effect == "read"}
-        self.tools = {name: _definition(each) for name, each in self._actions.items()}
+        self.tools = {verb: _definition(REGISTRY.actions[verb]) for verb in VERBS}
         self.tools[ReadFile.name] = definition(ReadFile)
 
     async def close(self) -> None:
@@ -68,7 +66,7 @@ class Guest:
             if name == ReadFile.name:
                 tool = _read_file(arguments)
                 return await tool.run(await asyncio.to_thread(self._workspace, run))
-            return await self._perform(self._actions[name], arguments, run)
+            return await self._perform(REGISTRY.actions[name], arguments, run)
         finally:
             run.stop.set()  # If the call was cancelled, its thread may still be indexing.
 

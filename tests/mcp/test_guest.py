@@ -17,9 +17,9 @@ CONFIDENCES = {
 TASKS = f"""# Tasks
 - [ ] Acme {SECRET} leave [[Ana Silva]] #owe (source:: 1-1s/ana-silva/2027-01-05.md)
     - More on {SECRET}
-- [ ] Acme {SECRET} pay [[Ana Silva]] #raise
+- [ ] Acme {SECRET} pay [[Ana Silva]] #raise ⏰ 2027-01-20 09:00
 - [x] Acme {SECRET} done (source:: meeting-notes/2027-01-06 Ana 1-1.md)
-- [ ] Send Acme the slides [[Ana Silva]] #owe (source:: typed)
+- [ ] Send Acme the slides [[Ana Silva]] #owe (source:: typed) ⏰ 2027-01-21 09:00
 - [ ] Book the room (source:: https://chat.example/archives/C1/p1)
 - [ ] Acme {SECRET} desk (source:: [[Ana 1-1]])
 """
@@ -50,12 +50,13 @@ async def guest_with(root, clock):
         ("tasks", {}),
         ("tasks", {"person": "Ana"}),
         ("people", {}),
+        ("reminders", {}),
         ("read_file", {"path": "tasks.md"}),
     ],
 )
 async def test_one_on_ones_and_what_comes_from_them_need_the_flag(guest_with, tool, arguments):
     withheld = await guest_with().call(tool, arguments)
-    assert SECRET not in withheld.lower() and "Ana Silva" in withheld
+    assert SECRET not in withheld.lower() and ("slides" in withheld or "Ana Silva" in withheld)
     assert SECRET in (await guest_with(one_on_ones=True).call(tool, arguments)).lower()
 
 

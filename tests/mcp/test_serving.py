@@ -13,7 +13,7 @@ from tests.servers import slack as local_slack
 
 mcp = pytest.importorskip("mcp")
 
-TOOLS = {"search", "tasks", "agenda", "free", "people", "read_file"}
+TOOLS = {"search", "tasks", "agenda", "free", "people", "reminders", "read_file"}
 
 
 def host(*flags, **options):
