@@ -53,7 +53,7 @@ class SearchNotes(Action, name="search"):
     tool = "search"
     text: str = free_text("TEXT")
     limit: Annotated[int, BeforeValidator(_limit)] = flag(
-        "N", f"How many passages. Default {USUAL_LIMIT}.", USUAL_LIMIT
+        "N", f"How many passages. Default {USUAL_LIMIT}, or {MODELS_LIMIT} for a model.", USUAL_LIMIT
     )
     person: str = flag("PERSON", "Only their files, and passages that name them.", "", phrase=True)
     path: str = flag("PATH", "Only this folder, file or glob.", "")
