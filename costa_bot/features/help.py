@@ -9,8 +9,23 @@ from costa_bot.errors import CostaError
 from costa_bot.root.text import fold
 
 
+_OPENING = """Write to me as you would to a person. For example:
+
+- “What does today look like?”
+- “Prep me for my 1-on-1 with Priya”
+- “What do I owe people?”
+- “Remind me at 3 to call finance”
+- “Just met Omar: he wants the lead role, and I’ll send the ladder by Friday”
+- “Where does the migration stand?”
+- “Draft my weekly update”
+- “Send my brief at 8 every morning”
+
+Forward me a message to keep it, or drop in a transcript to get its promises. \
+I draft, and you send. `/costa help all` lists every command."""
+
+
 class Help(Action):
-    """List the verbs, or explain one."""
+    """Things to say. `help all` lists the verbs, and `help VERB` explains one."""
 
     effect = "read"
     group = "Conversation"
@@ -19,7 +34,9 @@ class Help(Action):
     text: str = free_text("[VERB]")
 
     def run(self, work: Transaction) -> Result:
-        registry = work.registry
+        name, registry = fold(self.text.lstrip("!")), work.registry
+        if not (name or work.by_model):
+            return Result(_OPENING, buttons=(Button("All commands", "help", "all", once=False),))
         try:
             known = registry.owners_commands(work)
         except CostaError:
@@ -28,7 +45,7 @@ class Help(Action):
             name: f"- `{f'{name} {argument_hint(entry)}'.strip()}` {entry.summary}"
             for name, entry in sorted(known.items())
         }
-        if name := fold(self.text.lstrip("!")):
+        if name not in ("", "all"):
             if name not in registry.actions and name not in own:
                 raise registry.unknown(name, known)
             return Result(own.get(name) or verb_help(registry.actions[name].signature()))

@@ -104,7 +104,7 @@ async def test_a_cycle_of_needs_is_reported_and_each_is_given_once(results, skil
 async def test_a_command_runs_only_when_a_message_starts_with_it(ask, told, results, root):
     fields = "description: The weekly update.\nargument-hint: [team] [week]\nneeds: organisation"
     root.write(".agents/commands/weekly.md", f"---\n{fields}\n---\nSum up $1.")
-    assert "`weekly [team] [week]` The weekly update." in (await ask("!help")).text
+    assert "`weekly [team] [week]` The weekly update." in (await ask("!help all")).text
     assert "Sum up" not in await told("should I run !weekly or @weekly?")
     assert "no tool skill" in (await results(load("weekly")))[0]
     root.write("context/agents/organisation/people.md", "Helen is my manager.")
@@ -127,7 +127,7 @@ async def test_built_in_verbs_are_reserved_but_an_artefacts_prompt_is_not(
 
 @pytest.mark.parametrize("name", ["goal", "plan", "critique"])
 async def test_a_packaged_playbook_is_in_help_and_takes_free_text(ask, told, name):
-    assert f"`{name} <" in (await ask("!help")).text
+    assert f"`{name} <" in (await ask("!help all")).text
     assert ": Sam's move to on-call" in await told(f"!{name} Sam's move to on-call")
 
 
@@ -135,7 +135,7 @@ async def test_real_skills_and_commands_work_unchanged(ask, told, results, root,
     for file in (*shared_data.glob("skills/*/*.md"), *shared_data.glob("commands/*.md")):
         root.write(f".agents/{file.relative_to(shared_data)}", file.read_bytes())
     assert not [each for each in (await ask("!doctor")).data if each["path"].startswith(".agents")]
-    shown = (await ask("!help")).text
+    shown = (await ask("!help all")).text
     assert "`gm` Start your day" in shown and "task-management" not in shown
     assert "org/people/Priya.md" in await told("!om-prep-1on1 Priya")
     assert "Arguments: --comprehensive" in await told("!update --comprehensive")

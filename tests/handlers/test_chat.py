@@ -184,8 +184,8 @@ async def test_help_names_the_apps_own_slash_command(bot, slack):
         "user_id": bot.costa.settings.costa_owner,
     }
     await slack.send("slash_commands", {**command, "trigger_id": slack.new_trigger()})
-    assert "`/costa-sam VERB`" in (await bot.settled()).text
-    assert "`/costa-sam VERB`" in (await bot.dm("!help")).text
+    assert "`/costa-sam help all`" in (await bot.settled()).text
+    assert "`/costa-sam help all`" in (await bot.dm("!help")).text
 
 
 async def test_a_thread_under_an_answer_older_than_its_receipt_still_knows_it(bot, model, clock):

@@ -28,7 +28,7 @@ async def test_failed_handshakes_and_429s_are_outlasted_with_new_addresses(bot, 
     slack.handshakes_to_fail = 3
     slack.fail_next("apps.connections.open", "ratelimited", "internal_error", "lost")
     await slack.disconnect("refresh")
-    assert "`brief`" in (await bot.dm("!help")).text
+    assert "`brief`" in (await bot.dm("!help all")).text
     assert (len(slack.sockets), slack.connections) == (1, 2)
 
 
