@@ -3,11 +3,11 @@
 from costa_bot.agents.index import argument_hint
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import Signature, free_text
+from costa_bot.engine.outcome import Button
 from costa_bot.engine.registry import Feature
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError
 from costa_bot.root.text import fold
-
 
 _OPENING = """Write to me as you would to a person. For example:
 

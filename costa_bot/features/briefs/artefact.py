@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from costa_bot.assembly.parts import Part, fence
+from costa_bot.assembly.parts import Part, fence, joined
 from costa_bot.assembly.prompt import Plan
 from costa_bot.assembly.sections import Section
 from costa_bot.engine.action import Action, Exchange, Result
@@ -71,7 +71,7 @@ class Artefact(Action):
 
     async def perform(self, work: Transaction) -> Result:
         gathered = await asyncio.to_thread(self.gather, work)
-        name = slug(f"{self.name} {gathered.subject}")
+        name = slug(f"{self.name} {slug(gathered.subject).removeprefix(f'{self.name}-')}")
         cache = ArtefactCache(work, f"{layout.BRIEFS}/{gathered.day}-{name}")
         what = f"{self.name} {gathered.subject} ({gathered.day})"
         # Titles and facts quote other people, so the conversation gets them fenced.
@@ -125,15 +125,20 @@ class Artefact(Action):
         return Result(ended.text)
 
 
+def facts_only(work: Transaction, gathered: Gathered, error: ModelError) -> Result:
+    note = f"These are the computed facts only. {error}"
+    return Result(
+        gathered.unphrased, status_after(error), footer=(note,), buttons=(work.run.retry,)
+    )
+
+
 def _computed(
     work: Transaction, gathered: Gathered, cache: ArtefactCache, error: ModelError
 ) -> Result:
     """The facts alone. With no key they are all that there will be, so they are filed."""
     if not isinstance(error, NoModelError):
-        note = f"These are the computed facts only. {error}"
-        return Result(
-            gathered.unphrased, status_after(error), footer=(note,), buttons=(work.run.retry,)
-        )
+        return facts_only(work, gathered, error)
+    work.log.add(*joined(gathered.extracts).sources)
     if cache.is_empty():
         cache.put("\n\n".join((gathered.unphrased, *gathered.cautions)))
     return Result(gathered.unphrased, footer=(_NO_KEY,))

@@ -1,35 +1,58 @@
 """The morning brief."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
 
 from costa_bot.assembly import sections
-from costa_bot.calendars import Event
+from costa_bot.assembly.parts import Part, file_part
+from costa_bot.calendars import Agenda, Event
 from costa_bot.calendars.day_shape import DayShape, say_length, say_span, shape_of
 from costa_bot.cards.events import say_event
-from costa_bot.cards.tasks import task_line
+from costa_bot.cards.unanswered import unanswered_part
 from costa_bot.dates.spelling import say_ago, say_day
+from costa_bot.dates.working_days import working_days_from
 from costa_bot.engine.arguments import Day, flag
 from costa_bot.engine.snapshot import Snapshot
+from costa_bot.engine.unanswered import Unanswered, unanswered
+from costa_bot.features.briefs import background
 from costa_bot.features.briefs.artefact import Artefact, Gathered
-from costa_bot.features.briefs.facts import facts
-from costa_bot.features.briefs.material import brief_part, invitation_part, one_on_one_part
+from costa_bot.features.briefs.background import is_a_meeting
+from costa_bot.features.briefs.facts import facts, task_lines
+from costa_bot.features.briefs.material import (
+    brief_part,
+    invitation_part,
+    mentions_part,
+    one_on_one_part,
+    unanswered_cards,
+)
+from costa_bot.features.briefs.news import deadlines, entries_between, quoted
 from costa_bot.features.briefs.task_cards import TaskCards
-from costa_bot.notes.archive import Note, newest_first
-from costa_bot.notes.confidential import people_with_all_notes
-from costa_bot.notes.people import OneOnOne, Person, last_one_on_one, one_on_ones
-from costa_bot.notes.tasks import Task, all_tasks, open_with, priorities
+from costa_bot.notes.archive import Listed, newest_first
+from costa_bot.notes.confidential import people_with_all_notes, without_one_on_ones
+from costa_bot.notes.people import OneOnOne, People, Person, last_one_on_one, one_on_ones
+from costa_bot.notes.tasks import Task, priorities
+from costa_bot.notes.tasks.ledger import ledger
 from costa_bot.root import layout
-from costa_bot.root.text import count
+from costa_bot.root.text import count, literal, one_line
 from costa_bot.root.view import View
 
 NOTE_CHARS = 1_500
 INVITATIONS = 8
 INVITATION_CHARS = 600
+NEWS_DAYS = 5
+NEWS_CHARS = 7_000
+DAYS_AHEAD = 3
+"""Working days, in which a deadline is about to pass."""
+DEADLINES_FROM = timedelta(days=30)
+RHYTHM = timedelta(weeks=8)
+MEETINGS_PREPARED = 6
+MENTIONS = 3
+UNANSWERED = 3
 CHASE = "Promises due or old"
 
+_A_DECISION = re.compile(r"(?i)\b(decide|decision|go\W+no\W?go|sign.?off|deadline)\b")
 _PROMISES = {"owe": "you owe", "waiting": "they owe", "raise": "to raise"}
 
 
@@ -39,20 +62,38 @@ class Brief(Artefact):
     date_: Day | None = flag("DATE", "Another day than today.")
 
     def gather(self, snapshot: Snapshot) -> Gathered:
-        view, day = snapshot.view, self.date_ or snapshot.today
-        calendar, people = snapshot.agenda(day), people_with_all_notes(view)
+        view, config, day = snapshot.view, snapshot.root.config, self.date_ or snapshot.today
+        soon = working_days_from(day, DAYS_AHEAD, config)
+        calendar, people = snapshot.agenda(day, (soon - day).days + 1), people_with_all_notes(view)
         events = calendar.on(day)
-        shape = shape_of(events, day, snapshot.root.config)
+        shape = shape_of(events, day, config)
         met = {event: person for event in shape.meetings if (person := people.met_in(event))}
         last = {person: _last_note(view, person, day) for person in met.values()}
-        between = {person: open_with(view, people, person) for person in last}
-        tasks = [task for task in all_tasks(view) if task.is_open]
-        overdue = [task for task in tasks if task.is_overdue(day)]
-        pressing = priorities.most_pressing(tasks, day)
+        items = ledger(view, day).unlogged
+        between = {person: items.with_person(person) for person in last}
+        overdue = [task for task in items.live if task.is_overdue(day)]
+        pressing = priorities.most_pressing(items.live, day)
         first = pressing[:3]
-        chase = [task for task in tasks if priorities.needs_chasing(task, day)]
+        chase = [task for task in items.live if priorities.needs_chasing(task, day)]
         placed = {*first, *chase}
         rest = [task for task in dict.fromkeys([*overdue, *pressing]) if task not in placed]
+        coming = sorted(
+            (t for t in items.live if t.due and day < t.due <= soon), key=lambda t: t.due or day
+        )
+
+        # Other people's 1-on-1s are for their own preps, and would crowd out the news.
+        shared = view.narrowed(without_one_on_ones(view))
+        written = entries_between(shared, day - DEADLINES_FROM, day)
+        since = working_days_from(day, -NEWS_DAYS, config)
+        news = quoted(
+            "Notes of the last five working days",
+            [e for e in written if e.day >= since],
+            NEWS_CHARS,
+        )
+        others = [
+            e for e in shape.meetings if e not in met and is_a_meeting(view, calendar, people, e)
+        ]
+        waiting = unanswered(snapshot) if day == snapshot.today else Unanswered()
 
         def line(event: Event) -> str:
             person = met.get(event)
@@ -66,32 +107,85 @@ class Brief(Artefact):
             "Free": [", ".join(say_span(*span) for span in shape.free)]
             if _knows_free(shape)
             else [],
-            "First": (task_line(task, day) for task in first),
-            "Also due or overdue": (task_line(task, day) for task in rest),
-            CHASE: (task_line(task, day) for task in chase if task not in first),
+            "First": task_lines(view, first, day),
+            "Also due or overdue": task_lines(view, rest, day),
+            "About to pass": [
+                *task_lines(view, coming, day),
+                *_decisions_ahead(calendar, day),
+                *deadlines(view, written, day, soon),
+            ],
+            "Keeps being cancelled": _often_cancelled(snapshot, people, day),
+            CHASE: task_lines(view, (task for task in chase if task not in first), day),
         }
-        headline = _headline(day, shape, len(overdue), sure=not calendar.problems)
-        described = [event for event in shape.meetings if event.description]
         previous = next((note for note in saved_briefs(view) if note.day < day), None)
         return Gathered(
             day,
-            facts(headline, groups),
+            facts(_headline(day, shape, len(overdue), sure=not calendar.problems), groups),
             material=(
+                news,
                 *(
                     one_on_one_part(note, person, NOTE_CHARS)
                     for person, note in last.items()
                     if note
                 ),
-                *(invitation_part(event, INVITATION_CHARS) for event in described[:INVITATIONS]),
+                *_leads(snapshot, shared, others, news.sources),
+                *(
+                    invitation_part(e, INVITATION_CHARS)
+                    for e in shape.meetings[:INVITATIONS]
+                    if e.description
+                ),
+                unanswered_part(waiting, day, UNANSWERED),
                 brief_part(view, previous, "the previous brief"),
             ),
             sections=(sections.tasks_section, sections.calendar_section, sections.saved_section),
             task_cards=TaskCards({CHASE: chase}),
-            cautions=(*calendar.problems, *calendar.notes),
+            cards=tuple(unanswered_cards(waiting, day, UNANSWERED)),
+            cautions=(*calendar.problems, *calendar.notes, *items.problems, *waiting.problems),
         )
 
 
-def saved_briefs(view: View) -> Iterator[Note]:
+def _leads(
+    snapshot: Snapshot, view: View, events: Sequence[Event], quoted: Iterable[str]
+) -> list[Part]:
+    """What each meeting's own prep would lead with: its last note, and its matter elsewhere."""
+    parts, seen = [], set(quoted)
+    # Those with an invitation first: a stand-up needs no preparing.
+    for event in sorted(events, key=lambda event: not event.description)[:MEETINGS_PREPARED]:
+        notes = [n for n in background.earlier_notes(view, event.title, 1) if n.path not in seen]
+        parts += [file_part(view, note.path, NOTE_CHARS) for note in notes]
+        seen.update(note.path for note in notes)
+        if event.description:
+            hits = background.mentions(snapshot, view, event.title, event, seen, MENTIONS)
+            parts.append(mentions_part(hits))
+            seen.update(hit.path for hit in hits)
+    return parts
+
+
+def _decisions_ahead(calendar: Agenda, day: date) -> Iterator[str]:
+    for event in calendar.events:
+        if event.start.date() > day and _A_DECISION.search(
+            f"{event.title} {event.description[:200]}"
+        ):
+            asked = literal(one_line(event.description, 100))
+            yield f"{say_day(event.start.date(), day)}, {say_event(event)}{asked and ': '}{asked}"
+
+
+def _often_cancelled(snapshot: Snapshot, people: People, day: date) -> Iterator[str]:
+    """Each person whose last two or more 1-on-1s in the calendar were all called off."""
+    past = snapshot.agenda(day - RHYTHM, RHYTHM.days + 1)
+    missed: defaultdict[Person, list[date]] = defaultdict(list)
+    for event in past.cancelled:
+        if person := people.met_in(event):
+            missed[person].append(event.start.date())
+    held = {people.met_in(event): event.start.date() for event in past.events} if missed else {}
+    for person, days in missed.items():
+        in_a_row = sorted({each for each in days if held.get(person, date.min) < each <= day})
+        if len(in_a_row) > 1 and not person.left:
+            since = say_day(in_a_row[0], day)
+            yield f"{literal(person.name)}: the last {len(in_a_row)} 1-on-1s, since {since}"
+
+
+def saved_briefs(view: View) -> Iterator[Listed]:
     paths = view.root.walk(layout.BRIEFS)
     return newest_first(view, (path for path in paths if re.search(r"\d-brief(-\d+)?\.md$", path)))
 

@@ -1,7 +1,6 @@
 """Lines of a prep's material for the owner to read, when there is no model to sum it up."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 
 from costa_bot.assembly.parts import Part
@@ -9,16 +8,13 @@ from costa_bot.calendars import Event
 from costa_bot.dates.spelling import say_day
 from costa_bot.features.briefs.facts import facts
 from costa_bot.features.briefs.material import guests_of
-from costa_bot.notes.checkboxes import CHECKBOX
-from costa_bot.notes.prose import prose_lines
+from costa_bot.features.briefs.news import statements
 from costa_bot.root.text import count, literal, one_line
 from costa_bot.search.hits import Hit
 
 LAST_TIME_LINES = 6
 MENTION_LINES = 4
 LINE_CHARS = 160
-
-_MARKUP = re.compile(r"^[\s>]*+(?:(?:[-*+]|\d++[.)])\s++)?|\*\*|\[\[|\]\]")
 
 
 def invited(event: Event) -> Part:
@@ -28,7 +24,7 @@ def invited(event: Event) -> Part:
 
 
 def last_time(path: str, text: str) -> Part:
-    lines = [literal(one_line(line, LINE_CHARS)) for line in _statements(text)]
+    lines = [literal(one_line(line, LINE_CHARS)) for line in statements(text)]
     if (left := len(lines) - LAST_TIME_LINES) > 0:
         lines[LAST_TIME_LINES:] = [f"and {count(left, 'more line')}"]
     return Part(facts("", {"Last time": lines}), (path,))
@@ -36,18 +32,11 @@ def last_time(path: str, text: str) -> Part:
 
 def mentioned(hits: Sequence[Hit], names_it: Callable[[str], bool], today: date) -> Part:
     """The newest lines that name the subject. A hit may have only one word of its name."""
-    found = [(hit, line) for hit in hits for line in _statements(hit.text) if names_it(line)]
+    found = [(hit, line) for hit in hits for line in statements(hit.text) if names_it(line)]
     newest = sorted(found, key=lambda pair: pair[0].day or date.min, reverse=True)[:MENTION_LINES]
     lines = (
-        f"{say_day(hit.day, today) if hit.day else 'No date'}: "
-        f"{literal(one_line(line, LINE_CHARS))}"
+        f"{say_day(hit.day, today) if hit.day else 'Undated'}: "
+        + literal(one_line(line, LINE_CHARS))
         for hit, line in newest
     )
     return Part(facts("", {"Mentioned elsewhere": lines}), tuple(hit.path for hit, _ in newest))
-
-
-def _statements(text: str) -> Iterator[str]:
-    """Without headings and rules, and without checkboxes, which are among the facts."""
-    for line in prose_lines(text):
-        if re.search(r"\w", line) and not (line.startswith("#") or CHECKBOX.match(line)):
-            yield _MARKUP.sub("", line)

@@ -3,7 +3,11 @@
 from collections.abc import Iterable, Mapping
 from datetime import date
 
+from costa_bot.cards.tasks import task_line
 from costa_bot.dates.spelling import say_ago, say_day
+from costa_bot.notes.checkboxes import Task
+from costa_bot.root.text import literal, one_line
+from costa_bot.root.view import View
 
 MAX_ITEMS = 20
 
@@ -22,3 +26,21 @@ def facts(headline: str, groups: Mapping[str, Iterable[str]]) -> str:
 
 def say_past(day: date, today: date) -> str:
     return f"{say_day(day, today)} ({say_ago(day, today)})" if day < today else "today"
+
+
+def task_lines(
+    view: View, tasks: Iterable[Task], day: date, *, with_person: bool = True
+) -> list[str]:
+    return [task_line(task, day, with_person=with_person) for task in _used(view, tasks)]
+
+
+def task_names(view: View, tasks: Iterable[Task]) -> list[str]:
+    return [literal(one_line(task.text, 300)) for task in _used(view, tasks)]
+
+
+def _used(view: View, tasks: Iterable[Task]) -> list[Task]:
+    """The files of those that will be shown become sources."""
+    tasks = list(tasks)
+    for task in tasks[:MAX_ITEMS]:
+        view.uses(task.path)
+    return tasks

@@ -1,27 +1,29 @@
 """What artefacts quote from the archive, and how far each may reach."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
-from functools import partial
-from itertools import takewhile
+from itertools import accumulate
 
-from costa_bot.assembly.parts import Part, capped, fence, file_part, joined, text_part
+from costa_bot.assembly.parts import Part, capped, fence, joined, text_part
 from costa_bot.assembly.sections import saved_message_part
 from costa_bot.calendars import Event
+from costa_bot.cards.unanswered import unanswered_card
+from costa_bot.engine.outcome import Card
 from costa_bot.engine.snapshot import Snapshot
-from costa_bot.formats import is_readable
-from costa_bot.notes.archive import Note, newest_first
-from costa_bot.notes.people import OneOnOne, Person, load_people, one_on_ones
+from costa_bot.engine.unanswered import Unanswered
+from costa_bot.features.briefs.news import is_owners_note
+from costa_bot.notes.archive import Listed
+from costa_bot.notes.people import OneOnOne, Person
 from costa_bot.notes.saved import SavedMessage
 from costa_bot.root import front_matter, layout
 from costa_bot.root.view import View
 from costa_bot.search.hits import Hit
 from costa_bot.search.index import SearchIndex
 
-MENTIONS = 6
 NAMED_ATTENDEES = 12
+SAVED_CHARS = 12_000
+SAVED_CARDS = 8
 BRIEF_CHARS = 3_000
-SHORTEST_QUOTE = 500
 
 
 def one_on_one_part(note: OneOnOne, person: Person, limit: int) -> Part:
@@ -48,7 +50,7 @@ def invitation_part(event: Event, limit: int) -> Part:
     return Part(fence("data", shown, about="the invitation"))
 
 
-def brief_part(view: View, brief: Note | None, about: str) -> Part:
+def brief_part(view: View, brief: Listed | None, about: str) -> Part:
     """An earlier brief, quoted without its front matter, which is only bookkeeping."""
     if brief is None:
         return Part("")
@@ -56,58 +58,44 @@ def brief_part(view: View, brief: Note | None, about: str) -> Part:
     return text_part(brief.path, body, BRIEF_CHARS, about)
 
 
-def saved_parts(title: str, messages: Iterable[SavedMessage]) -> Part:
-    parts = [saved_message_part(message) for message in messages]
+def saved_parts(title: str, messages: Sequence[SavedMessage], limit: int) -> Part:
+    """The first that fit in `limit` characters."""
+    parts = list(map(saved_message_part, messages))
+    fitting = sum(size <= limit for size in accumulate(len(part.text) for part in parts))
+    if left := len(parts) - fitting:
+        parts[fitting:] = [Part(f"[{left} older ones are not shown: use search]")]
     return joined([Part(f"# {title}"), *parts]) if parts else Part("")
 
 
-def mentions_of(
-    snapshot: Snapshot, view: View, query: str, quoted: Iterable[str], since: date
+def unanswered_cards(found: Unanswered, today: date, most: int) -> list[Card]:
+    cards = [unanswered_card(each, today) for each in found.waiting[:most]]
+    more = f" ({len(cards)} of {len(found.waiting)})" if len(found.waiting) > most else ""
+    return [Card(f"**Waiting for your reply**{more}"), *cards] if cards else []
+
+
+def search_notes(
+    snapshot: Snapshot, view: View, query: str, quoted: Iterable[str], since: date | None, most: int
 ) -> list[Hit]:
-    """Passages about something from files that are not already quoted."""
-    skipped = {snapshot.root.tasks, "README.md", *quoted}
+    """Passages of notes and saved messages that are not already quoted, best first."""
+    skipped = set(quoted)
 
     def reach(path: str) -> bool:
-        # A calendar names a person in each invitation, and would crowd out what was said of them.
-        is_note = not (layout.steers(path) or layout.is_under(path, layout.CALENDARS))
-        return is_note and path not in skipped
+        return path not in skipped and (
+            is_owners_note(view, path) or layout.is_under(path, layout.SAVED)
+        )
 
-    hits = SearchIndex(snapshot.store.folder).search(
-        view.narrowed(reach), query, limit=MENTIONS, since=since, with_undated=True
-    )
-    # By date, since scores shift with every unrelated note and would spoil the reuse.
+    looking = view.unlogged().narrowed(reach)
+    return SearchIndex(snapshot.store.folder).search(looking, query, limit=most, since=since)
+
+
+def in_date_order(hits: Iterable[Hit]) -> list[Hit]:
+    """Scores shift with every unrelated note, which would spoil the reuse of an artefact."""
     return sorted(hits, key=lambda hit: (hit.day or date.min, hit.path, hit.start_line))
 
 
 def mentions_part(hits: Iterable[Hit]) -> Part:
     parts = [
-        Part(fence("file", hit.text, path=hit.path, date=str(hit.day or "none")), (hit.path,))
+        Part(fence("file", hit.text, path=hit.path, date=str(hit.day or "")), (hit.path,))
         for hit in hits
     ]
     return joined([Part("# Mentions elsewhere"), *parts]) if parts else Part("")
-
-
-def notes_between(view: View, first: date, last: date, limit: int) -> Part:
-    """1-on-1s, meeting notes, journal entries and documents, sharing `limit` characters."""
-    view, folders = view.unlogged(), view.root.config.folders
-    quoted: list[tuple[date, Callable[[int], Part]]] = []
-    people = load_people(view)
-    for person in people.all:
-        for note in takewhile(lambda note: note.day >= first, one_on_ones(view, person)):
-            quoted.append((note.day, partial(one_on_one_part, note, person)))
-    own = (folders.one_on_ones, layout.BRIEFS, layout.SAVED, layout.CALENDARS, layout.PEOPLE)
-    others = (
-        path
-        for path in view.root.walk()
-        if "/" in path
-        and is_readable(path)
-        and not (layout.is_under(path, *own) or layout.steers(path))
-    )
-    for each in takewhile(lambda note: note.day >= first, newest_first(view, others)):
-        quoted.append((each.day, partial(file_part, view, each.path)))
-    quoted = sorted((pair for pair in quoted if pair[0] <= last), key=lambda pair: pair[0])
-    kept = quoted[-(limit // SHORTEST_QUOTE) :]
-    parts = [quote(limit // len(kept)) for _, quote in kept]
-    if left := len(quoted) - len(kept):
-        parts.insert(0, Part(f"[{left} earlier notes of this time are not shown: use search]"))
-    return joined(parts)

@@ -1,42 +1,45 @@
 """Prep for a meeting that is not a 1-on-1."""
 
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import date
 from difflib import get_close_matches
-from itertools import islice
 
 from costa_bot.assembly.parts import Part, file_part, joined
 from costa_bot.calendars import Agenda, Event
 from costa_bot.cards.events import say_event
 from costa_bot.cards.saved import saved_card
-from costa_bot.cards.tasks import task_line
-from costa_bot.dates.spelling import say_day, without_dates
+from costa_bot.dates.spelling import say_day
 from costa_bot.engine.arguments import free_text
 from costa_bot.engine.outcome import Button
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.errors import CostaError, WhichError
-from costa_bot.features.briefs import extracts
+from costa_bot.features.briefs import background, extracts
 from costa_bot.features.briefs.artefact import Artefact, Gathered
-from costa_bot.features.briefs.facts import facts, say_past
+from costa_bot.features.briefs.background import is_a_meeting
+from costa_bot.features.briefs.facts import facts, say_past, task_lines
 from costa_bot.features.briefs.material import (
+    SAVED_CARDS,
+    SAVED_CHARS,
     invitation_part,
-    mentions_of,
     mentions_part,
     saved_parts,
 )
-from costa_bot.notes import meetings, saved
-from costa_bot.notes.archive import Note, note_text
+from costa_bot.notes import meetings
+from costa_bot.notes.archive import Listed, note_text
 from costa_bot.notes.confidential import without_one_on_ones
 from costa_bot.notes.people import load_people
-from costa_bot.notes.tasks import Task, all_tasks, parse_tasks
-from costa_bot.root.text import count, fold, folded_words, literal
+from costa_bot.notes.tasks import Task
+from costa_bot.notes.tasks.ledger import Ledger, ledger
+from costa_bot.root.text import folded_words, literal
 from costa_bot.root.view import View
 
 EARLIER_NOTES = 3
 NOTE_CHARS = 4_000
-MENTION_DAYS = 365
-MATTER_CHARS = 200
+MENTIONS = 6
 DAYS_AHEAD = 14
+
+
+_LITTLE = "With no earlier notes or mentions of this meeting, there is little to go on."
 
 
 class Meeting(Artefact):
@@ -49,22 +52,21 @@ class Meeting(Artefact):
         calendar = snapshot.agenda(today, DAYS_AHEAD)
         event = _event(snapshot, calendar, self.text)
         title = event.title if event else self.text
-        notes = _earlier_notes(view, title)
+        notes = background.earlier_notes(view, title, EARLIER_NOTES)
         if not (event or notes):
             # As typed, "the budget meeting" may be filed as a budget review.
-            notes = _earlier_notes(view, " ".join(meetings.title_words(title)))
-        kept = saved.kept_for_later(view, lambda name: meetings.names_meeting(title, name))
+            notes = background.earlier_notes(
+                view, " ".join(meetings.title_words(title)), EARLIER_NOTES
+            )
+        kept = background.saved_for(view, title)
         quoted = joined(
             [
                 invitation_part(event, NOTE_CHARS) if event else Part(""),
                 *(file_part(view, note.path, NOTE_CHARS) for note in reversed(notes)),
-                saved_parts("Saved for this meeting", kept),
+                saved_parts("Saved for this meeting", kept, SAVED_CHARS),
             ]
         )
-        since = today - timedelta(days=MENTION_DAYS)
-        # A title such as "Vendor review" seldom names the matter. Its invitation does.
-        matter = without_dates(event.description[:MATTER_CHARS]) if event else ""
-        mentions = mentions_of(snapshot, view, f"{title} {matter}", quoted.sources, since)
+        mentions = background.mentions(snapshot, view, title, event, quoted.sources, MENTIONS)
         if not (event or notes or mentions):
             near = get_close_matches(title, sorted({each.title for each in calendar.events}), n=2)
             hint = f"Did you mean {' or '.join(near)}?" if near else "`agenda` shows today's."
@@ -73,8 +75,11 @@ class Meeting(Artefact):
                 title,
                 near,
             )
-        actions = _open_actions(view, title, notes)
-        groups = {"Open actions": [task_line(task, today) for task in actions]}
+        items = ledger(view, today).unlogged
+        actions = _open_actions(view, items, title, notes)
+        matter = background.matter_of(event)
+        is_thin = not (notes or kept or mentions)
+        groups = {"Open actions": task_lines(view, actions, today)}
         last = next((note for note in notes if note.day <= today), None)
         person = load_people(snapshot.view).met_in(event) if event else None
         return Gathered(
@@ -84,17 +89,18 @@ class Meeting(Artefact):
             subject_is_data=True,
             material=(quoted, mentions_part(mentions)),
             reach=view.reach,
-            cards=tuple(map(saved_card, kept)),
+            cards=tuple(map(saved_card, kept[:SAVED_CARDS])),
             buttons=(Button("1-on-1 prep", "prep", person.name, once=False),) if person else (),
             cautions=(
-                *_few_notes(len(notes)),
+                *([_LITTLE] if is_thin else ()),
+                *items.problems,
                 *(() if event else calendar.problems),
                 *calendar.notes,
             ),
             extracts=(
                 extracts.invited(event) if event else Part(""),
                 extracts.last_time(last.path, _text(view, last)) if last else Part(""),
-                extracts.mentioned(mentions, lambda line: meetings.is_about(line, title), today),
+                extracts.mentioned(mentions, lambda line: background.is_about(line, title, matter), today),
             ),
         )
 
@@ -102,10 +108,11 @@ class Meeting(Artefact):
 def _event(snapshot: Snapshot, calendar: Agenda, title: str) -> Event | None:
     """The next with that title, else one that is just over."""
     if not title:
+        people = load_people(snapshot.view)
         ahead = (
             e
             for e in calendar.events
-            if e.start >= snapshot.now and _is_meeting(snapshot, calendar, e)
+            if e.start >= snapshot.now and is_a_meeting(snapshot.view, calendar, people, e)
         )
         if event := next(ahead, None):
             return event
@@ -125,51 +132,27 @@ def _event(snapshot: Snapshot, calendar: Agenda, title: str) -> Event | None:
     return min(found, key=lambda event: (event.end <= snapshot.now, event.start), default=None)
 
 
-def _is_meeting(snapshot: Snapshot, calendar: Agenda, event: Event) -> bool:
-    """Whether the event is worth a prep, which lunch and focus time are not."""
-    return event.takes_time and bool(
-        not calendar.is_own_time(event)
-        or event.description
-        or load_people(snapshot.view).met_in(event)
-        or any(meetings.notes_of(snapshot.view, event.title))
-    )
-
-
-def _earlier_notes(view: View, title: str) -> list[Note]:
-    return list(islice(meetings.notes_of(view, title), EARLIER_NOTES))
-
-
-def _text(view: View, note: Note) -> str:
+def _text(view: View, note: Listed) -> str:
     with suppress(CostaError):  # `file_part` gives the reason.
         return note_text(view, note.path) or ""
     return ""
 
 
-def _open_actions(view: View, title: str, notes: list[Note]) -> list[Task]:
-    """Those in tasks.md that name it or came from it, and those left in its notes."""
-    listed = [
-        task
-        for task in all_tasks(view)
-        if meetings.is_about(task.text, title) or meetings.is_about(task.source, title)
-    ]
-    typed = (note for note in notes if note.path.endswith(".md"))
-    in_notes = [task for note in typed for task in parse_tasks(_text(view, note), note.path)]
+def _open_actions(view: View, items: Ledger, title: str, notes: list[Listed]) -> list[Task]:
+    """Those that name it or came from it, and those left in its last notes, whoever's they are."""
+    named = (t for t in items.live if meetings.is_about(t.text, title) or meetings.is_about(t.source, title))
+    read = filter(None, (read_note(view, each.path) for each in notes))
     # A checkbox is often carried over from note to note. Its newest copy says how it stands.
     newest: dict[tuple[str, str | None], Task] = {}
-    for task in (*(task for task in listed if task.is_open), *in_notes):
+    for task in (*named, *(items.as_read(task) for note in read for task in note.tasks)):
         newest.setdefault((fold(task.text), task.person), task)
     return [task for task in newest.values() if task.is_open]
 
 
-def _headline(title: str, event: Event | None, last: Note | None, today: date) -> str:
+def _headline(title: str, event: Event | None, last: Listed | None, today: date) -> str:
     what = (
         f"{say_day(event.start.date(), today)}, {say_event(event)}"
         if event
         else f"{literal(title)} (not in the calendar)"
     )
     return f"{what}." + (f" Last notes {say_past(last.day, today)}." if last else "")
-
-
-def _few_notes(number: int) -> tuple[str, ...]:
-    have = f"only {count(number, 'earlier note')}" if number else "no earlier notes"
-    return (f"With {have} of this meeting, there is little to go on.",) if number < 2 else ()

@@ -6,20 +6,25 @@ from itertools import islice
 from costa_bot.assembly.parts import Part, file_part, joined
 from costa_bot.calendars import Event
 from costa_bot.cards.saved import saved_card
-from costa_bot.cards.tasks import task_line
+from costa_bot.cards.unanswered import unanswered_part
 from costa_bot.dates.spelling import say_day
 from costa_bot.engine.arguments import free_text
 from costa_bot.engine.outcome import Button
 from costa_bot.engine.snapshot import Snapshot
+from costa_bot.engine.unanswered import unanswered
 from costa_bot.features.briefs import extracts
 from costa_bot.features.briefs.artefact import Artefact, Gathered
-from costa_bot.features.briefs.facts import facts, say_past
+from costa_bot.features.briefs.facts import facts, say_past, task_lines
 from costa_bot.features.briefs.material import (
-    mentions_of,
+    SAVED_CARDS,
+    SAVED_CHARS,
+    in_date_order,
     mentions_part,
     one_on_one_part,
     saved_parts,
+    search_notes,
     standing_part,
+    unanswered_cards,
 )
 from costa_bot.features.briefs.task_cards import TaskCards
 from costa_bot.notes import saved
@@ -33,12 +38,14 @@ from costa_bot.notes.people import (
     standing_notes,
 )
 from costa_bot.notes.people.mentions import Mentions
-from costa_bot.notes.tasks import open_with
+from costa_bot.notes.tasks.ledger import ledger
 from costa_bot.root.text import count, literal
 
 RECENT_NOTES = 6
 FEW_NOTES = 3
 NOTE_CHARS = 3_000
+MENTIONS = 6
+UNANSWERED = 3
 MENTION_DAYS = 120
 DAYS_AHEAD = 14
 
@@ -55,19 +62,21 @@ class Prep(Artefact):
         person = people.find(self.text)
         view = snapshot.view.narrowed(without_one_on_ones(snapshot.view, person))
         notes = list(islice(one_on_ones(view, person), RECENT_NOTES))
-        between = open_with(view, people, person)
+        items = ledger(view, today).unlogged
+        between, waiting = items.with_person(person), unanswered(snapshot, person)
         kept = saved.kept_for_later(view, lambda name: people.matching(name) == [person])
         quoted = joined(
             [
                 file_part(view, person.page, NOTE_CHARS) if person.page else Part(""),
                 *(standing_part(note, NOTE_CHARS) for note in standing_notes(view, person)),
                 *(one_on_one_part(note, person, NOTE_CHARS) for note in reversed(notes)),
-                saved_parts("Saved for this 1-on-1", kept),
+                saved_parts("Saved for this 1-on-1", kept, SAVED_CHARS),
             ]
         )
         names = " ".join((person.name, *person.aliases))
         since = today - timedelta(days=MENTION_DAYS)
-        mentions = mentions_of(snapshot, view, names, (*quoted.sources, *person.files), since)
+        skipped = (*quoted.sources, *person.files)
+        mentions = in_date_order(search_notes(snapshot, view, names, skipped, since, MENTIONS))
         event = next_one_on_one(snapshot, people, person)
         # A note dated today, before today's meeting, is its agenda.
         is_ahead = event is not None and event.start.date() == today
@@ -76,19 +85,22 @@ class Prep(Artefact):
             label: [t for t in between if t.promise == kind] for kind, label in _GROUPS.items()
         }
         groups = {
-            label: [task_line(task, today, with_person=False) for task in tasks]
+            label: task_lines(view, tasks, today, with_person=False)
             for label, tasks in by_kind.items()
         }
         return Gathered(
             today,
             facts(_headline(person, event, last, today), groups),
             person.name,
-            material=(quoted, mentions_part(mentions)),
+            material=(quoted, mentions_part(mentions), unanswered_part(waiting, today, UNANSWERED)),
             reach=view.reach,
             task_cards=TaskCards(by_kind, with_person=False),
-            cards=tuple(map(saved_card, kept)),
+            cards=(
+                *map(saved_card, kept[:SAVED_CARDS]),
+                *unanswered_cards(waiting, today, UNANSWERED),
+            ),
             buttons=(Button("Shareable agenda", "share-agenda", person.name, once=False),),
-            cautions=_few_notes(person, len(notes)),
+            cautions=(*_few_notes(person, len(notes)), *items.problems, *waiting.problems),
             extracts=(
                 extracts.last_time(last.path, last.text) if last else Part(""),
                 extracts.mentioned(mentions, Mentions(people, person).are_in, today),

@@ -11,8 +11,9 @@ from costa_bot.engine.snapshot import Snapshot
 from costa_bot.notes import meetings
 from costa_bot.notes.confidential import people_with_all_notes
 from costa_bot.notes.people import load_people, one_on_ones
-from costa_bot.notes.tasks import open_with
+from costa_bot.notes.tasks.ledger import ledger
 from costa_bot.root.config import Schedule
+from costa_bot.root.config_values import DAYS
 
 BRIEF_STAYS_USEFUL = timedelta(hours=4)
 FOLLOW_UP_STAYS_USEFUL = timedelta(hours=2)
@@ -28,8 +29,12 @@ def due_jobs(snapshot: Snapshot) -> list[Job]:
     calendar = snapshot.agenda(days[0], len(days))
     jobs: list[Job] = []
     for day in days:
-        if is_working_day(calendar.on(day), day, snapshot.root.config):
-            jobs += _briefs(snapshot, schedule, day)
+        is_working = is_working_day(calendar.on(day), day, snapshot.root.config)
+        # The week's review has a day of its own, which may be a Sunday.
+        jobs += (
+            j for j in _briefs(snapshot, schedule, day) if is_working or j.request.verb == "weekly"
+        )
+        if is_working:
             for event in calendar.on(day) if schedule.prep_minutes else ():
                 if event.takes_time and event.start.date() == day:
                     jobs += _around(snapshot, event, timedelta(minutes=schedule.prep_minutes))
@@ -37,7 +42,13 @@ def due_jobs(snapshot: Snapshot) -> list[Job]:
 
 
 def _briefs(snapshot: Snapshot, schedule: Schedule, day: date) -> Iterator[Job]:
-    for verb, at in (("brief", schedule.brief), ("eod", schedule.eod)):
+    weekday, weekly = schedule.weekly or (None, None)
+    times = {
+        "brief": schedule.brief,
+        "eod": schedule.eod,
+        "weekly": weekly if weekday == DAYS[day.weekday()] else None,
+    }
+    for verb, at in times.items():
         if at is not None:
             # In UTC, where an hour is an hour on the nights that the clocks change.
             due = datetime.combine(day, at, snapshot.root.config.zone).astimezone(UTC)
@@ -74,4 +85,7 @@ def _around(snapshot: Snapshot, event: Event, lead: timedelta) -> Iterator[Job]:
 def _has_history(snapshot: Snapshot, one_on_one: Event) -> bool:
     view, people = snapshot.view, people_with_all_notes(snapshot.view)
     person = people.met_in(one_on_one)
-    return bool(person and (any(one_on_ones(view, person)) or open_with(view, people, person)))
+    return bool(
+        person
+        and (any(one_on_ones(view, person)) or ledger(view, snapshot.today).with_person(person))
+    )

@@ -1,79 +1,77 @@
 """An agenda to send before a 1-on-1, from a run that can reach nothing confidential."""
 
-import asyncio
+import re
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from costa_bot.assembly.parts import Part, fence
-from costa_bot.assembly.prompt import Plan
 from costa_bot.cards.events import say_event
 from costa_bot.cards.tasks import task_line
 from costa_bot.dates.spelling import say_day
-from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import free_text
 from costa_bot.engine.plans import packaged_command
-from costa_bot.engine.transaction import Transaction
-from costa_bot.engine.turn import converse
+from costa_bot.engine.snapshot import Snapshot
+from costa_bot.features.briefs.artefact import Gathered
+from costa_bot.features.briefs.drafted import Drafted
 from costa_bot.features.briefs.facts import facts
 from costa_bot.features.briefs.prep import next_one_on_one
-from costa_bot.notes.people import load_people
-from costa_bot.notes.tasks import open_with
+from costa_bot.notes.checkboxes import CHECKBOX
+from costa_bot.notes.confidential import people_with_all_notes, without_one_on_ones
+from costa_bot.notes.people import last_one_on_one
+from costa_bot.notes.prose import prose_lines
+from costa_bot.notes.tasks.ledger import ledger
 from costa_bot.root import layout
-from costa_bot.root.text import slug
+from costa_bot.root.text import literal, slug
 
-_GROUPS = {"owe": "The owner owes them", "waiting": "They owe the owner", "raise": "To raise"}
+_GROUPS = {
+    "owe": "The owner owes them",
+    "waiting": "They owe the owner",
+    "raise": "To raise",
+    None: "Also open",
+}
+_NEXT_TIME = re.compile(
+    r"(?i)\W*(?:for |agenda |topics? (?:for )?)*next (?:time|1\W?(?:on\W?)?1|week|meeting)\b\W*"
+)
 
 
-class ShareAgenda(Action):
+class ShareAgenda(Drafted):
     """Draft an agenda to send before a 1-on-1."""
 
-    effect = "produce"
-    group = "Artefacts"
-    calls_model = True
+    hint = "To send before a 1-on-1."
     text: str = free_text("PERSON")
 
-    async def perform(self, work: Transaction) -> Result:
-        return await converse(work, await asyncio.to_thread(self.plan, work))
-
-    def plan(self, work: Transaction) -> Plan:
-        view = work.view.unlogged()
-        people = load_people(view)
+    def gather(self, snapshot: Snapshot) -> Gathered:
+        today, people = snapshot.today, people_with_all_notes(snapshot.view)
         person = people.find(self.text)
-        # Checkboxes in their notes are words of a 1-on-1, so only the ledger counts.
-        promises = [
-            task for task in open_with(view, people, person) if task.path == work.root.tasks
-        ]
-        event = next_one_on_one(work, people, person)
-        when = (
-            f"{say_day(event.start.date(), work.today)}, {say_event(event)}"
-            if event
-            else "No date."
-        )
+        view = snapshot.view.narrowed(without_one_on_ones(snapshot.view, person))
+        between = ledger(view, today).with_person(person)
+        event = next_one_on_one(snapshot, people, person)
+        when = f"{say_day(event.start.date(), today)}, {say_event(event)}" if event else "No date."
         groups = {
-            label: [
-                task_line(task, work.today, with_person=False)
-                for task in promises
-                if task.promise == kind
-            ]
+            label: [task_line(t, today, with_person=False) for t in between if t.promise == kind]
             for kind, label in _GROUPS.items()
         }
-        command = packaged_command(work, self.name)
-        drafts = f"{work.root.config.folders.documents}/{work.today}-draft-"
+        last = last_one_on_one(view, person, today)
+        groups["Left for this time"] = list(map(literal, _for_next_time(last.text if last else "")))
+        command = packaged_command(snapshot, self.name)
 
         def reach(path: str) -> bool:
-            """The owner's voice and the draft itself. Even a journal may tell too much."""
+            """Only the owner's voice. Even a journal or a record may tell too much."""
             is_voice = slug(PurePosixPath(path).stem) in ("writing-style", "writing-samples")
-            is_new_draft = path.startswith(drafts) and not work.root.locate(path).exists()
-            return path == command.id or is_new_draft or (is_voice and layout.steers(path))
+            return path == command.id or (is_voice and layout.steers(path))
 
-        given = Part(fence("data", facts(when, groups), about="computed facts"), (work.root.tasks,))
-        return Plan(
-            self.name,
-            person.name,
-            command,
-            (given,),
-            sections=(),
-            reach=reach,
-            access="draft",
-            with_actions=False,
-            effort="low",
-        )
+        return Gathered(today, facts(when, groups), person.name, reach=reach)
+
+
+def _for_next_time(text: str) -> Iterator[str]:
+    """The rest of each line that starts "next time", and the list under one that says no more."""
+    depth: int | None = None
+    for line in filter(str.strip, prose_lines(text)):
+        item = re.match(r"(\s*)(?:[-*+]|\d+[.)])\s+(.*)", line)
+        if found := _NEXT_TIME.match(line):
+            rest = line[found.end() :].strip()
+            depth = None if rest else len(item[1]) if item else -1
+            yield from [rest] if rest else []
+        elif item and depth is not None and len(item[1]) > depth:
+            yield from [] if CHECKBOX.match(line) else [item[2].strip()]
+        else:
+            depth = None

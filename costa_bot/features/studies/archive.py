@@ -13,8 +13,9 @@ from costa_bot.dates.spelling import date_in
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.features.studies.passages import Passage
 from costa_bot.notes import saved
-from costa_bot.notes.archive import date_of_name, note_date
+from costa_bot.notes.archive import note_date
 from costa_bot.notes.confidential import is_draft, is_made_from_one_on_ones
+from costa_bot.notes.dating import date_of_name
 from costa_bot.notes.people import Person, one_on_ones, standing_notes
 from costa_bot.notes.people.mentions import GAP
 from costa_bot.notes.running_files import dated_sections, text_above
@@ -88,7 +89,7 @@ class Archive:
             if (named and named not in self.period) or not self.view.shows(path):
                 continue
             if whole := self._read(path):
-                meetings = [whole] if named else _by_heading(whole)
+                meetings = [whole] if named else by_heading(whole)
                 yield from (m for m in meetings if m.day in self.period and m.text.strip())
 
     def _read(self, path: str) -> Passage | None:
@@ -122,11 +123,11 @@ def whole_note(view: View, path: str) -> Passage:
     return Passage(said or note_date(view.root, path), path, text, is_dated=bool(said))
 
 
-def _by_heading(note: Passage) -> list[Passage]:
+def by_heading(note: Passage) -> list[Passage]:
     """A running file is one note for each dated heading, and one for what is above them."""
-    sections, lines = dated_sections(note.text), lines_of(note.text)
+    sections, lines = dated_sections(note.text, note.path), lines_of(note.text)
     if not sections:
         return [note]
     dated = [Passage(s.day, note.path, "".join(lines[s.start : s.stop])) for s in sections]
     above = text_above(note.text, sections)
-    return [replace(note, text=above), *dated] if above else dated
+    return [replace(note, text=above, is_dated=False), *dated] if above else dated

@@ -15,7 +15,7 @@ from costa_bot.errors import CostaError
 from costa_bot.notes.tasks import Promise, Task, add_task, parse_tasks
 from costa_bot.root import layout
 from costa_bot.root.overlay import Overlay
-from costa_bot.root.text import fold
+from costa_bot.root.text import fold, literal
 
 
 @dataclass(frozen=True)
@@ -93,15 +93,14 @@ class AcceptPromises(Action):
 def _accept(work: Transaction, promises: list[Proposed]) -> Result:
     """Adds the promises that tasks.md does not hold yet, whether open or done."""
     overlay, today, lines = work.overlay, work.asked_at.date(), []
+    already = f"Already in {literal(overlay.root.tasks)}"
     there = set(map(_identity, parse_tasks(overlay.read(overlay.root.tasks) or "", layout.TASKS)))
     for each in promises:
         # Only writing the line shows how it will read back.
         identity = _identity(each.add_to(Overlay(overlay.root), today))
         if identity not in there:
             each.add_to(overlay, today)
-        lines.append(
-            f"{'Already in tasks.md' if identity in there else 'Added'}: {each.line(today)}"
-        )
+        lines.append(f"{already if identity in there else 'Added'}: {each.line(today)}")
         there.add(identity)
     for each in promises:
         work.view.uses(each.source)  # Their words are that note's.

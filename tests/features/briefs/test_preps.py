@@ -121,6 +121,7 @@ async def test_the_confirmation_of_a_save_offers_people_and_meetings(bot, model)
 
 async def test_a_shareable_agenda_is_made_out_of_reach_of_anything_confidential(bot, model, root):
     root.write("journal/2027-01-12.md", "Priya worries me.\n")
+    root.edit("1-1s/priya-nair/2027-01-05.md", "- [ ]", "- Next time: the sabbatical\n- [ ]")
     root.write(".agents/notes/priya.md", "Priya Nair is a flight risk.\n")
     model.will(say("She wants a staff role."))
     prep = await bot.command("prep priya")
@@ -130,11 +131,10 @@ async def test_a_shareable_agenda_is_made_out_of_reach_of_anything_confidential(
     model.will(snooping, draft("Priya Nair", "For today: the plan."), say("Drafted."))
     agenda = await prep.click("Shareable agenda")
     given = model.last.everything
-    for part in ("Send the plan", "Conference", "10:00–10:30"):
+    for part in ("Send the plan", "Conference", "rubric", "the sabbatical", "10:00–10:30"):
         assert part in given
     for part in (
         "staff role",
-        "rubric",
         "of leaving",
         "may leave",
         "worries",

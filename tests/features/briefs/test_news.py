@@ -1,0 +1,107 @@
+"""The brief, the end of the day and the week know what was written lately."""
+
+import pytest
+
+from costa_bot.assistant.scheduler import due_jobs
+from tests.features.briefs.conftest import OMAR
+from tests.harness.calendars import event, ics
+from tests.servers.script import draft, read_file, say
+
+
+@pytest.fixture
+def given(ask, model):
+    async def to(text):
+        model.will(say("So."))
+        await ask(text)
+        return model.last.newest
+
+    return to
+
+
+async def test_the_brief_has_five_working_days_of_notes_and_no_undated_one(given, root):
+    root.write("meeting-notes/2027-01-05-steering.md", "The date slipped. Helen does not know.\n")
+    root.write("journal/2027-01-11.md", "Finance said yes.\n")
+    root.write("journal/2027-01-04.md", "Last week's weather.\n")
+    root.write("meeting-notes/scraps.md", "Saved a moment ago.\n")
+    told = await given("!brief")
+    assert "Helen does not know" in told and "Finance said yes" in told
+    assert not any(each in told for each in ("weather", "a moment ago", "of leaving"))
+
+
+async def test_the_brief_has_what_each_meetings_prep_would_lead_with(given, root):
+    root.write("journal/2026-07-01.md", "No vendor may cost over 40,000.\n")
+    told = await given("!brief")
+    assert "I argued for Acme" in told and "over 40,000" in told
+
+
+async def test_the_brief_names_what_is_about_to_pass(ask_without_model, root):
+    root.write("journal/2026-12-28.md", "- Notice is due Jan 14\n- Party on Jan 14\n- Due Mar 3\n")
+    root.edit("tasks.md", "## This week\n", "## This week\n- [ ] Sign it 📅 2027-01-15\n")
+    soon = (await ask_without_model("!brief")).text.partition("**About to pass**")[2]
+    assert "Notice is due Jan 14" in soon and "Sign it" in soon
+    assert "Party" not in soon and "Mar 3" not in soon
+
+
+async def test_the_brief_names_a_1_on_1_that_keeps_being_cancelled(ask_without_model, root):
+    missed = "EXDATE;TZID=Europe/London:20261230T110000,20270106T110000"
+    series = event("Omar 1:1", "20261216T1100", "20261216T1130", OMAR, "RRULE:FREQ=WEEKLY", missed)
+    root.write("calendar/omar.ics", ics(series))
+    assert "Omar Said: the last 2 1-on-1s" in (await ask_without_model("!brief")).text
+
+
+async def test_nothing_has_slipped_before_its_day_is_over(ask_without_model, root, clock):
+    root.write("tasks.md", "## Today\n- [ ] Read the pack\n- [ ] Sign it 📅 2027-01-12\n")
+    assert "0 slipped" in (await ask_without_model("!eod")).text
+    clock.advance(hours=10)
+    assert "**Slipped**\n- Sign it (due today)\n\n" in (await ask_without_model("!eod")).text
+
+
+async def test_a_meeting_drops_mentions_that_share_one_word_and_trusts_one_note(ask, model, root):
+    root.write("journal/2027-01-04.md", "The code review took all day.\n")
+    model.will(say("Decide."))
+    prep = await ask("!meeting budget")
+    assert "code review" not in model.last.newest and "little to go on" not in str(prep.footer)
+
+
+async def test_a_prep_with_300_saved_messages_is_capped(ask, model, root):
+    for n in range(300):
+        root.write(f"saved/2026-11-01-C1-{n}.md", f"---\nfor: Priya Nair\n---\n> {'word ' * 90}\n")
+    model.will(say("So."))
+    prep = await ask("!prep priya")
+    assert model.last.size < 60_000 and "older ones are not shown" in model.last.newest
+    assert len(prep.cards) < 30
+
+
+async def test_the_week_is_counted_by_code(ask_without_model, root, clock):
+    root.write("meeting-notes/2027-01-11-steering.md", "- Agreed to drop the pilot\n- Nice cake\n")
+    for _ in range(2):
+        await ask_without_model("!snooze send the plan")
+    clock.advance(days=3)
+    week = (await ask_without_model("!weekly")).text
+    assert week.startswith("Week of Mon 11 Jan: 1 closed, 1 slipped, 2 h 30 min in the calendar.")
+    for part in ("put off 2 times since Fri 8 Jan", "drop the pilot", "1-on-1s: 30 min"):
+        assert part in week
+    assert "**Not seen**\n- Omar Said" in week and "Cost estimate" in week and "cake" not in week
+
+
+async def test_the_week_is_reviewed_on_its_own_day(costa, root, clock):
+    root.configure('[schedule]\nweekly = "sun 08:00"')
+    assert not due_jobs(costa.snapshot())
+    clock.advance(days=5)
+    assert [job.key for job in due_jobs(costa.snapshot())] == ["weekly 2027-01-17"]
+
+
+async def test_an_update_follows_the_last_and_reads_only_its_readers_1_on_1s(ask, model, root):
+    root.write("updates/2027-01-04 Weekly update.md", "Priya,\n\n*Ledger* GREEN.\n\n-R\n")
+    root.write("meeting-notes/2027-01-08-steering.md", "The ledger slipped.\n")
+    model.will(read_file("1-1s/omar-said.md"), draft("Priya Nair", "Ledger RED."), say("Check."))
+    update = await ask("!update")
+    for part in ("*Ledger* GREEN", "ledger slipped", "staff role", "Update for Priya Nair"):
+        assert part in model.last.everything
+    assert "leav" not in model.last.everything.replace("leave out", "")
+    assert [each.text for each in update.drafts] == ["Ledger RED."]
+
+
+async def test_an_update_with_no_model_gives_its_facts(ask_without_model):
+    update = await ask_without_model("!update the team")
+    assert update.status == "done" and "File expenses" in update.text

@@ -1,0 +1,50 @@
+import pytest
+
+from tests.servers.script import edit_file, say
+
+PAGE = "projects/Project Kite.md"
+
+
+@pytest.fixture(autouse=True)
+def kite(root, week):
+    root.write(
+        PAGE,
+        "---\nstatus: amber\naliases: [billing rewrite]\n---\nStore: [[ADR 3]]. Launch Feb 1.\n",
+    )
+    root.write("decisions/ADR 3.md", "---\ndate: 2026-04-09\n---\nWe use Quartz, not Basalt.\n")
+    root.write("meeting-notes/2026-10-14-review.md", "Scrapping April's plan. Basalt it is.\n")
+    root.write("journal/2027-01-08.md", f"{'Other things. ' * 40}\n\nThe billing rewrite is Mar 3.\n")
+    root.write("meeting-notes/2027-01-11-kite.md", "Load is a risk.\n- [ ] me: test the load\n")
+    root.write("1-1s/omar-said.md", "## 2027-01-06\nKite is burning him out.\n")
+    for day in range(1, 29):
+        root.write(f"journal/2026-06-{day:02}.md", "Kite kite kite.\n")
+    root.commit()
+
+
+async def test_the_model_gets_the_page_the_newest_mentions_and_a_later_reversal(ask, model):
+    model.will(say("It is late."))
+    status = await ask("!project billing rewrite")
+    for part in ("Launch Feb 1", "use Quartz", "Basalt it is", "is Mar 3", "Load is a risk"):
+        assert part in model.last.newest
+    assert "test the load" in str(status.cards)
+
+
+async def test_with_no_model_it_says_which_dates_the_page_lacks(ask_without_model):
+    status = await ask_without_model("!project kite")
+    assert "status: amber" in status.text and "Wed 3 Mar, in the note of Fri 8 Jan" in status.text
+
+
+async def test_the_offered_edit_is_a_proposal_made_without_1_on_1s(bot, model, root):
+    model.will(say("The page is behind."))
+    status = await bot.command("project kite")
+    model.will(edit_file(PAGE, "Feb 1", "Mar 3"), say("Moved the launch."))
+    proposal = await status.click("Update the page")
+    assert "burning" not in model.last.everything and "Feb 1" in root.read(PAGE)
+    await proposal.click("Approve")
+    assert "Launch Mar 3" in root.read(PAGE)
+
+
+async def test_a_project_needs_no_page_and_a_slip_is_offered_the_nearest(ask_without_model, root):
+    assert "It has no page" in (await ask_without_model("!project incident")).text
+    missed = await ask_without_model("!project Projct Kitte")
+    assert [each.label for each in missed.actions] == ["Project Kite"]

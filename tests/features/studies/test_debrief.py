@@ -1,0 +1,42 @@
+"""However notes of a meeting arrive, they are filed and their promises are offered."""
+
+import pytest
+
+from tests.features.studies.answers import item, items
+
+NOTES = "Good chat. I will send her the ladder by Friday. She will draft the plan."
+LADDER = item("owe", "Send the ladder", "I will send her the ladder by Friday", person="Priya", due="Friday")
+PLAN = item("waiting", "Draft the plan", "She will draft the plan", person="Priya")
+
+
+@pytest.fixture(autouse=True)
+def priya(root):
+    root.write("1-1s/Priya Nair.md", "## 2027-01-05\nShe will draft the old plan.\n")
+
+
+async def test_notes_are_filed_in_the_owners_form_and_promises_are_offered(bot, model, root):
+    model.will(items(LADDER, PLAN))
+    reply = await bot.dm(f"!debrief Priya: {NOTES}")
+    assert f"## 2027-01-12\n\n{NOTES}" in root.read("1-1s/Priya Nair.md")
+    assert "old plan" not in model.last.newest and "1-on-1 with Priya Nair" in model.last.newest
+    await reply.click("Accept all")
+    assert "#owe" in root.read("tasks.md") and "📅 2027-01-15" in root.read("tasks.md")
+    assert "Draft the plan [[Priya Nair]] #waiting" in root.read("tasks.md")
+
+
+async def test_a_meetings_notes_are_named_as_the_others_are(ask_without_model, root):
+    root.write("meeting-notes/2027-01-04 Staff meeting.md", "Earlier.\n")
+    filed = await ask_without_model("!debrief Kite steering: we slip")
+    await ask_without_model("!debrief Kite steering: by a week")
+    assert "No model" not in filed.text and "checkboxes" in filed.footer[0]
+    assert root.read("meeting-notes/2027-01-12 Kite steering.md").endswith("we slip\n\nby a week\n")
+
+
+async def test_a_promise_between_others_and_a_tracked_box_are_not_offered(ask, model):
+    other = item("waiting", "Send photos", "Sam will send Nina the photos", person="Sam", for_another=True)
+    boxed = item("owe", "Book the room", "book the big room for her", person="Priya")
+    model.will(items(other, boxed))
+    said = "Sam will send Nina the photos.\n- [ ] me: book the big room for her"
+    outcome = await ask(f"!debrief Priya: {said}")
+    assert outcome.data["promises"] == []
+    assert "between other people: 1 promise" in outcome.text and "Tracked already" in outcome.text
