@@ -134,7 +134,8 @@ async def test_a_packaged_playbook_is_in_help_and_takes_free_text(ask, told, nam
 async def test_real_skills_and_commands_work_unchanged(ask, told, results, root, shared_data):
     for file in (*shared_data.glob("skills/*/*.md"), *shared_data.glob("commands/*.md")):
         root.write(f".agents/{file.relative_to(shared_data)}", file.read_bytes())
-    assert not [each for each in (await ask("!doctor")).data if each["path"].startswith(".agents")]
+    found = [each for each in (await ask("!doctor")).data if each["path"].startswith(".agents")]
+    assert all("runs this, and not the built-in verb" in each["message"] for each in found)
     shown = (await ask("!help all")).text
     assert "`gm` Start your day" in shown and "task-management" not in shown
     assert "org/people/Priya.md" in await told("!om-prep-1on1 Priya")

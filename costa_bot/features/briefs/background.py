@@ -63,7 +63,12 @@ def is_about(text: str, title: str, matter: str) -> bool:
     names = repeated | set(map(fold, _NAME.findall(matter)))
     topic = set(keywords(matter))
     has_topic = bool(topic) and 2 * len(topic & words) >= len(topic)
-    return meetings.is_about(text, title) or bool(names & words) or has_topic or len(asked & words) >= 3
+    return (
+        meetings.is_about(text, title)
+        or bool(names & words)
+        or has_topic
+        or len(asked & words) >= 3
+    )
 
 
 def is_a_meeting(view: View, calendar: Agenda, people: People, event: Event) -> bool:

@@ -28,9 +28,10 @@ from costa_bot.notes import meetings
 from costa_bot.notes.archive import Listed, note_text
 from costa_bot.notes.confidential import without_one_on_ones
 from costa_bot.notes.people import load_people
+from costa_bot.notes.reading import read_note
 from costa_bot.notes.tasks import Task
 from costa_bot.notes.tasks.ledger import Ledger, ledger
-from costa_bot.root.text import folded_words, literal
+from costa_bot.root.text import fold, folded_words, literal
 from costa_bot.root.view import View
 
 EARLIER_NOTES = 3
@@ -100,7 +101,9 @@ class Meeting(Artefact):
             extracts=(
                 extracts.invited(event) if event else Part(""),
                 extracts.last_time(last.path, _text(view, last)) if last else Part(""),
-                extracts.mentioned(mentions, lambda line: background.is_about(line, title, matter), today),
+                extracts.mentioned(
+                    mentions, lambda line: background.is_about(line, title, matter), today
+                ),
             ),
         )
 
@@ -140,7 +143,11 @@ def _text(view: View, note: Listed) -> str:
 
 def _open_actions(view: View, items: Ledger, title: str, notes: list[Listed]) -> list[Task]:
     """Those that name it or came from it, and those left in its last notes, whoever's they are."""
-    named = (t for t in items.live if meetings.is_about(t.text, title) or meetings.is_about(t.source, title))
+    named = (
+        t
+        for t in items.live
+        if meetings.is_about(t.text, title) or meetings.is_about(t.source, title)
+    )
     read = filter(None, (read_note(view, each.path) for each in notes))
     # A checkbox is often carried over from note to note. Its newest copy says how it stands.
     newest: dict[tuple[str, str | None], Task] = {}

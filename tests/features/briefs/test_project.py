@@ -13,7 +13,9 @@ def kite(root, week):
     )
     root.write("decisions/ADR 3.md", "---\ndate: 2026-04-09\n---\nWe use Quartz, not Basalt.\n")
     root.write("meeting-notes/2026-10-14-review.md", "Scrapping April's plan. Basalt it is.\n")
-    root.write("journal/2027-01-08.md", f"{'Other things. ' * 40}\n\nThe billing rewrite is Mar 3.\n")
+    root.write(
+        "journal/2027-01-08.md", f"{'Other things. ' * 40}\n\nThe billing rewrite is Mar 3.\n"
+    )
     root.write("meeting-notes/2027-01-11-kite.md", "Load is a risk.\n- [ ] me: test the load\n")
     root.write("1-1s/omar-said.md", "## 2027-01-06\nKite is burning him out.\n")
     for day in range(1, 29):

@@ -5,7 +5,9 @@ import pytest
 from tests.features.studies.answers import item, items
 
 NOTES = "Good chat. I will send her the ladder by Friday. She will draft the plan."
-LADDER = item("owe", "Send the ladder", "I will send her the ladder by Friday", person="Priya", due="Friday")
+LADDER = item(
+    "owe", "Send the ladder", "I will send her the ladder by Friday", person="Priya", due="Friday"
+)
 PLAN = item("waiting", "Draft the plan", "She will draft the plan", person="Priya")
 
 
@@ -33,7 +35,9 @@ async def test_a_meetings_notes_are_named_as_the_others_are(ask_without_model, r
 
 
 async def test_a_promise_between_others_and_a_tracked_box_are_not_offered(ask, model):
-    other = item("waiting", "Send photos", "Sam will send Nina the photos", person="Sam", for_another=True)
+    other = item(
+        "waiting", "Send photos", "Sam will send Nina the photos", person="Sam", for_another=True
+    )
     boxed = item("owe", "Book the room", "book the big room for her", person="Priya")
     model.will(items(other, boxed))
     said = "Sam will send Nina the photos.\n- [ ] me: book the big room for her"
