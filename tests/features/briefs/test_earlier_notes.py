@@ -86,7 +86,7 @@ async def test_a_meetings_actions_stand_as_their_newest_copy_has_them(ask_withou
     )
     text = (await ask_without_model("!meeting team meeting")).text
     assert "Last notes Fri 8 Jan" in text
-    assert "**Open actions**\n- Get a price\n- Book a room\n\n" in text
+    assert "**Open actions**\n- Get a price\n- Book a room (4 days old)\n\n" in text
 
 
 async def test_a_meeting_is_told_from_one_that_differs_by_how_often(ask_without_model, root):
