@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import islice
 
+from costa_bot.assembly.commitments import ledger_part
 from costa_bot.assembly.parts import Part, capped, fence, file_part, inert, joined
 from costa_bot.calendars import Calendars, Event
 from costa_bot.dates.spelling import say_day
 from costa_bot.errors import CostaError
 from costa_bot.notes import archive, journal, saved
-from costa_bot.notes.tasks import parse_tasks
 from costa_bot.root import front_matter, layout
-from costa_bot.root.text import count, lines_of, one_line
+from costa_bot.root.text import count, one_line
 from costa_bot.root.view import View
 
 
@@ -41,25 +41,7 @@ _HEADING = re.compile(r"#{1,6}(\s|$)")
 
 
 def tasks_section(given: SectionInput) -> Part:
-    view, today = given.view, given.today
-    try:
-        text = view.read(view.root.tasks)
-    except CostaError as error:
-        return Part(f"# Tasks\n{error}")
-    if text is None:
-        return Part("")
-    tasks = {task.line: task for task in parse_tasks(text, view.root.tasks)}
-    lines = []
-    for number, line in enumerate(map(str.rstrip, lines_of(text)), 1):
-        task = tasks.get(number)
-        if task and task.is_open and task.due and task.due < today:
-            lines.append(f"{line} [{count((today - task.due).days, 'day')} overdue]")
-        elif line and (task is None or task.is_open):
-            lines.append(line)
-    closed = sum(not task.is_open for task in tasks.values())
-    heading = f"# Tasks ({len(tasks) - closed} open; {closed} closed, not shown)"
-    shown = capped(lines, TASKS_CHARS, f"read_file {view.root.tasks}")
-    return Part(f"{heading}\n{fence('file', shown, path=view.root.tasks)}", (view.root.tasks,))
+    return ledger_part(given.view, given.today, TASKS_CHARS)
 
 
 def calendar_section(given: SectionInput) -> Part:

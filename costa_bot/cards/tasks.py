@@ -1,11 +1,15 @@
 """A task as the owner is shown it: a line, or a card with Done and Snooze."""
 
+from collections.abc import Iterator
 from datetime import date
 
+from costa_bot.dates.clock import say_time
 from costa_bot.dates.spelling import say_day
 from costa_bot.engine.outcome import Button, Card
 from costa_bot.notes.tasks import Task
 from costa_bot.notes.tasks.finding import reference
+from costa_bot.notes.tasks.priorities import HIGH_PRIORITY
+from costa_bot.root.folder import Root
 from costa_bot.root.text import count, literal, one_line
 
 _WITH = {"owe": "you owe {}", "waiting": "waiting on {}", "raise": "raise with {}", None: "{}"}
@@ -22,10 +26,16 @@ def task_line(task: Task, today: date, *, with_person: bool = True) -> str:
         facts.append(f"due {'today' if task.due == today else say_day(task.due, today)}")
     elif task.bad_due:
         facts.append(f"its due date, {literal(one_line(task.bad_due, 30))}, is not a clear date")
-    if task.created and task.created < today and (task.person or not task.due):
+    facts += _other_dates(task, today)
+    if task.created and task.created < today and (task.person or not task.day):
         facts.append(f"{count((today - task.created).days, 'day')} old")
     text = literal(one_line(task.text, 300))
     return f"{text} ({', '.join(facts)})" if facts else text
+
+
+def where_is(task: Task, root: Root) -> str:
+    """To follow its line, unless it is in the task file."""
+    return "" if task.path == root.tasks else f" · {literal(task.path)}"
 
 
 def task_card(task: Task, today: date, snooze_to: date | None = None) -> Card:
@@ -52,4 +62,28 @@ def task_data(task: Task) -> dict[str, object]:
         "promise": task.promise,
         "created": str(task.created) if task.created else None,
         "source": task.source or None,
+        "first_due": str(task.first_due) if task.first_due else None,
+        "snoozes": task.snoozes,
+        "scheduled": str(task.scheduled) if task.scheduled else None,
+        "starts": str(task.starts) if task.starts else None,
+        "priority": task.priority,
+        "at": task.at.isoformat(timespec="minutes") if task.at else None,
+        "every": task.every or None,
     }
+
+
+def _other_dates(task: Task, today: date) -> Iterator[str]:
+    if task.first_due:
+        yield f"first due {say_day(task.first_due, today)}"
+    if task.snoozes > 1:
+        yield f"snoozed {task.snoozes} times"
+    if task.starts and task.starts > today:
+        yield f"starts {say_day(task.starts, today)}"
+    if task.scheduled and task.scheduled != task.due:
+        yield f"scheduled for {say_day(task.scheduled, today)}"
+    if task.at:
+        yield f"reminder {say_time(task.at, today)}"
+    if task.every:
+        yield literal(one_line(task.every, 60))
+    if task.priority >= HIGH_PRIORITY:
+        yield "high priority"

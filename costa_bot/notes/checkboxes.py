@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time
+from functools import lru_cache
 from hashlib import sha256
 from itertools import pairwise
 from typing import Literal, cast, get_args
@@ -157,6 +158,7 @@ def sections_of(lines: list[str]) -> list[Heading]:
     return sorted(found, key=lambda heading: heading.index)
 
 
+@lru_cache(maxsize=4_096)
 def plain_title(title: str) -> str:
     """A section's title as it is compared: "📌 1. TODAY:" is "today"."""
     return " ".join(re.findall(r"[a-z]+", fold(title)))

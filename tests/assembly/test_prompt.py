@@ -38,7 +38,7 @@ async def test_a_change_on_disk_is_in_the_next_prompt(prompt, root):
     root.write("tasks.md", "- [ ] Pay 📅 2027-01-10\n- [x] Old chore\n")
     system = await prompt()
     assert "## Context: context/ (1 of 1)\noffsite.md" in system
-    assert "[2 days overdue]" in system
+    assert "- Pay (due 2027-01-10, 2 days overdue)" in system
     assert "Old chore" not in system
 
 
@@ -79,7 +79,7 @@ async def test_a_cut_says_how_much_is_left_and_how_to_get_it(prompt, root):
     for number in range(40):
         root.write(f"saved/2027-01-12-C1-{number}.md", "> " + "word " * 200)
     system = await prompt()
-    assert f"[{2000 - system.count('Chore'):,} more lines not shown: read_file tasks.md]" in system
+    assert f"[{2000 - system.count('Chore'):,} more tasks not shown: run tasks]" in system
     assert f"[{2000 - system.count('Musing'):,} more lines not shown: read_file journal/" in system
     shown = system.count("more characters: read_file]")
     assert f"[{40 - shown} older ones not shown: list_files saved]" in system

@@ -1,96 +1,126 @@
-"""`tasks`, and the Home tab's lists of them."""
+"""`tasks`: the ledger, or one person's part of it."""
 
 from collections import defaultdict
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 
-from costa_bot.cards.tasks import task_card, task_data, task_line
+from costa_bot.cards.tasks import task_data, task_line, where_is
 from costa_bot.engine.action import Action, Result
-from costa_bot.engine.arguments import free_text
-from costa_bot.engine.outcome import Card
-from costa_bot.engine.registry import Panel
-from costa_bot.engine.snapshot import Snapshot
+from costa_bot.engine.arguments import free_text, switch
+from costa_bot.engine.outcome import Button
 from costa_bot.engine.transaction import Transaction
-from costa_bot.notes.confidential import people_with_all_notes
-from costa_bot.notes.people import People, load_people
-from costa_bot.notes.tasks import Task, all_tasks, open_with, priorities
-from costa_bot.notes.tasks.task_file import people_of
+from costa_bot.notes.checkboxes import plain_title
+from costa_bot.notes.tasks import Task, priorities
+from costa_bot.notes.tasks.ledger import Ledger, ledger
 from costa_bot.root.text import count, literal, one_line
-from costa_bot.root.view import View
 
 LINES_SHOWN = 40
 """Of each group. `data` has them all."""
+LINES_SHOWN_WITH_ALL = 500
+PROBLEMS_SHOWN = 5
 
+TIDY = Button("Tidy", "tidy", once=False)
 
 _WITH_A_PERSON = {"owe": "You owe", "waiting": "They owe", "raise": "To raise", None: "Open"}
+_PROMISED = {"owe": "You owe", "waiting": "You are waiting for", "raise": "To raise"}
+_FIRST = ("Overdue", "Today", "Coming up", *_PROMISED.values())
+_LAST = ("Later", "In your notes", "Not started", "Old")
 
 
 class ListTasks(Action, name="tasks"):
-    """List open tasks, or all that is open with one person."""
+    """List what is open in all your notes, or with one person."""
 
     effect = "read"
     group = "The day"
     hint = "Open tasks and promises."
     text: str = free_text("[PERSON]")
+    all: bool = switch("Also the boxes left open in old notes.")
 
     def run(self, work: Transaction) -> Result:
-        view = work.view
+        book = ledger(work.view, work.today)
+        quiet = book.unlogged
         if self.text:
-            return _tasks_with(work, view, self.text)
-        people = load_people(view)
-        tasks = [_named(people, task) for task in all_tasks(view) if task.is_open]
-        groups: dict[str, list[str]] = defaultdict(list, {"Overdue": []})
-        for task in tasks:
-            title = "Overdue" if task.is_overdue(work.today) else task.section or "Tasks"
-            groups[title].append(task_line(task, work.today, with_person=bool(task.promise)))
-        first = f"{count(len(tasks), 'open task')}." if tasks else "No open tasks. `todo` adds one."
-        return _listing(first, groups, tasks)
+            person = book.person(self.text)
+            live, old = quiet.with_person(person), quiet.with_person(person, old=True)
+            groups = _grouped(live, lambda task: _WITH_A_PERSON[task.promise])
+            groups = {title: groups[title] for title in _WITH_A_PERSON.values()}
+            first = f"{len(live) or 'Nothing'} open with {literal(person.name)}."
+        else:
+            live, old, groups = quiet.live, quiet.old, _by_time_and_kind(work, quiet)
+            first = (
+                f"{count(len(live), 'open task')}." if live else "No open tasks. `todo` adds one."
+            )
+        if self.all:
+            groups["Old"] = sorted(old, key=lambda task: task.note_day or date.min, reverse=True)
+        # A script gets every open line of the task file.
+        given = [*live, *(task for task in old if self.all or task.path == work.root.tasks)]
+        book.counted([*live, *old])
+        last = f"{old_boxes(old)} not shown: `tasks --all` lists and `tidy` clears what is old."
+        blocks = [first, *self._blocks(work, book, groups), last * bool(old and not self.all)]
+        return Result(
+            "\n\n".join(filter(None, [*blocks, *problem_lines(book)])),
+            data=list(map(task_data, given)),
+            buttons=(TIDY,) if old else (),
+        )
+
+    def _blocks(
+        self, work: Transaction, book: Ledger, groups: Mapping[str, list[Task]]
+    ) -> list[str]:
+        most, blocks = LINES_SHOWN_WITH_ALL if self.all else LINES_SHOWN, []
+        for title, tasks in groups.items():
+            lines = [
+                task_line(task, work.today, with_person=self._names_person(task))
+                + where_is(task, work.root)
+                for task in book.used(tasks[:most])
+            ]
+            lines += [f"and {len(tasks) - most:,} more"] if len(tasks) > most else []
+            if lines:
+                blocks.append("\n- ".join([f"**{literal(one_line(title, 80))}**", *lines]))
+        return blocks
+
+    def _names_person(self, task: Task) -> bool:
+        """A plain task that links to somebody has their name in its words."""
+        return not self.text and bool(task.promise or not task.links)
 
 
-def _tasks_with(work: Transaction, view: View, name: str) -> Result:
-    people = people_with_all_notes(view)
-    person = people.find(name)
-    tasks = open_with(view, people, person)
-    groups: dict[str, list[str]] = {title: [] for title in _WITH_A_PERSON.values()}
+def old_boxes(old: Sequence[Task]) -> str:
+    return "1 old box is" if len(old) == 1 else f"{len(old):,} old boxes are"
+
+
+def problem_lines(book: Ledger) -> list[str]:
+    problems = book.problems
+    more = len(problems) - PROBLEMS_SHOWN
+    rest = [f"⚠️ {count(more, 'more note')} could not be read in full."] if more > 0 else []
+    return [*(f"⚠️ {literal(problem)}" for problem in problems[:PROBLEMS_SHOWN]), *rest]
+
+
+def _by_time_and_kind(work: Transaction, book: Ledger) -> dict[str, list[Task]]:
+    today, task_file = work.today, work.root.tasks
+    near = priorities.near_until(today, work.root.config.working_days)
+
+    def title_of(task: Task) -> str:
+        if not task.has_started(today):
+            return "Not started"
+        if task.is_overdue(today):
+            return "Overdue"
+        if priorities.is_for(task, today):
+            return "Today"
+        if task.day and task.day <= near:
+            return "Coming up"
+        if task.promise:
+            return _PROMISED[task.promise]
+        if task.path != task_file:
+            return "In your notes"
+        is_misplaced = task.day and plain_title(task.section) in ("today", "now", "overdue")
+        return "Later" if is_misplaced else task.section or "Tasks"
+
+    groups = _grouped(book.by_urgency, title_of)
+    sections = (task.section or "Tasks" for task in book.live if task.path == task_file)
+    return {title: groups[title] for title in (*_FIRST, *sections, *_LAST)}
+
+
+def _grouped(tasks: list[Task], title_of: Callable[[Task], str]) -> dict[str, list[Task]]:
+    groups = defaultdict(list)
     for task in tasks:
-        line = task_line(task, work.today, with_person=task.person != person.name)
-        where = "" if task.path == work.root.tasks else f" · {literal(task.path)}"
-        groups[_WITH_A_PERSON[task.promise]].append(line + where)
-    first = f"{len(tasks) or 'Nothing'} open with {literal(person.name)}."
-    return _listing(first, groups, tasks)
-
-
-def _listing(first: str, groups: dict[str, list[str]], tasks: list[Task]) -> Result:
-    blocks = [first]
-    for title, lines in groups.items():
-        rest = [f"and {len(lines) - LINES_SHOWN:,} more"] if len(lines) > LINES_SHOWN else []
-        if items := [f"- {line}" for line in (*lines[:LINES_SHOWN], *rest)]:
-            blocks.append("\n".join([f"**{literal(one_line(title, 80))}**", *items]))
-    data = list(map(task_data, tasks))
-    return Result("\n\n".join(blocks), data=data)
-
-
-def _named(people: People, task: Task) -> Task:
-    """With the person's full name, however the line spells it."""
-    found = people_of(people, task)
-    return replace(task, person=found[0].name) if found else task
-
-
-def _for_today(snapshot: Snapshot) -> list[Card]:
-    tasks = [task for task in all_tasks(snapshot.view) if task.is_open and not task.promise]
-    return [
-        task_card(task, snapshot.today) for task in priorities.most_pressing(tasks, snapshot.today)
-    ]
-
-
-def _promises(snapshot: Snapshot) -> list[Card]:
-    today = snapshot.today
-    promises = [task for task in all_tasks(snapshot.view) if task.is_open and task.promise]
-    promises.sort(key=lambda t: (not priorities.needs_chasing(t, today), t.due or date.max))
-    return [task_card(task, today) for task in promises]
-
-
-PANELS = (
-    Panel("Tasks for today", _for_today, most=8, verb="tasks", place=20),
-    Panel("Promises", _promises, most=6, verb="tasks", place=30),
-)
+        groups[title_of(task)].append(task)
+    return groups

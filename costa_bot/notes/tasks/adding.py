@@ -77,9 +77,13 @@ def add_task(
     return added
 
 
-def _words(text: str, person: Person | str | None, promise: Promise | None, source: str) -> str:
+def check_length(text: str) -> None:
     if len(text) > MAX_TASK_CHARS:
         raise UsageError(f"A task is one line of up to {MAX_TASK_CHARS:,} characters. Shorten it.")
+
+
+def _words(text: str, person: Person | str | None, promise: Promise | None, source: str) -> str:
+    check_length(text)
     words = " ".join(text.split())
     if (box := CHECKBOX.match(words)) and box["box"]:
         words = box["text"]

@@ -1,7 +1,7 @@
 """Which task the owner's words, or a button, mean."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
 from hashlib import sha256
 
@@ -39,31 +39,40 @@ def referred_to(read: Callable[[str], str | None], at: str) -> Task:
     )
 
 
-def matching(tasks: Sequence[Task], text: str) -> list[Task]:
-    """Those with exactly these words, else with all of them, else with words that start so."""
+def matching(
+    tasks: Sequence[Task], text: str, aliases: Mapping[str, Sequence[str]] | None = None
+) -> list[Task]:
+    """Those with exactly these words, else with all of them, else with words that start so.
+
+    `aliases` gives a person's other names.
+    """
     wanted = folded_words(text)
     if not wanted:
         return [task for task in tasks if task.text == text.strip()]
     needed = set(wanted) - _FILLERS or set(wanted)
-    known = [
-        (task, folded_words(" ".join((task.text, task.person or "", *task.links, *task.tags))))
-        for task in tasks
-    ]
+
+    def words_of(task: Task) -> list[str]:
+        names = (task.person, *(aliases or {}).get(task.person, ())) if task.person else ()
+        return folded_words(" ".join((task.text, *names, *task.links, *task.tags)))
+
+    known = [(task, words_of(task)) for task in tasks]
     return (
         [task for task in tasks if folded_words(task.text) == wanted]
         or [task for task, words in known if needed <= set(words)]
         or [task for task, words in known if all(_starts_one(each, words) for each in needed)]
+        # The line pasted whole, with its "me:" and its "by Friday".
+        or [task for task in tasks if folded_words(task.written) == wanted]
     )
 
 
-def no_match(tasks: Sequence[Task], text: str) -> CostaError:
-    shown = literal(one_line(text, 80))
+def no_match(tasks: Sequence[Task], text: str) -> tuple[str, list[Task]]:
+    """What to say when no open task fits, and the task that this quotes, if any."""
     if closed := matching([task for task in tasks if not task.is_open], text):
-        return CostaError(f"“{literal(one_line(closed[-1].text))}” is already closed.")
+        return f"“{literal(one_line(closed[-1].text))}” is already closed.", closed[-1:]
     texts = {fold(one_line(task.text)): task for task in tasks if task.is_open}
-    near = get_close_matches(fold(one_line(text)), texts, 1, 0.5)
-    hint = f"Did you mean “{literal(one_line(texts[near[0]].text))}”?" if near else ""
-    return CostaError(f"No open task matches “{shown}”. {hint or '`tasks` lists them.'}")
+    near = [texts[each] for each in get_close_matches(fold(one_line(text)), texts, 1, 0.5)]
+    hint = f"Did you mean “{literal(one_line(near[0].text))}”?" if near else "`tasks` lists them."
+    return f"No open task matches “{literal(one_line(text, 80))}”. {hint}", near
 
 
 def _starts_one(start: str, words: list[str]) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from typing import Literal
 
@@ -33,8 +33,12 @@ class Item:
     standing: Standing
     people: tuple[Person, ...]
     """Whom it concerns."""
-    copies: tuple[Task, ...] = field(default=())
+    copies: tuple[Task, ...] = ()
     """The other open lines with its words."""
+
+
+def is_kept(task: Task, today: date) -> bool:
+    return task.kept_on is not None and (today - task.kept_on).days <= LIVE_DAYS
 
 
 def rank(task: Task, task_file: str) -> date:
@@ -111,13 +115,13 @@ class Gathering:
     ) -> Standing | None:
         if not task.is_open:
             return "closed"
-        is_kept = (task.kept_on or date.min) >= self._recently
-        if (task.promise or party) and any(getattr(p, "left", None) for p in people):
+        kept = is_kept(task, self._today)
+        if (task.promise or party) and any(person.left for person in people):
             # What the owner promised, or put in their own list, is for them to drop.
             if task.promise != "owe" and place != "task file":
                 return None
-            return "live" if is_kept or (task.promise, place) == ("owe", "task file") else "old"
-        if place == "task file" or is_kept:
+            return "live" if kept or (task.promise, place) == ("owe", "task file") else "old"
+        if place == "task file" or kept:
             return "live"
         if place != "1-on-1" and _ARCHIVED.search(task.path):
             return "old"

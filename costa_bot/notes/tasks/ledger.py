@@ -7,8 +7,10 @@ from datetime import date
 from functools import cached_property
 
 from costa_bot.notes.checkboxes import Task
+from costa_bot.notes.confidential import people_with_all_notes
 from costa_bot.notes.people import People, Person
 from costa_bot.notes.reading import reading_of
+from costa_bot.notes.tasks import priorities
 from costa_bot.notes.tasks.gathering import Gathering, Item, Standing, rank
 from costa_bot.notes.tasks.task_file import by_person
 from costa_bot.root.view import OwnersView, ReadLog, View, everywhere
@@ -20,7 +22,7 @@ class _Contents:
     """What stays the same for as long as no note changes."""
 
     def __init__(self, view: View, today: date) -> None:
-        gathered = Gathering(view, today)
+        gathered, self.today = Gathering(view, today), today
         self.people, self.problems, self.items = gathered.people, gathered.problems, gathered.items
         self.standing: defaultdict[Standing, list[Task]] = defaultdict(list)
         self.by_person: defaultdict[Person, list[Item]] = defaultdict(list)
@@ -36,6 +38,10 @@ class _Contents:
             named = ((item.task.path, person.page) for item in self.items for person in item.people)
             self.private = {path: page for path, page in named if page and page in pages}
             self.private |= {path: path for path in paths if not public.shows(path)}
+
+    @cached_property
+    def by_urgency(self) -> list[Task]:
+        return priorities.by_urgency(self.standing["live"], self.today)
 
     @cached_property
     def by_place(self) -> dict[tuple[str, int], Item]:
@@ -60,6 +66,16 @@ class Ledger:
         return self.used(self._contents.standing["old"])
 
     @property
+    def on_pages(self) -> list[Task]:
+        """Boxes with no owner or date on people's pages. Only `with_person` counts them."""
+        return self.used(self._contents.standing["on a page"])
+
+    @property
+    def by_urgency(self) -> list[Task]:
+        """`live`, with the most pressing first."""
+        return self.used(self._contents.by_urgency)
+
+    @property
     def closed(self) -> list[Task]:
         return self.used(self._contents.standing["closed"])
 
@@ -77,6 +93,10 @@ class Ledger:
     def unlogged(self) -> "Ledger":
         """For looking through many items. Pass those that are then shown to `used`."""
         return replace(self, _view=replace(self._view, log=ReadLog()))
+
+    def person(self, name: str) -> Person:
+        """As `People.find`, whose answer may hold a name that only a private note gives."""
+        return people_with_all_notes(self._view).find(name)
 
     def with_person(self, person: Person, *, old: bool = False) -> list[Task]:
         """What is live between the owner and them, or else what is old. The newest note first."""
@@ -110,6 +130,10 @@ class Ledger:
         tasks = list(tasks)
         self._log(task.path for task in tasks)
         return tasks
+
+    def counted(self, tasks: Iterable[Task]) -> None:
+        """For those that are in a result but not in its words. Only private ones are logged."""
+        self._log(self._contents.private.keys() & {task.path for task in tasks})
 
     def _log(self, paths: Iterable[str]) -> None:
         # They were judged when the ledger was made, and none has changed since.

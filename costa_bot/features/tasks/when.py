@@ -1,0 +1,89 @@
+"""When a typed task is for: a day, a time or a repeat, and which such words were not understood."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+
+from costa_bot.dates.clock import split_clock
+from costa_bot.dates.phrases import day_from, split_due, still_to_come, unread_date
+from costa_bot.dates.times import moment_from, span_from, split_time
+from costa_bot.errors import UsageError
+from costa_bot.notes.checkboxes import Task
+from costa_bot.notes.task_fields import fields_in
+from costa_bot.root.text import literal, one_line
+
+_TIME_LIKE = re.compile(
+    r"(?i)(?<![\w:/.])(?:\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b|\d\d?:\d\d\b|noon\b|midnight\b"
+    r"|at \d\d?(?: o['’]?clock|$)|in (?:half )?\w+ (?:hours?|min(?:ute)?s?)\b)"
+)
+_PART_OF_A_DAY = re.compile(r"(?i)\b(?:morning|afternoon|evening)\b")
+_UNTIL = re.compile(r"(?i) (?:until|till|to|for|by|in|at) ")
+
+
+@dataclass(frozen=True)
+class When:
+    text: str
+    """The task's other words."""
+    day: date | None = None
+    at: datetime | None = None
+    every: str = ""
+
+
+def when_added(text: str, due: str, now: datetime) -> When:
+    """`due` is a day or a moment that was given apart from the text."""
+    if any(field.name == "at" for field in fields_in(text)):
+        return When(text, day_from(due, now.date()) if due else None)
+    if due:
+        return _given_apart(text, due, now)
+    rest, at = split_time(text, now)
+    if at:
+        # "By Friday at 3pm" is a deadline too.
+        rest, day = split_due(rest, now.date()) if rest != text else (rest, None)
+        return When(rest, day or split_due(text, now.date())[1], at)
+    rest, day = split_due(text, now.date())
+    loses_words = len(_PART_OF_A_DAY.findall(rest)) < len(_PART_OF_A_DAY.findall(text))
+    return When(text if loses_words else rest, day)
+
+
+def when_snoozed(text: str, until: str, now: datetime) -> When:
+    today = now.date()
+    if until and not _is_timed(until):
+        return When(text, still_to_come(day_from(until, today), today))
+    if until:
+        return When(text, (at := moment_from(until, now)).date(), at)
+    for lead in list(_UNTIL.finditer(text))[-3:]:
+        if _is_timed(phrase := text[lead.end() :]):
+            with suppress(UsageError):  # They may be the task's own words.
+                return When(text[: lead.start()], (at := moment_from(phrase, now)).date(), at)
+    said, day = split_due(text, today, loosely=True)
+    # On a Friday, nobody snoozes "until Friday" and means today.
+    if day == today and f"{today:%a}".lower() in text[len(said) :].lower():
+        return When(said, today + timedelta(days=7))
+    return When(said, day)
+
+
+def not_set(task: Task, today: date) -> str:
+    """For the reply, if the task's words hold a date or a time that it did not get."""
+    day = "" if task.day else unread_date(task.text, today)
+    clock = "" if task.at else "".join(_TIME_LIKE.findall(task.text)[:1])
+    told = (
+        day and f"No date was set: “{literal(one_line(day, 40))}” stays in the text.",
+        clock and f"No reminder was set for “{literal(clock)}”.",
+    )
+    return " ".join(filter(None, told))
+
+
+def _given_apart(text: str, due: str, now: datetime) -> When:
+    if _is_timed(due):
+        return When(text, (moment := moment_from(due, now)).date(), moment)
+    day = day_from(due, now.date())
+    # "Call Owen at 3pm", due on Friday, is for Friday at 3.
+    rest, at = split_time(text, max(now, datetime.combine(day, time(), now.tzinfo)))
+    return When(rest, day, at) if at and at.date() == day else When(text, day)
+
+
+def _is_timed(phrase: str) -> bool:
+    plain = re.sub(r"(?<=\d)t(?=\d\d:)", " ", phrase.lower().strip(". "))
+    clock = split_clock(plain)[1]
+    return bool((clock and not clock.is_vague) or span_from(plain.removeprefix("in ")))
