@@ -1,6 +1,6 @@
 """Task lines as Obsidian's plug-ins and Logseq have them. Today is Tuesday 12 January 2027."""
 
-from datetime import date, datetime
+from datetime import date, datetime, time
 
 import pytest
 
@@ -106,9 +106,11 @@ def test_a_second_snooze_keeps_the_first_due_date(tmp_path):
 
 def test_a_snoozed_reminder_keeps_its_time_of_day(tmp_path):
     overlay = holding(tmp_path, "")
-    task = add_task(overlay, "Call", today=TODAY, at=datetime(2027, 1, 12, 15), every="every week")
+    task = add_task(
+        overlay, "Call", today=TODAY, at=datetime.combine(TODAY, time(15)), every="every week"
+    )
     task = snooze_task(overlay, task, FRIDAY)
-    assert (task.text, task.at, task.due) == ("Call", datetime(2027, 1, 15, 15), None)
+    assert (task.text, task.at, task.due) == ("Call", datetime.combine(FRIDAY, time(15)), None)
 
 
 def test_on_a_friday_what_is_due_on_monday_is_not_backlog(tmp_path):

@@ -7,6 +7,7 @@ from datetime import date, datetime, time, timedelta
 
 from costa_bot.dates.clock import split_clock
 from costa_bot.dates.phrases import day_from, split_due, still_to_come, unread_date
+from costa_bot.dates.repeats import split_repeat
 from costa_bot.dates.times import moment_from, span_from, split_time
 from costa_bot.errors import UsageError
 from costa_bot.notes.checkboxes import Task
@@ -18,6 +19,8 @@ _TIME_LIKE = re.compile(
     r"|at \d\d?(?: o['’]?clock|$)|in (?:half )?\w+ (?:hours?|min(?:ute)?s?)\b)"
 )
 _PART_OF_A_DAY = re.compile(r"(?i)\b(?:morning|afternoon|evening)\b")
+# "Move standup to every Monday"
+_ABOUT = re.compile(r"(?i)\b(?:to|for|from|of|about|is|are|meets?|not|than)$")
 _UNTIL = re.compile(r"(?i) (?:until|till|to|for|by|in|at) ")
 
 
@@ -32,10 +35,12 @@ class When:
 
 def when_added(text: str, due: str, now: datetime) -> When:
     """`due` is a day or a moment that was given apart from the text."""
-    if any(field.name == "at" for field in fields_in(text)):
+    if any(field.name in ("at", "repeat") for field in fields_in(text)):
         return When(text, day_from(due, now.date()) if due else None)
     if due:
         return _given_apart(text, due, now)
+    if repeating := _repeating(text, now):
+        return repeating
     rest, at = split_time(text, now)
     if at:
         # "By Friday at 3pm" is a deadline too.
@@ -72,6 +77,22 @@ def not_set(task: Task, today: date) -> str:
         clock and f"No reminder was set for “{literal(clock)}”.",
     )
     return " ".join(filter(None, told))
+
+
+def _repeating(text: str, now: datetime) -> When | None:
+    """A task that ends as in "every Friday". With a time of day, it is a reminder."""
+    try:
+        rest, repeat, clock = split_repeat(text)
+    except UsageError:
+        return None
+    if not (repeat and rest and text.startswith(rest)) or _ABOUT.search(rest):
+        return None
+    if clock is None:
+        rest, at = split_time(rest, now)
+        clock = at.time() if at else None
+    first = repeat.first_from(datetime.combine(now.date(), clock or time.max), now)
+    every = str(repeat.pinned_to(first.date()))
+    return When(rest, None, first, every) if clock else When(rest, first.date(), None, every)
 
 
 def _given_apart(text: str, due: str, now: datetime) -> When:

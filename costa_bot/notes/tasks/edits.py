@@ -55,7 +55,9 @@ def snooze_task(overlay: Overlay, task: Task, until: date, at: datetime | None =
         if task.scheduled and (task.scheduled < until or not task.due):
             line = line.with_field("scheduled", until)
         if moves_due and (task.due or task.bad_due or not (at or task.scheduled)):
-            line = line.with_field("due", until)
+            # An alarm with no time of day stands for a due date.
+            is_alarm = not at and line.field("at") and not line.field("due")
+            line = line.with_field("at" if is_alarm else "due", until)
         return [line.with_field("at", _said(at)) if at else line]
 
     return _edit(overlay, task, moved)

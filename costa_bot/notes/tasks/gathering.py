@@ -14,6 +14,7 @@ from costa_bot.notes.people import Person
 from costa_bot.notes.reading import Note, all_notes
 from costa_bot.notes.tasks.deadlines import with_deadline
 from costa_bot.notes.tasks.owners import Owners, Place
+from costa_bot.notes.tasks.repeats import as_it_rings_next
 from costa_bot.notes.tasks.sources import Problem, boxes_of, holds_commitments
 from costa_bot.root import layout
 from costa_bot.root.text import folded_words
@@ -91,6 +92,8 @@ class Gathering:
             task = with_deadline(replace(task, note_day=task.created), task.created)
         elif not task.created:
             task = with_deadline(task, None)
+        if task.is_open:
+            task = as_it_rings_next(task, self._today)
         linked = tuple(dict.fromkeys(filter(None, map(self._owners.person, task.links))))
         promise: Promise | None = task.promise
         text, name, person = task.text, task.person, party

@@ -145,10 +145,10 @@ async def test_a_repeating_reminder_is_listed_for_its_next_day(verb, root):
 
 
 async def test_the_models_tool_drops_no_time(ask, model, root):
-    given = [("A at 3pm", ""), ("B at 3pm", "Friday"), ("C", "Friday 3pm"), ("D", "3pm")]
+    given = [("Z at 3pm", ""), ("B at 3pm", "Friday"), ("C", "Friday 3pm"), ("D", "3pm")]
     model.will(*(call("task", action="add", text=text, due=due) for text, due in given), say("Ok."))
     await ask("add them")
-    for line in ("A ⏰ 2027-01-12", "B ⏰ 2027-01-15", "C ⏰ 2027-01-15", "D ⏰ 2027-01-12"):
+    for line in ("Z ⏰ 2027-01-12", "B ⏰ 2027-01-15", "C ⏰ 2027-01-15", "D ⏰ 2027-01-12"):
         assert f"{line} 15:00" in root.read("tasks.md")
 
 
