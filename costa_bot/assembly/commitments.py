@@ -42,8 +42,6 @@ def ledger_part(view: View, today: date, limit: int) -> Part:
     if left := len(live) - len(shown):
         lines.append(f"[{count(left, 'more task')} not shown: run tasks]")
     problems = capped(book.problems, PROBLEMS_CHARS, "run tasks", "problem")
-    if not (live or old or others or problems):
-        return Part("")
     body = (
         f"# Tasks ({len(live):,} open, from all notes{f'; {old:,} old, not shown' * bool(old)})",
         problems and f"Tasks may be missing: {fence('data', problems)}",

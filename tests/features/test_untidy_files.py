@@ -143,7 +143,8 @@ async def test_a_pasted_promise_is_read_and_keeps_its_bytes(verb, root):
     line = "- [ ] Pay [[Bo]] #owe due 15 Jan 2027".replace(" ", "\xa0")
     root.write("tasks.md", line)
     assert (await verb("!snooze pay")).data["promise"] == "owe"
-    assert root.read("tasks.md") == line.replace("15\xa0Jan\xa02027", "2027-01-18")
+    snoozed = root.read("tasks.md").replace(" [first_due:: 2027-01-15] [snoozes:: 1]", "")
+    assert snoozed == line.replace("15\xa0Jan\xa02027", "2027-01-18")
 
 
 async def test_a_loose_checkbox_counts_in_a_note_too(verb, root):

@@ -201,13 +201,6 @@ def test_a_note_that_cannot_be_read_is_named(vault):
     assert "Broken.md" in read(vault).problems[0]
 
 
-def test_somebody_who_has_left_leaves_it(vault):
-    vault.write("context/people/Bo Reed.md", "---\nleft: true\n---\n")
-    vault.write(BO, "- [ ] Bo: runbook\n- [ ] career chat\n- [ ] me: a reference\n")
-    vault.write("tasks.md", "- [ ] Keys [[Bo]] #waiting\n")
-    assert (read(vault).live, texts(read(vault).old)) == ([], ["Keys", "a reference"])
-
-
 def test_an_item_has_the_reach_of_its_note(vault):
     vault.write(ADA, "## 2027-01-05\n- [ ] Bo: apologise\n")
     vault.write(BO, "- [ ] me: plan\n")

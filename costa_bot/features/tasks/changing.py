@@ -92,8 +92,9 @@ class Done(_Deciding):
     def _decide(self, work: Transaction, book: Ledger, task: Task, today: date) -> Result:
         for copy in book.copies_left_open(task, today):
             close_task(work.overlay, replace(copy, every=""), today)
-        closed = _as_edited(task, close_task(work.overlay, task, today))
-        return changed(work, closed, "Done", f"Done: {_named(work, task)}{_next(task, today)}")
+        closed = _as_edited(task, close_task(work.overlay, task, today, work.asked_at.time()))
+        text = f"Done: {_named(work, task)}{_next(task, work.asked_at)}"
+        return changed(work, closed, "Done", text)
 
 
 class Drop(_Deciding):
@@ -177,10 +178,10 @@ def _named(work: Transaction, task: Task) -> str:
     return literal(one_line(task.text)) + where_is(task, work.root)
 
 
-def _next(task: Task, today: date) -> str:
+def _next(task: Task, now: datetime) -> str:
     if not task.every:
         return ""
-    dates = next_dates(task, today)
+    today, dates = now.date(), next_dates(task, now.date(), now.time())
     if dates is None:
         return f"\n\nI cannot read its repeat, “{literal(task.every)}”, so I added no next one."
     name, day = next(iter(dates.items()), ("", today))

@@ -80,7 +80,7 @@ def not_set(task: Task, today: date) -> str:
 
 
 def _repeating(text: str, now: datetime) -> When | None:
-    """A task that ends as in "every Friday". With a time of day, it is a reminder."""
+    """A task that ends as in "every Friday at 9". With no time, the rule may be its topic."""
     try:
         rest, repeat, clock = split_repeat(text)
     except UsageError:
@@ -90,9 +90,10 @@ def _repeating(text: str, now: datetime) -> When | None:
     if clock is None:
         rest, at = split_time(rest, now)
         clock = at.time() if at else None
-    first = repeat.first_from(datetime.combine(now.date(), clock or time.max), now)
-    every = str(repeat.pinned_to(first.date()))
-    return When(rest, None, first, every) if clock else When(rest, first.date(), None, every)
+    if clock is None:
+        return None
+    first = repeat.first_from(datetime.combine(now.date(), clock), now)
+    return When(rest, None, first, str(repeat.pinned_to(first.date())))
 
 
 def _given_apart(text: str, due: str, now: datetime) -> When:

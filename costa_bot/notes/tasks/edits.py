@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from datetime import date, datetime
+from datetime import date, datetime, time
 
 from costa_bot.errors import CostaError
 from costa_bot.notes.checkboxes import CHECKBOX, Task, end_of_task, task_at
@@ -15,12 +15,12 @@ from costa_bot.root.text import lines_of
 _NOT_REPEATED = ("completion", "first_due", "first_at", "snoozes", "kept", "id", "⛔")
 
 
-def close_task(overlay: Overlay, task: Task, today: date) -> Task:
+def close_task(overlay: Overlay, task: Task, today: date, clock: time = time.max) -> Task:
     """Ticks it. The next of a series goes on the line above, as the Tasks plug-in puts it."""
 
     def ticked(line: TaskLine) -> list[TaskLine]:
         closed = _marked(line.with_field("completion", today), "x", "DONE")
-        dates = next_dates(task, today)
+        dates = next_dates(task, today, clock)
         return [closed] if dates is None else [_next_of(line, dates, today), closed]
 
     return _edit(overlay, task, ticked)

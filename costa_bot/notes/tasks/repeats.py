@@ -36,7 +36,7 @@ def as_it_rings_next(task: Task, today: date) -> Task:
     return replace(task, at=datetime.combine(day, first.time()), first_at=first) if day else task
 
 
-def next_dates(task: Task, today: date) -> dict[str, date] | None:
+def next_dates(task: Task, today: date, clock: time = time.max) -> dict[str, date] | None:
     """The dates of the task that follows this one, by field. None if none follows.
 
     They keep their distances, and count from where the series was before any snooze.
@@ -49,7 +49,8 @@ def next_dates(task: Task, today: date) -> dict[str, date] | None:
     first = next(map(_day_of, known.values()), today)
     # Skips the days that a snooze went past, and the reminders that have rung.
     snoozed_to = (task.due or task.scheduled) if task.first_due else None
-    after = max(filter(None, (first, snoozed_to, today if at else None)))
+    rung = at and today - timedelta(days=clock < at.time())
+    after = max(filter(None, (first, snoozed_to, rung)))
     is_from_today = "when done" in task.every.lower()
     day = next_day(task.every, *((today, today) if is_from_today else (first, after)))
     return {name: each + (day - first) for name, each in known.items()} if day else None

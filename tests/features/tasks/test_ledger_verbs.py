@@ -120,7 +120,7 @@ async def test_tidy_offers_a_few_at_a_time_and_likely_duplicates(verb, root):
             "Fri 15 Jan at 15",
         ),
         ("stretch every Monday at 9", "stretch ⏰ 2027-01-18 09:00 🔁 every week", "It repeats"),
-        ("file it every Friday", "on Friday ➕ 2027-01-12 📅 2027-01-15", "due Fri 15 Jan"),
+        ("file it every Friday", "file it every Friday ➕ 2027-01-12\n", "No date was set"),
         ("move standup to every Monday", "move standup to every Monday ➕", "Added"),
         ("call Owen today at 7am", "7am", "No reminder was set for “7am”"),
         ("move standup to 9:30", "move standup to 9:30 ➕", "No reminder was set for “9:30”"),
@@ -142,6 +142,11 @@ async def test_snooze_takes_a_time(verb):
 async def test_a_repeating_reminder_is_listed_for_its_next_day(verb, root):
     root.write("tasks.md", "- [ ] Stretch ⏰ 2026-12-03 09:00 🔁 every week\n")
     assert "**Coming up**\n- Stretch (reminder Thu 14 Jan at 09:00" in (await verb("!tasks")).text
+
+
+async def test_done_skips_no_reminder_that_has_yet_to_ring(verb, root):
+    root.write("tasks.md", "- [ ] Stretch ⏰ 2027-01-04 09:00 🔁 every day\n")
+    assert "The next is today at 09:00" in (await verb("!done stretch")).text
 
 
 async def test_the_models_tool_drops_no_time(ask, model, root):
