@@ -22,8 +22,12 @@ _SECURE = ("https", "wss")
 _CHECK_PROXY = "Check HTTPS_PROXY, or name the host in NO_PROXY."
 
 
-class ProxyError(CostaError):
-    """The proxy is why a request failed. Its address may hold a password, so is never quoted."""
+class NetworkError(CostaError):
+    """The proxy or the certificates are at fault, and not the service."""
+
+
+class ProxyError(NetworkError):
+    """A proxy's address may hold a password, so is never quoted."""
 
     @classmethod
     def unreachable(cls) -> "ProxyError":
@@ -108,6 +112,13 @@ def proxy_for(settings: Settings, address: str) -> str | None:
     return _systems_proxy(target)
 
 
+def is_this_machine(host: str) -> bool:
+    with suppress(ValueError):
+        address = ipaddress.ip_address(host)
+        return address.is_loopback or address.is_unspecified
+    return host in ("localhost", "host.docker.internal")
+
+
 @lru_cache(maxsize=4)
 def _certificates(file: str, folder: str) -> ssl.SSLContext:
     import httpx2
@@ -118,7 +129,7 @@ def _certificates(file: str, folder: str) -> ssl.SSLContext:
         if file or folder:
             context.load_verify_locations(file or None, folder or None)
     except OSError:
-        raise CostaError(
+        raise NetworkError(
             f"SSL_CERT_FILE ({file}) is not a readable file of certificates in PEM format. "
             "Correct it, or leave it unset to use the system's."
         ) from None

@@ -3,7 +3,8 @@
 import logging
 import re
 import traceback
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
@@ -11,33 +12,46 @@ T = TypeVar("T")
 # Anything shorter is a stand-in, such as the key of a local model, and may be a common word.
 SHORTEST_SECRET = 10
 
-_ANY_TOKEN = r"\b(?:xox[a-z]-\d|xapp-\d|sk-ant-)[\w-]{16,}"
+_ANY_TOKEN = r"\b(?:xox[a-z]-\d|xapp-\d|sk-ant-|GOCSPX-|ya29\.)[\w-]{16,}"
 
 
 class Redactor:
-    def __init__(self, secrets: Mapping[str, str]) -> None:
-        """`secrets` maps each value to the setting that holds it."""
-        self._secrets = {
-            value: name for value, name in secrets.items() if len(value) >= SHORTEST_SECRET
-        }
-        as_slack_sends = (value.replace("&", "&amp;") for value in self._secrets)
-        longest_first = sorted({*self._secrets, *as_slack_sends}, key=len, reverse=True)
-        self._pattern = re.compile("|".join([*map(re.escape, longest_first), _ANY_TOKEN]))
+    def __init__(
+        self, secrets: Mapping[str, str], changing: Callable[[], Mapping[str, str]] = dict
+    ) -> None:
+        """Both map a value to what holds it. `changing` is asked each time, as tokens rotate."""
+        self._fixed, self._changing = secrets, changing
 
     def redact(self, value: T) -> T:
         """Text, or the text anywhere inside dicts, lists and tuples."""
-        redacted: Any = value
-        if isinstance(value, str):
-            redacted = self._pattern.sub("[secret]", value)
-        elif isinstance(value, dict):
-            redacted = {key: self.redact(each) for key, each in value.items()}
-        elif isinstance(value, list | tuple):
-            redacted = type(value)(map(self.redact, value))
-        return cast(T, redacted)
+        return _redacted(value, _pattern(frozenset(self._secrets())))
 
     def setting_in(self, data: bytes) -> str | None:
         """The name of a setting whose value is in a file."""
-        return next((name for value, name in self._secrets.items() if value.encode() in data), None)
+        held = self._secrets().items()
+        return next((name for value, name in held if value.encode() in data), None)
+
+    def _secrets(self) -> dict[str, str]:
+        both = {**self._fixed, **self._changing()}
+        return {value: name for value, name in both.items() if len(value) >= SHORTEST_SECRET}
+
+
+@lru_cache(maxsize=4)
+def _pattern(secrets: frozenset[str]) -> re.Pattern[str]:
+    as_slack_sends = (value.replace("&", "&amp;") for value in secrets)
+    longest_first = sorted({*secrets, *as_slack_sends}, key=len, reverse=True)
+    return re.compile("|".join([*map(re.escape, longest_first), _ANY_TOKEN]))
+
+
+def _redacted(value: T, pattern: re.Pattern[str]) -> T:
+    redacted: Any = value
+    if isinstance(value, str):
+        redacted = pattern.sub("[secret]", value)
+    elif isinstance(value, dict):
+        redacted = {key: _redacted(each, pattern) for key, each in value.items()}
+    elif isinstance(value, list | tuple):
+        redacted = type(value)(_redacted(each, pattern) for each in value)
+    return cast(T, redacted)
 
 
 class LogFormatter(logging.Formatter):

@@ -1,10 +1,13 @@
 """Tokens, addresses and places. None of them ever comes from the app root."""
 
 import hashlib
+import json
 import os
+from contextlib import suppress
 from io import StringIO
 from pathlib import Path
 from typing import Literal, Self
+from urllib.parse import unquote
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
@@ -14,6 +17,8 @@ from costa_bot.errors import CostaError
 from costa_bot.redaction import Redactor
 
 SETTINGS_FILE = "settings.env"
+PROXY_SETTINGS = ("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY")
+CALENDAR_SERVICES = ("google", "microsoft")
 
 
 def _home() -> Path:
@@ -47,6 +52,11 @@ class Settings(BaseModel):
     costa_small_model: str = "claude-haiku-5-5"
     costa_model_timeout: float = Field(120, gt=0, allow_inf_nan=False)
     costa_calendar_urls: SecretStr = SecretStr("")
+    costa_google_auth_url: str = "https://accounts.google.com/o/oauth2/auth"
+    costa_google_token_url: str = "https://oauth2.googleapis.com/token"
+    costa_google_api_url: str = "https://www.googleapis.com/calendar/v3"
+    costa_microsoft_login_url: str = "https://login.microsoftonline.com"
+    costa_microsoft_api_url: str = "https://graph.microsoft.com/v1.0"
     slack_bot_token: SecretStr = SecretStr("")
     slack_app_token: SecretStr = SecretStr("")
     slack_user_token: SecretStr = SecretStr("")
@@ -75,6 +85,11 @@ class Settings(BaseModel):
     @classmethod
     def _absolute(cls, path: Path) -> Path:
         return full_path(path)
+
+    @field_validator("ssl_cert_file")
+    @classmethod
+    def _from_anywhere(cls, path: str) -> str:
+        return path and str(Path(path).expanduser().absolute())
 
     @classmethod
     def load(cls, root: Path | str | None = None) -> Self:
@@ -110,13 +125,29 @@ class Settings(BaseModel):
     def redactor(self) -> Redactor:
         held = {name.upper(): value for name, value in self if isinstance(value, SecretStr)}
         # Less its scheme, since webcal:// and https:// are the same feed.
-        return Redactor(
-            {
-                word.rpartition("://")[2]: name
-                for name, value in held.items()
-                for word in value.get_secret_value().split()
-            }
-        )
+        secrets = {
+            word.rpartition("://")[2]: name
+            for name, value in held.items()
+            for word in value.get_secret_value().split()
+        }
+        for name in PROXY_SETTINGS:
+            login = self.value_of(name).split("://")[-1].rpartition("@")[0]
+            password = login.partition(":")[2]
+            secrets |= dict.fromkeys((login, password, unquote(password)) if password else (), name)
+        return Redactor(secrets, self._sign_in_secrets)
+
+    def sign_in_file(self, service: str) -> Path:
+        """Where `costa connect` keeps a calendar's client and tokens."""
+        return self.costa_home / "sign-ins" / f"{service}.json"
+
+    def _sign_in_secrets(self) -> dict[str, str]:
+        secrets = {}
+        for service in CALENDAR_SERVICES:
+            with suppress(OSError, ValueError, AttributeError):
+                for key, value in json.loads(self.sign_in_file(service).read_bytes()).items():
+                    if key.endswith(("_token", "_secret")):
+                        secrets[str(value)] = f"the {service.title()} sign-in"
+        return secrets
 
     def state_folder(self) -> Path:
         """This root's own folder in `COSTA_HOME`, made readable by the owner alone."""

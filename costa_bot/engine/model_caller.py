@@ -31,7 +31,7 @@ class ModelCaller:
         work = self.work
         if work.has_reached_limit():
             explained = not work.store.marks.claim(f"limit {work.today}", work.run.id)
-            raise SpendLimitError(work.root.config.limits.daily_usd, explained)
+            raise SpendLimitError(work.root.config.limits.daily_usd, explained, work.spent_today())
 
     def _redacted(self, call: Call) -> Call:
         """The model's own messages stay as they are, or their thinking would not be accepted."""

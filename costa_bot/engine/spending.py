@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from costa_bot.engine.outcome import Status
-from costa_bot.loop.model import ModelError
+from costa_bot.loop.model import LOCAL, ModelError
 from costa_bot.root.config import Price
 from costa_bot.state.calls import Usage
 
 # genai-prices lacks the default model. Its cache prices are taken to be Sonnet 5.5's.
 _PRICES = {"claude-sonnet-5-6": Price(input=2, output=10, cache_read=0.10)}
+CAUTIOUS = Price(input=15, output=75)
+"""What a model with no known price counts as toward the daily limit, unless it is local."""
 # Fifty times Sonnet 4.6's price, as a ceiling for any model's.
 _DEAREST = Price(input=150, output=750)
 # Bedrock says us.anthropic.NAME-v1:0, perhaps at the end of an ARN, and Vertex NAME@VERSION.
@@ -21,13 +23,13 @@ _ON_A_CLOUD = re.compile(r"^(arn:.*/)?([\w-]+\.)?anthropic\.|-v\d+(:\d+)?$|@\w+$
 class SpendLimitError(ModelError):
     """The daily limit is reached. The remedy is given only the first time each day."""
 
-    def __init__(self, limit: float, explained: bool) -> None:
+    def __init__(self, limit: float, explained: bool, spent: "Spend") -> None:
         super().__init__(
             "The model is paused until tomorrow."
             if explained
             else f"The daily limit of ${limit:.2f} is reached, so the model is paused until "
             "tomorrow. Saving and the verbs that need no model still work. To go on, raise "
-            "`daily_usd` under [limits] in costa.toml."
+            f"`daily_usd` under [limits] in costa.toml. {spent.caveat}".rstrip()
         )
 
 
@@ -40,14 +42,33 @@ class Spend:
     usd: float
     """For the models whose price is known."""
     unpriced: tuple[str, ...]
+    assumed: float = 0.0
+    """What the others count as toward the daily limit."""
+
+    @property
+    def counted(self) -> float:
+        return self.usd + self.assumed
 
     @property
     def dollars(self) -> str:
-        known = f"${self.usd:.2f}" if self.usd >= 0.1 or not self.usd else f"${self.usd:.4f}"
+        known = _say(self.usd)
         if not self.unpriced:
             return known
         unknown = f"unknown cost ({', '.join(self.unpriced)})"
+        unknown += f" counted as {_say(self.assumed)}" if self.assumed else ""
         return f"{known} plus {unknown}" if self.usd else unknown
+
+    @property
+    def caveat(self) -> str:
+        if self.assumed:
+            return (
+                f"A model with no known price counts toward the limit at ${CAUTIOUS.input:g} in "
+                f"and ${CAUTIOUS.output:g} out a million tokens. Give its own under [prices] in "
+                "costa.toml."
+            )
+        return (
+            "A local model with no price does not count toward the limit." if self.unpriced else ""
+        )
 
     def __str__(self) -> str:
         hits = f" ({self.cached / self.prompt:.0%} from cache)" if self.cached else ""
@@ -63,6 +84,7 @@ def total(usages: Iterable[Usage], overrides: Mapping[str, Price]) -> Spend:
         output=sum(usage.output for usage, _ in priced),
         usd=sum(usd or 0 for _, usd in priced),
         unpriced=tuple(sorted({usage.model for usage, usd in priced if usd is None})),
+        assumed=sum(_assumed(usage) for usage, usd in priced if usd is None),
     )
 
 
@@ -73,14 +95,30 @@ def reaches(limit: float, usages: Sequence[Usage], overrides: Mapping[str, Price
     """
     models = {usage.model for usage in usages}
     at_most = {model: _own_price(model, overrides) or _DEAREST for model in models}
-    return total(usages, at_most).usd >= limit and total(usages, overrides).usd >= limit
+    return total(usages, at_most).usd >= limit and total(usages, overrides).counted >= limit
 
 
 def cost(usage: Usage, overrides: Mapping[str, Price]) -> float | None:
     """In US dollars, or None for a model with no known price."""
     price = _own_price(usage.model, overrides)
     if price is None:
-        return _listed_cost(replace(usage, model=_ON_A_CLOUD.sub("", usage.model)))
+        return _listed_cost(replace(usage, model=_plain(usage.model)))
+    return _at(price, usage)
+
+
+def _assumed(usage: Usage) -> float:
+    return 0.0 if usage.model.endswith(LOCAL) else _at(CAUTIOUS, usage)
+
+
+def _say(usd: float) -> str:
+    return f"${usd:.2f}" if usd >= 0.1 or not usd else f"${usd:.4f}"
+
+
+def _plain(model: str) -> str:
+    return _ON_A_CLOUD.sub("", model.removesuffix(LOCAL))
+
+
+def _at(price: Price, usage: Usage) -> float:
     cached = (
         (usage.cache_read, price.cache_read, 0.1),
         (usage.cache_write_5m, price.cache_write_5m, 1.25),
@@ -92,8 +130,8 @@ def cost(usage: Usage, overrides: Mapping[str, Price]) -> float | None:
 
 
 def _own_price(model: str, overrides: Mapping[str, Price]) -> Price | None:
-    plain = _ON_A_CLOUD.sub("", model)
-    return overrides.get(model) or overrides.get(plain) or _PRICES.get(plain)
+    plain = _plain(model)
+    return overrides.get(model.removesuffix(LOCAL)) or overrides.get(plain) or _PRICES.get(plain)
 
 
 @lru_cache(maxsize=1024)

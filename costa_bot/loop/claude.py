@@ -18,8 +18,19 @@ from anthropic.types import (
     RawMessageStreamEvent,
 )
 
-from costa_bot.loop.clouds import CLOUDS, Cloud, check_bedrock_models
-from costa_bot.loop.model import Call, Json, ModelError, OnText, OnUsage, Reply, TooLongError
+from costa_bot import network
+from costa_bot.loop.clouds import CLOUDS, Cloud, check_bedrock_models, share_proxy
+from costa_bot.loop.model import (
+    LOCAL,
+    Call,
+    Json,
+    ModelError,
+    OnText,
+    OnUsage,
+    Reply,
+    TooLongError,
+    WorkspaceError,
+)
 from costa_bot.loop.wire import request_body
 from costa_bot.settings import Settings
 from costa_bot.state.calls import Usage
@@ -30,10 +41,15 @@ log = logging.getLogger(__name__)
 RETRY_PAUSES = (0.5, 2.0, 5.0)
 LONGEST_PAUSE = 30.0
 
+_WHERE_THE_ID_IS = "It starts wrkspc_, and is in the Claude Console under Settings > Workspaces."
 # As Anthropic, Bedrock and llama.cpp word it.
 _TOO_LONG = re.compile("prompt is too long|Input is too long|exceeds the available context size")
+# As Anthropic words it, and a gateway that does not know the field.
+_NO_EFFORT = re.compile(r"\beffort\b|output_config")
+_OLD_ON_BEDROCK = re.compile(r"(?i)anthropic_version|API version")
 # What the SDK raises for a dropped stream, bad tool JSON and an empty stream.
 _BROKEN_STREAM = (httpx2.HTTPError, ValueError, AssertionError, IndexError, RuntimeError)
+_PROXY_FAILURES = (httpx2.ProxyError, httpx2.ConnectError, httpx2.ConnectTimeout)
 
 
 @dataclass(frozen=True)
@@ -49,7 +65,16 @@ class Claude:
         self._cloud = CLOUDS.get(settings.costa_provider)
         if self._cloud:
             self._cloud.check(settings)
-        self._client = _client(settings)
+            share_proxy(settings)
+        try:
+            self._client = _client(settings)
+            # Only the client knows a cloud's address, on which NO_PROXY depends.
+            self._proxy = network.proxy_for(settings, str(self._client.base_url))
+        except network.NetworkError as error:
+            raise ModelError(str(error)) from None
+        if self._proxy:
+            self._client = _client(settings, self._proxy)
+        self._refuse_effort: set[str] = set()
         self._messages = self._client.messages  # Imports the rest of the SDK, now and not mid-turn.
         # The SDK would build these on the event loop during the first answer, in some 50 ms.
         kinds = (get_args(get_args(union)[0]) for union in (RawMessageStreamEvent, ContentBlock))
@@ -76,8 +101,9 @@ class Claude:
         text, stream, cloud = "", None, self._cloud
         faults: tuple[type[Exception], ...] = _BROKEN_STREAM
         faults += cloud.credential_errors if cloud else ()
+        body = request_body(call, model, takes_effort=model not in self._refuse_effort)
         try:
-            async with self._messages.stream(**request_body(call, model)) as stream:
+            async with self._messages.stream(**body) as stream:
                 async for delta in stream.text_stream:
                     text += delta
                     on_text(text)
@@ -85,6 +111,12 @@ class Claude:
         except anthropic.APIStatusError as error:
             if error.status_code == 413 or _TOO_LONG.search(error.api_message or ""):
                 raise TooLongError from None
+            is_invalid = error.status_code in (400, 422)
+            if is_invalid and "output_config" in body and _NO_EFFORT.search(str(error.body)):
+                self._refuse_effort.add(model)
+                return await self._attempt(call, on_text, on_usage)
+            if not cloud and error.status_code in (400, 403, 404):
+                _check_workspace(error.api_message or "", settings)
             return _refusal(error, model, call.small, cloud)
         except (anthropic.APIConnectionError, httpx2.ReadTimeout) as error:
             return self._unreachable(error)
@@ -97,27 +129,42 @@ class Claude:
         finally:
             if stream is not None:
                 with suppress(AssertionError):  # It ended before the first counts came.
-                    on_usage(_usage(stream.current_message_snapshot, model))
+                    on_usage(_usage(stream.current_message_snapshot, self._billed_as(model)))
         if message.stop_reason is None:
             return _Failure("The model's answer broke off.")
         blocks = [_block(each) for each in message.content if not _is_blank(each)]
         return Reply(blocks, message.stop_reason)
 
+    def _billed_as(self, model: str) -> str:
+        """Claude behind a gateway on this machine is still paid for."""
+        is_here = not self._cloud and network.is_this_machine(self._client.base_url.host)
+        return model + LOCAL if is_here and "claude" not in model.lower() else model
+
     def _unreachable(self, error: Exception) -> _Failure:
         if any(isinstance(each, httpx2.ReadTimeout) for each in (error, error.__cause__)):
             silence = f"The model was silent for {self._settings.costa_model_timeout:g} seconds."
             return _Failure(f"{silence} For a slow one, raise COSTA_MODEL_TIMEOUT.")
+        if said := network.explain(error):
+            return _Failure(f"The model cannot be reached. {said}", transient=False)
+        if self._proxy and isinstance(cause := error.__cause__, _PROXY_FAILURES):
+            if status := re.match(r"\d{3}", str(cause)):
+                said = str(network.ProxyError.refused(status[0]))
+                return _Failure(f"The model cannot be reached. {said}", status[0] >= "500")
+            return _Failure(f"The model cannot be reached. {network.ProxyError.unreachable()}")
         address = self._cloud.needs[0] if self._cloud else "ANTHROPIC_BASE_URL"
         return _Failure(f"The model cannot be reached. Check the network and {address}.")
 
 
 def _client(
-    settings: Settings,
+    settings: Settings, proxy: str | None = None
 ) -> anthropic.AsyncAnthropic | anthropic.AsyncAnthropicBedrock | anthropic.AsyncAnthropicVertex:
     options: dict[str, Any] = {
         "max_retries": 0,
         "timeout": httpx2.Timeout(settings.costa_model_timeout, connect=10),
         "open_telemetry": False,
+        "http_client": anthropic.DefaultAsyncHttpxClient(
+            proxy=proxy, verify=network.certificates(settings), trust_env=False
+        ),
     }
     if settings.costa_provider == "bedrock":
         check_bedrock_models(settings)
@@ -125,6 +172,10 @@ def _client(
     if settings.costa_provider == "vertex":
         region, project = settings.cloud_ml_region, settings.anthropic_vertex_project_id
         return anthropic.AsyncAnthropicVertex(region=region, project_id=project, **options)
+    if workspace := settings.anthropic_workspace_id:
+        if not re.fullmatch(r"[\w-]+", workspace, re.ASCII):
+            raise WorkspaceError(f"ANTHROPIC_WORKSPACE_ID is not an id. {_WHERE_THE_ID_IS}")
+        options["default_headers"] = {"anthropic-workspace-id": workspace}
     key = settings.anthropic_api_key.get_secret_value()
     return anthropic.AsyncAnthropic(api_key=key, base_url=settings.anthropic_base_url, **options)
 
@@ -154,6 +205,18 @@ def _usage(message: Message, model: str) -> Usage:
     )
 
 
+def _check_workspace(said: str, settings: Settings) -> None:
+    if settings.anthropic_workspace_id and re.search(
+        r"(?i)workspace.id|workspace .*not found", said
+    ):
+        raise WorkspaceError(f"Correct ANTHROPIC_WORKSPACE_ID ({said}). {_WHERE_THE_ID_IS}")
+    if "anthropic-workspace-id" in said:
+        raise WorkspaceError(
+            "The model's key belongs to no workspace. Run `costa setup`, or set "
+            f"ANTHROPIC_WORKSPACE_ID. {_WHERE_THE_ID_IS}"
+        )
+
+
 def _refusal(
     error: anthropic.APIStatusError, model: str, small: bool, cloud: Cloud | None
 ) -> _Failure:
@@ -163,6 +226,11 @@ def _refusal(
     if cloud and error.status_code in (401, 403):
         remedy = f"Check that the credentials are current and may use {model}."
         return _Failure(f"{cloud.title} refused access ({said}). {remedy}", transient=False)
+    if cloud and error.status_code == 400 and _OLD_ON_BEDROCK.search(said):
+        remedy = "Opus 4.6 and earlier may be too old there. Choose a newer model."
+        return _Failure(f"{cloud.title} refused {model} ({said}). {remedy}", transient=False)
+    if error.status_code == 407:
+        return _Failure(str(network.ProxyError.refused(407)), transient=False)
     if error.status_code == 401:
         return _Failure("The model's key was refused. Check ANTHROPIC_API_KEY.", transient=False)
     if error.status_code == 404:

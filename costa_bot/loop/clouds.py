@@ -1,10 +1,11 @@
 """Claude through a cloud account: what each needs, and what to say when that is missing."""
 
+import os
 from dataclasses import dataclass
 from importlib import import_module
 
 from costa_bot.loop.model import ModelError
-from costa_bot.settings import Settings
+from costa_bot.settings import PROXY_SETTINGS, Settings
 
 
 @dataclass(frozen=True)
@@ -52,11 +53,18 @@ CLOUDS = {
 }
 
 
+def share_proxy(settings: Settings) -> None:
+    """A cloud's library fetches credentials itself, and finds a proxy only in the environment."""
+    for name in PROXY_SETTINGS:
+        if value := settings.value_of(name):
+            os.environ.setdefault(name, value)
+
+
 def check_bedrock_models(settings: Settings) -> None:
     """Refuses a bare model name. The id decides where the notes are read, so is not guessed."""
     names = ("COSTA_MODEL", "COSTA_SMALL_MODEL")
     if bare := [name for name in names if settings.value_of(name).startswith("claude-")]:
         raise ModelError(
             f"Set {' and '.join(bare)} to Amazon Bedrock's id for the model, such as "
-            f"us.anthropic.{settings.value_of(bare[0])}."
+            f"global.anthropic.{settings.value_of(bare[0])}."
         )

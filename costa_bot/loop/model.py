@@ -15,9 +15,16 @@ OnText = Callable[[str], None]
 OnUsage = Callable[[Usage], None]
 """Given the counts of each attempt. One that breaks off or is stopped is billed too."""
 
+LOCAL = " (local)"
+"""Ends the name in a `Usage` if the model ran on this machine."""
+
 
 class ModelError(CostaError):
     """The model gave no usable answer. Trying again may work."""
+
+
+class WorkspaceError(ModelError):
+    """The key works only with a workspace's id, which is missing or wrong."""
 
 
 class TooLongError(ModelError):

@@ -3,7 +3,7 @@
 from costa_bot.loop.model import Call, Json, Life
 
 
-def request_body(call: Call, model: str) -> Json:
+def request_body(call: Call, model: str, *, takes_effort: bool = True) -> Json:
     lives = (call.caching.knowledge, call.caching.working_set)
     system = zip(call.system, lives, strict=False)
     marks = _message_marks(call)
@@ -13,7 +13,7 @@ def request_body(call: Call, model: str) -> Json:
         "system": [{"type": "text", "text": part, **_mark(life)} for part, life in system if part],
         "messages": [_marked(each, marks.get(n)) for n, each in enumerate(call.messages, 1)],
     }
-    if not call.small:
+    if takes_effort and not call.small:
         body["output_config"] = {"effort": call.effort}
     if call.tools:
         body["tools"] = list(call.tools)

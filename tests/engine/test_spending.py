@@ -104,7 +104,9 @@ async def test_a_background_summary_leaves_the_limit_for_the_owner_to_hear(root,
     [
         ("claude-sonnet-4-6", 300_000, False),
         ("claude-sonnet-4-6", 400_000, True),
-        ("nobody-knows", 400_000, False),
+        ("nobody-knows", 60_000, False),
+        ("nobody-knows", 70_000, True),
+        ("nobody-knows (local)", 400_000, False),
     ],
 )
 def test_the_limit_goes_by_the_real_price(model, tokens, is_reached):

@@ -105,7 +105,7 @@ async def test_a_missing_extra_is_named(cloud, module, front, ask, set_env, monk
     ("cloud", "change", "said"),
     [
         ("bedrock", {"AWS_REGION": ""}, "Set AWS_REGION to use"),
-        ("bedrock", {"COSTA_SMALL_MODEL": ""}, "such as us.anthropic.claude-haiku-5-5"),
+        ("bedrock", {"COSTA_SMALL_MODEL": ""}, "such as global.anthropic.claude-haiku-5-5"),
         ("bedrock", {"AWS_PROFILE": "absent"}, "no usable credentials. Set AWS_PROFILE"),
         ("bedrock", {"AWS_SECRET_ACCESS_KEY": ""}, "no usable credentials. Set AWS_PROFILE"),
         ("bedrock", {"AWS_ACCESS_KEY_ID": "another"}, "Bedrock refused access"),

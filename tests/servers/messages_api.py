@@ -66,6 +66,10 @@ class MessagesAPI(LocalServer):
         self.requests, self.small_requests = [], []
         self.otherwise = None
         """Answers when the script has run out. Without it, that is a violation."""
+        self.workspace = None
+        """With one, the key belongs to no workspace, and a request must name this."""
+        self.refusals = 0
+        """Of requests that a client could not have known to be wrong."""
         self.cache = PromptCache()
         self._script, self._small_script = deque(), deque()
         self._ids = itertools.count(1)
@@ -88,6 +92,9 @@ class MessagesAPI(LocalServer):
         if KEY not in (bearer, request.headers.get("x-api-key")):
             return _error(401, "authentication_error", "invalid x-api-key")
         seen = Seen(await request.json(), len(await request.read()))
+        if (refusal := self._unforeseeable(request, seen.body)) is not None:
+            self.refusals += 1
+            return refusal
         if faults := list(rules.faults(seen.body, self._paused)):
             self.violations += faults
             return _error(400, "invalid_request_error", faults[0])
@@ -105,6 +112,17 @@ class MessagesAPI(LocalServer):
             seen.usage.update(self.cache.usage(seen.body))
             await self._stream(request, response, seen, step)
         return response
+
+    def _unforeseeable(self, request, body):
+        named = request.headers.get("anthropic-workspace-id")
+        if self.workspace and not named:
+            return _error(400, "invalid_request_error", "anthropic-workspace-id is required")
+        if named and named != self.workspace:
+            return _error(404, "not_found_error", f"Workspace `{named}` not found.")
+        if "effort" in body.get("output_config", {}) and "-4-5" in body["model"]:
+            said = "This model does not support the effort parameter."
+            return _error(400, "invalid_request_error", said)
+        return None
 
     def _next_step(self, seen):
         if "haiku" in seen.body["model"]:

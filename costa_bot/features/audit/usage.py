@@ -51,8 +51,5 @@ class ShowUsage(Action, name="usage"):
         )
         notes = f"The daily limit is ${config.limits.daily_usd:.2f}. "
         notes += f"Energy, as a rough estimate: {low:,.1f} to {high:,.1f} Wh."
-        if spend.unpriced:
-            notes += (
-                " A model with no price does not count to the limit: give it one in costa.toml."
-            )
+        notes = f"{notes} {spend.caveat}".rstrip()
         return Result("\n\n".join([f"In all {since}: {spend}.", *lists, notes]), data=data)
