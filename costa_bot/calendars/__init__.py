@@ -1,6 +1,7 @@
-"""Events from the .ics files in calendar/ and from ICS feeds, in the owner's time zone."""
+"""Events from .ics files, ICS feeds and signed-in accounts, in the owner's time zone."""
 
-from costa_bot.calendars.calendars import Calendars, check
+from costa_bot.calendars.calendars import Calendars
 from costa_bot.calendars.events import Agenda, Attendee, Event
+from costa_bot.calendars.ics import check
 
 __all__ = ["Agenda", "Attendee", "Calendars", "Event", "check"]

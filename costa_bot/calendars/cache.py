@@ -37,6 +37,8 @@ class Source:
     name: str
     file: Path
     read: Callable[[], bytes]
+    expand: Callable[[bytes, str, Owner, Window], Expansion]
+    """From those bytes and its name to its events."""
 
 
 @dataclass(frozen=True)
@@ -74,13 +76,18 @@ class Cache:
     def expansion(self, source: Source, owner: Owner, window: Window) -> Expansion:
         digest = self._digests.get(str(source.file), lambda: _digest(source.read(), owner), owner)
         packed = self._find(source.name, digest, window) or self._made(
-            source.name, source.read(), owner, window
+            source, source.read(), owner, window
         )
         return packed.within(window, owner.zone)
 
-    def prepare(self, name: str, data: bytes, owner: Owner, window: Window) -> None:
+    def prepare(self, source: Source, data: bytes, owner: Owner, window: Window) -> None:
         """Expands content before it is put in place, so that no request waits for it."""
-        self._made(name, data, owner, window)
+        self._made(source, data, owner, window)
+
+    def forget(self, name: str) -> None:
+        self._recent.pop(name, None)
+        for file in self._folder.glob(f"{_tag(name)}.*"):
+            file.unlink(missing_ok=True)
 
     def _find(self, name: str, digest: str, wanted: Window) -> _Packed | None:
         for kept, window, packed in self._recent[name]:
@@ -93,16 +100,14 @@ class Cache:
                     return self._remember(name, digest, window, _Packed.of(file.read_bytes()))
         return None
 
-    def _made(self, name: str, data: bytes, owner: Owner, wanted: Window) -> _Packed:
+    def _made(self, source: Source, data: bytes, owner: Owner, wanted: Window) -> _Packed:
+        name = source.name
         digest, window = _digest(data, owner), wanted.widened(DAYS_BEFORE, DAYS_AFTER)
         with self._expanding:
             if packed := self._find(name, digest, wanted):
                 return packed
-            # icalendar is slow to import, and a cached calendar does not need it.
-            from costa_bot.calendars.expansion import expand
-
             try:
-                expansion = expand(data, name, owner, window)
+                expansion = source.expand(data, name, owner, window)
             except CostaError as error:
                 expansion = Expansion(problems=[(Window(), str(error))])
             file = self._folder / f"{_tag(name)}.{digest}.{window.first}.{window.last}.events"

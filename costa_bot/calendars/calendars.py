@@ -1,20 +1,25 @@
-"""`Calendars`: the root's .ics files and the feeds' copies, as one agenda."""
+"""`Calendars`: the root's .ics files and the copies of feeds and accounts, as one agenda."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
+from typing import Self
 
+from costa_bot.calendars import ics
+from costa_bot.calendars.accounts.account import Account, Lapse
 from costa_bot.calendars.cache import Cache, Source
 from costa_bot.calendars.events import Agenda, Expansion, Owner, Window
 from costa_bot.calendars.feeds import Feed
 from costa_bot.calendars.merging import merged
+from costa_bot.calendars.remote import Remote
 from costa_bot.errors import CostaError
 from costa_bot.root import layout
 from costa_bot.root.text import count
 from costa_bot.root.view import View
+from costa_bot.settings import CALENDAR_SERVICES, Settings
 
 PROBLEMS_SHOWN = 5
 
@@ -22,18 +27,28 @@ _SUFFIXES = (".ics", ".ical")
 _OTHER_EXPORTS = (".zip", ".csv", ".pst", ".olm", ".ics.txt")
 _NOT_CONNECTED = (
     f"No calendar is connected. Put an .ics file in {layout.CALENDARS}/, "
-    "or set COSTA_CALENDAR_URLS."
+    "set COSTA_CALENDAR_URLS, or run `costa connect google` or `costa connect microsoft`."
 )
 
 
 class Calendars:
-    def __init__(self, folder: Path, feeds: Sequence[str]) -> None:
+    def __init__(
+        self, folder: Path, feeds: Sequence[str], settings: Settings | None = None
+    ) -> None:
+        settings = settings or Settings.load()
+        # A sign-in belongs to its own COSTA_HOME, and is never used for another's state.
+        services = CALENDAR_SERVICES if folder.is_relative_to(settings.costa_home) else ()
+        self._accounts = {service: Account(settings, service, folder) for service in services}
         self._cache = Cache(folder)
-        self._feeds = [
-            Feed(f"Calendar feed {number}", address, folder)
+        self.feeds = [
+            Feed(settings, f"Calendar feed {number}", address, folder)
             for number, address in enumerate(dict.fromkeys(feeds), 1)
         ]
         self._last_asked: tuple[Owner, Window] | None = None
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        return cls(settings.state_folder() / "calendars", settings.feeds, settings)
 
     def agenda(self, view: View, first: date, days: int) -> Agenda:
         """The events of those days. Blocks while a new calendar is parsed, and uses no network."""
@@ -41,8 +56,9 @@ class Calendars:
         owner = Owner(config.zone, tuple(email.strip().lower() for email in config.emails))
         window = Window(first, first).widened(0, days - 1)
         self._last_asked = owner, window
+        remotes = self._remotes()
         expansions, problems = [], []
-        for source in self._sources(view):
+        for source in _sources(view, remotes):
             if isinstance(source, str):
                 problems.append(source)
                 continue
@@ -55,53 +71,71 @@ class Calendars:
                 problems.append(f"{source.name} cannot be read: {error.strerror}.")
         if not expansions and not problems:
             problems.append(_NOT_CONNECTED)
-        notes = filter(None, (feed.note() for feed in self._feeds))
+        notes = filter(None, (remote.note() for remote in remotes))
         events, cancelled = merged(expansions)
         return Agenda(events, tuple(problems), tuple(notes), cancelled)
 
     async def refresh(self, older_than: timedelta) -> list[str]:
-        """Fetches each feed that was last tried at least that long ago. Returns what failed."""
-        due = (feed for feed in self._feeds if feed.is_due(older_than))
-        return list(filter(None, await asyncio.gather(*map(self._refresh, due))))
+        """Fetches each calendar that was last tried at least that long ago. Returns what failed."""
+        due = (remote for remote in self._remotes() if remote.is_due(older_than))
+        return list(filter(None, await asyncio.gather(*map(self.fetch, due))))
 
-    async def _refresh(self, feed: Feed) -> str:
+    async def fetch(self, remote: Remote) -> str:
+        """Why it failed, if it did."""
         try:
-            await asyncio.to_thread(self._accept, feed, await feed.download())
+            await asyncio.to_thread(self._accept, remote, await remote.download())
             return ""
         except CostaError as error:
             problem = str(error)
         except OSError as error:
-            problem = f"{feed.name} could not be saved: {error.strerror}."
+            problem = f"{remote.name} could not be saved: {error.strerror}."
         with suppress(OSError):
-            await asyncio.to_thread(feed.record_failure, problem)
+            await asyncio.to_thread(remote.record_failure, problem)
         return problem
 
-    def _accept(self, feed: Feed, data: bytes) -> None:
-        if not feed.holds(data):
-            check(data, feed.name)
+    def accounts(self) -> dict[str, Account]:
+        """Those that are connected now, by service. `costa connect` needs no restart."""
+        return {name: each for name, each in self._accounts.items() if each.is_connected}
+
+    def lapses(self) -> list[Lapse]:
+        return list(filter(None, (account.lapse() for account in self._accounts.values())))
+
+    def forget(self, service: str) -> None:
+        """Deletes what was fetched from an account."""
+        if account := self._accounts.get(service):
+            account.forget()
+            self._cache.forget(account.name)
+
+    def _remotes(self) -> list[Remote]:
+        return [*self.accounts().values(), *self.feeds]
+
+    def _accept(self, remote: Remote, data: bytes) -> None:
+        if not remote.holds(data):
+            remote.check(data)
             if self._last_asked:
-                self._cache.prepare(feed.name, data, *self._last_asked)
-        feed.keep(data)
-
-    def _sources(self, view: View) -> Iterator[Source | str]:
-        """Each calendar, or why there is none to read."""
-        for path in filter(view.shows, sorted(view.root.walk(layout.CALENDARS))):
-            if path.casefold().endswith(_SUFFIXES):
-                yield Source(path, view.root.locate(path), partial(_read, view, path))
-            elif path.casefold().endswith(_OTHER_EXPORTS):
-                yield f"{path} is not read. Unpack or export it as an .ics file, and remove it."
-        for feed in self._feeds:
-            if feed.copy.is_file():
-                yield Source(feed.name, feed.copy, feed.copy.read_bytes)
-            else:
-                yield feed.failure() or f"{feed.name} has not been fetched yet."
+                self._cache.prepare(remote.source, data, *self._last_asked)
+        remote.keep(data)
 
 
-def check(data: bytes, name: str) -> None:
-    """Raises CostaError for bytes that are not a calendar. Blocks while it parses them."""
-    from costa_bot.calendars.parsing import parse  # icalendar is slow to import.
+def _sources(view: View, remotes: Sequence[Remote]) -> Iterator[Source | str]:
+    """Each calendar, or why there is none to read. The first to have a meeting describes it."""
+    yield from _copies(each for each in remotes if isinstance(each, Account))
+    for path in filter(view.shows, sorted(view.root.walk(layout.CALENDARS))):
+        if path.casefold().endswith(_SUFFIXES):
+            yield Source(path, view.root.locate(path), partial(_read, view, path), ics.expand)
+        elif path.casefold().endswith(_OTHER_EXPORTS):
+            yield f"{path} is not read. Unpack or export it as an .ics file, and remove it."
+    yield from _copies(each for each in remotes if isinstance(each, Feed))
 
-    parse(data, name)
+
+def _copies(remotes: Iterable[Remote]) -> Iterator[Source | str]:
+    for remote in remotes:
+        if has_copy := remote.copy.is_file():
+            yield remote.source
+        if doubt := remote.doubt():
+            yield doubt
+        elif not has_copy:
+            yield remote.failure() or f"{remote.name} has not been fetched yet."
 
 
 def _read(view: View, path: str) -> bytes:

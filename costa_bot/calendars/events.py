@@ -1,17 +1,21 @@
 """What the rest of COSTA knows of a calendar: events in the owner's zone."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from functools import cached_property
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from costa_bot.root.text import fold
+from costa_bot.root.text import fold, one_line
+
+MAX_ATTENDEES = 100
 
 Kind = Literal["event", "focus", "away"]
 Standing = Literal["on", "cancelled", "declined"]
 
+_NOT_PEOPLE = ("@resource.calendar.google.com", "@group.calendar.google.com")
 # The whole title, since "Lunch and learn" and "Focus group" are meetings.
 _OWN_TIME = re.compile(
     r"(?i)\W*(lunch( ?(break|time))?|break|focus( ?(time|block))?|deep work|heads down|no meetings"
@@ -132,6 +136,34 @@ class Expansion:
             self.revisions[revision_key(event)] = revision
         if standing != "declined":
             (self.events if standing == "on" else self.cancelled).append(event)
+
+
+def in_zone(moment: date, zone: ZoneInfo) -> datetime:
+    if not isinstance(moment, datetime):
+        moment = datetime.combine(moment, time(), zone)
+    # Going through UTC moves a time that the clocks skip to one that exists.
+    return moment.astimezone(UTC).astimezone(zone)
+
+
+def others_among(invited: Iterable[Attendee], owner: Owner) -> tuple[Attendee, ...]:
+    """Each person once, without the owner."""
+    people: dict[str, Attendee] = {}
+    for each in invited:
+        name, email = one_line(each.name, 80), one_line(each.email.lower())
+        if email in owner.emails or email.endswith(_NOT_PEOPLE):
+            continue
+        if (key := email or name) and (key not in people or not people[key].name):
+            people[key] = Attendee("" if name.lower() == email else name, email)
+        if len(people) == MAX_ATTENDEES:
+            break
+    return tuple(people.values())
+
+
+def place_in_series(original: date) -> str:
+    """An occurrence's original start, spelt alike for every source."""
+    if isinstance(original, datetime):
+        return f"{original.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
+    return original.isoformat()
 
 
 def revision_key(event: Event) -> str:

@@ -4,14 +4,14 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from datetime import date, datetime, time, timedelta, tzinfo
 from typing import Any
 
 import icalendar
 import recurring_ical_events
 
 from costa_bot.calendars import rules
-from costa_bot.calendars.events import Event, Expansion, Owner, Standing, Window
+from costa_bot.calendars.events import Event, Expansion, Owner, Standing, Window, place_in_series
 from costa_bot.calendars.invitation import event_of, standing_of, title_of
 from costa_bot.calendars.parsing import parse
 from costa_bot.calendars.properties import day_of, listed, text_of
@@ -163,10 +163,5 @@ def _expanded(series: _Series, owner: Owner, window: Window) -> Iterator[tuple[E
 
 
 def _place(original: date, by_day: bool) -> str:
-    """An occurrence's original start, in one spelling.
-
-    Outlook names a moved day by its midnight, and Google may name a moved time in UTC.
-    """
-    if by_day or not isinstance(original, datetime):
-        return day_of(original).isoformat()
-    return f"{original.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
+    """Outlook names a moved day by its midnight."""
+    return place_in_series(day_of(original) if by_day else original)

@@ -1,17 +1,14 @@
 """Reading one occurrence: when it is, who is in it, and whether the owner is going."""
 
-from datetime import UTC, date, datetime, time, timedelta
+from collections.abc import Iterator
+from datetime import datetime, time, timedelta
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from costa_bot.calendars import wording
-from costa_bot.calendars.events import Attendee, Event, Owner, Standing
+from costa_bot.calendars.events import Attendee, Event, Owner, Standing, in_zone, others_among
 from costa_bot.calendars.properties import day_of, listed, text_of
 from costa_bot.root.text import one_line
 
-MAX_ATTENDEES = 100
-
-_NOT_PEOPLE = ("@resource.calendar.google.com", "@group.calendar.google.com")
 _SHOWN_AS = "X-MICROSOFT-CDO-BUSYSTATUS"
 
 
@@ -34,13 +31,13 @@ def event_of(component: Any, uid: str, occurrence: str, owner: Owner) -> Event:
         start, end = day_of(start), max(day_of(end), day_of(start) + timedelta(days=1))
     shown_as = _word(component, _SHOWN_AS)
     return Event(
-        _local(start, owner.zone),
-        _local(end, owner.zone),
+        in_zone(start, owner.zone),
+        in_zone(end, owner.zone),
         title_of(component),
         all_day,
         uid,
         occurrence,
-        attendees=_attendees(component, owner),
+        attendees=others_among(_invited(component), owner),
         description=wording.description(text_of(component, "DESCRIPTION")),
         location=wording.location(text_of(component, "LOCATION")),
         busy=_word(component, "TRANSP") != "TRANSPARENT" and shown_as != "FREE",
@@ -53,13 +50,6 @@ def _word(component: Any, key: str) -> str:
     return text_of(component, key).upper()
 
 
-def _local(moment: date, zone: ZoneInfo) -> datetime:
-    if not isinstance(moment, datetime):
-        moment = datetime.combine(moment, time(), zone)
-    # Going through UTC moves a time that the clocks skip to one that exists.
-    return moment.astimezone(UTC).astimezone(zone)
-
-
 def _answers(component: Any, owner: Owner) -> set[str]:
     return {
         str(line.params.get("PARTSTAT", "")).upper()
@@ -68,20 +58,11 @@ def _answers(component: Any, owner: Owner) -> set[str]:
     }
 
 
-def _attendees(component: Any, owner: Owner) -> tuple[Attendee, ...]:
-    people: dict[str, Attendee] = {}
+def _invited(component: Any) -> Iterator[Attendee]:
     for line in (*listed(component.get("ORGANIZER")), *listed(component.get("ATTENDEE"))):
-        email, kind = _email(line), str(line.params.get("CUTYPE", "")).upper()
-        if email in owner.emails or email.endswith(_NOT_PEOPLE) or kind in ("ROOM", "RESOURCE"):
-            continue
-        # An unquoted "Shah, Priya" arrives as a list.
-        name = one_line(", ".join(listed(line.params.get("CN"))), 80)
-        person = Attendee("" if name.lower() == email else name, email)
-        if (key := email or name) and (key not in people or not people[key].name):
-            people[key] = person
-        if len(people) == MAX_ATTENDEES:
-            break
-    return tuple(people.values())
+        if str(line.params.get("CUTYPE", "")).upper() not in ("ROOM", "RESOURCE"):
+            # An unquoted "Shah, Priya" arrives as a list.
+            yield Attendee(", ".join(listed(line.params.get("CN"))), _email(line))
 
 
 def _email(line: Any) -> str:

@@ -1,10 +1,10 @@
-"""`doctor --online`: the offline findings, and what Slack, the model and the feeds say."""
+"""`doctor --online`: the offline findings, and what Slack, the model and the calendars say."""
 
 import asyncio
 import re
-from datetime import timedelta
 
 from costa_bot.assistant.costa import Costa
+from costa_bot.calendars import Calendars
 from costa_bot.cli.chat import CONVERSATION
 from costa_bot.engine.findings import Finding
 from costa_bot.engine.outcome import Outcome
@@ -26,7 +26,7 @@ _SLACK_CHECKS = (
 
 async def doctor_online(costa: Costa) -> Outcome:
     settings = costa.settings
-    groups = await asyncio.gather(_slack(settings), _model(settings), _feeds(costa))
+    groups = await asyncio.gather(_slack(settings), _model(settings), _calendars(costa.settings))
     online = [finding for group in groups for finding in group]
     offline = await costa.run(Request("", CONVERSATION, "doctor", {}))
     if offline.data is None:
@@ -77,10 +77,15 @@ async def _model(settings: Settings) -> list[Finding]:
         return [Finding("error", name, settings.redactor().redact(str(error)))]
 
 
-async def _feeds(costa: Costa) -> list[Finding]:
-    name = "COSTA_CALENDAR_URLS"
-    feeds = set(costa.settings.feeds)
-    problems = await costa.refresh_feeds(timedelta(0))
-    if feeds and not problems:
-        return [Finding("info", name, f"{count(len(feeds), 'feed')} fetched.")]
-    return [Finding("error", name, problem) for problem in problems]
+async def _calendars(settings: Settings) -> list[Finding]:
+    calendars, name = Calendars.of(settings), "COSTA_CALENDAR_URLS"
+    feeds, accounts = calendars.feeds, list(calendars.accounts().values())
+    problems = await asyncio.gather(*map(calendars.fetch, (*accounts, *feeds)))
+    findings = [
+        Finding("error" if problem else "info", account.name, problem or "It was fetched.")
+        for account, problem in zip(accounts, problems, strict=False)
+    ]
+    failed = [Finding("error", name, problem) for problem in problems[len(accounts) :] if problem]
+    if feeds and not failed:
+        findings.append(Finding("info", name, f"{count(len(feeds), 'feed')} fetched."))
+    return findings + failed

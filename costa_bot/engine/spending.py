@@ -130,8 +130,8 @@ def _at(price: Price, usage: Usage) -> float:
 
 
 def _own_price(model: str, overrides: Mapping[str, Price]) -> Price | None:
-    plain = _plain(model)
-    return overrides.get(model.removesuffix(LOCAL)) or overrides.get(plain) or _PRICES.get(plain)
+    names = (model, model.removesuffix(LOCAL), _plain(model))
+    return next((overrides[name] for name in names if name in overrides), _PRICES.get(names[-1]))
 
 
 @lru_cache(maxsize=1024)

@@ -1,7 +1,8 @@
-"""`agenda` and `free`: the calendar over a day or a range, computed."""
+"""`agenda` and `free`: the calendar over a day or a range. And word of a lapsed sign-in."""
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from typing import Annotated
 
@@ -23,7 +24,8 @@ from costa_bot.dates.spelling import WEEKDAY, say_day
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import flag, free_text
 from costa_bot.engine.outcome import Button, Card
-from costa_bot.engine.registry import Feature, Panel
+from costa_bot.engine.registry import Feature, Job, Panel
+from costa_bot.engine.request import Request
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import UsageError
@@ -33,6 +35,7 @@ from costa_bot.root.text import count, literal, one_line
 
 MAX_DAYS = 366
 MEETINGS_SHOWN = 20
+LAPSE_STAYS_NEWS = timedelta(days=30)
 
 
 class _OverDays(Action):
@@ -117,6 +120,32 @@ class Free(_OverDays):
         return Result("\n\n".join((heading, listed, *_caveats(agenda))), data=data)
 
 
+class SayLapse(Action, name="calendar-lapsed"):
+    """Say that a calendar's sign-in no longer works, and what to do."""
+
+    harmless_twice = True
+    text: str = free_text("LAPSE")
+
+    def run(self, work: Transaction) -> Result:
+        for lapse in work.services.calendars.lapses():
+            if lapse.key == self.text:
+                work.store.marks.set(_said(lapse.key), work.run.id)
+                return Result(f"⚠️ {lapse.message} Until then I may miss meetings.")
+        return Result("A calendar's sign-in had lapsed, and has been put right.")
+
+
+def _unsaid_lapses(snapshot: Snapshot) -> Iterator[Job]:
+    for lapse in snapshot.services.calendars.lapses():
+        # A job's key is forgotten in time, and a lapse may outlast it.
+        if not snapshot.store.marks.get(_said(lapse.key)):
+            request = Request(lapse.key, verb=SayLapse.name, options={}, builtin=True)
+            yield Job(_said(lapse.key), request, snapshot.now + LAPSE_STAYS_NEWS)
+
+
+def _said(key: str) -> str:
+    return f"lapse {key}"
+
+
 def _still_ahead(spans: list[Span], now: datetime, shortest: timedelta) -> list[Span]:
     now = now.replace(second=0, microsecond=0)
     return [(max(start, now), end) for start, end in spans if end - max(start, now) >= shortest]
@@ -170,5 +199,7 @@ def _meetings(snapshot: Snapshot) -> list[Card]:
 
 
 FEATURE = Feature(
-    (ShowAgenda, Free), panels=(Panel("Meetings", _meetings, MEETINGS_SHOWN, "agenda", place=10),)
+    (ShowAgenda, Free, SayLapse),
+    jobs=_unsaid_lapses,
+    panels=(Panel("Meetings", _meetings, MEETINGS_SHOWN, "agenda", place=10),),
 )

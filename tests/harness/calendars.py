@@ -41,6 +41,9 @@ class FeedServer(LocalServer):
 
     async def _serve(self, request):
         self.requests += 1
+        # As Microsoft 365 does.
+        if not request.headers["User-Agent"].startswith("Mozilla/5.0"):
+            return web.Response(status=500)
         if callable(self.answer):
             return await self.answer(request)
         return web.Response(text=self.answer, content_type="text/calendar")

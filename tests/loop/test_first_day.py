@@ -46,9 +46,7 @@ async def test_a_model_with_no_price_counts_at_a_stated_one(ask, root):
     paused = await ask()
     assert (paused.status, "$15 in and $75 out" in paused.text) == ("limit", True)
     assert "unknown cost (acme/claude-next) counted as $0." in (await ask("!usage")).text
-    root.configure(
-        '[limits]\ndaily_usd = 0.01\n[prices."acme/claude-next"]\ninput = 0.01\noutput = 0.01'
-    )
+    root.configure('[prices."acme/claude-next"]\ninput = 0.01\noutput = 0.01')
     assert (await ask()).text == "Yes."
 
 
@@ -57,7 +55,7 @@ async def test_a_local_model_counts_only_if_it_is_given_a_price(ask, root):
     await ask(COSTA_MODEL="mine")
     assert (await ask()).text == "Yes."
     assert "local model with no price does not count" in (await ask("!usage")).text
-    root.configure("[limits]\ndaily_usd = 0.01\n[prices.mine]\ninput = 50\noutput = 50")
+    root.configure("[prices.mine]\ninput = 50\noutput = 50")
     assert (await ask()).status == "limit"
 
 

@@ -1,0 +1,1 @@
+"""Google's and Microsoft's calendars, read through the owner's own sign-in."""
