@@ -23,7 +23,8 @@ from costa_bot.root.text import literal, one_line
 from costa_bot.root.zones import Zone, zone
 
 _FOR_THE_MODEL = ("hours", "timezone", "name", "emails", "save_emoji", "tasks", "private")
-_LISTS = ("emails", "private", "disabled")
+_LISTS = ("emails", "private", "disabled", "not_offered")
+_GROWING = ("private", "not_offered")
 _KEY_AND_VALUE = re.compile(r"`?([\w.-]+)`?(?:\s*[=:]\s*|\s+(?:to\s+)?)(\S.*)", re.DOTALL)
 
 
@@ -106,9 +107,11 @@ def _readings(work: Transaction, key: str, typed: str) -> Iterator[object]:
         yield text
         return
     listed = parsed if isinstance(parsed, list) else re.split(r"\s*,\s*(?![^{}]*\})", text)
+    if key in _GROWING and isinstance(parsed, str):
+        listed = [parsed]
     # Only a whole list from the owner replaces `private`: a slip would show files to the model.
-    if key == "private" and (work.by_model or not isinstance(parsed, list)):
-        held = parse_config(work.overlay.read(CONFIG_FILE) or "").private
+    if key in _GROWING and (work.by_model or not isinstance(parsed, list)):
+        held = getattr(parse_config(work.overlay.read(CONFIG_FILE) or ""), key)
         listed = list(dict.fromkeys([*held, *map(str, listed)]))
     yield listed
 

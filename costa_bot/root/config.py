@@ -120,6 +120,8 @@ class Config(Table):
     private: Names = ()
     personal_agents: bool = False
     disabled: Names = ()
+    not_offered: Names = ()
+    """Folders and files that COSTA is not to offer to use or to hide."""
     folders: Folders = Field(default_factory=Folders)
     schedule: Schedule | None = None
     limits: Limits = Field(default_factory=Limits)

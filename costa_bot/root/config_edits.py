@@ -22,6 +22,11 @@ _MEANINGS = {
     "name": "your name",
     "emails": "your addresses",
     "tasks": "your task file",
+    "folders.one_on_ones": "your folder of 1-on-1s",
+    "folders.people": "your folder of people",
+    "folders.meetings": "your folder of meeting notes",
+    "folders.projects": "your folder of projects",
+    "folders.journal": "your folder of daily notes",
     "save_emoji": "the emoji that saves a message",
 }
 
@@ -36,11 +41,6 @@ def set_disabled(overlay: Overlay, names: Sequence[str]) -> None:
             listed.remove(gone)
         kept = {name.strip() for name in listed}
         listed.extend(name for name in names if name not in kept)
-
-
-def set_folders(overlay: Overlay, folders: Mapping[str, str]) -> None:
-    with _editing(overlay) as document:
-        document.setdefault(_as_typed(document, "folders"), {}).update(folders)
 
 
 def set_value(overlay: Overlay, key: str, value: object) -> None:

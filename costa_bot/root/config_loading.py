@@ -23,6 +23,10 @@ _seen: set[Path] = set()
 """The roots in which this process has met a costa.toml."""
 
 
+class MissingConfigError(CostaError):
+    """The root had a costa.toml, and has none now."""
+
+
 def load_config(root: Path) -> Config:
     """The root's settings. A file that cannot be read raises, as it may name private folders."""
     config = _as_written(root := root.resolve())
@@ -79,9 +83,9 @@ def _as_written(root: Path) -> Config:
     if other := next((name for name in _MISNAMED if (root / name).exists()), None):
         raise CostaError(f"{other} is not read under that name. Rename it to {CONFIG_FILE}.")
     if _is_expected(root):
-        raise CostaError(
+        raise MissingConfigError(
             f"{CONFIG_FILE} is missing, so COSTA cannot tell what is private. Put it back, as "
-            f"with `git restore {CONFIG_FILE}`, or make one that holds `format = {FORMAT}`."
+            f"with `git restore {CONFIG_FILE}`, or run `costa init` for a new one."
         )
     return Config()
 

@@ -56,10 +56,9 @@ def test_one_clear_candidate_is_written_down(vault, folder, key):
 def test_several_or_doubtful_candidates_are_only_named(vault):
     notes = ["Home/Meetings/a.md", "Work/Meetings/a.md", "Work/Meetings/b.md", "People/Ann.md"]
     outcome = adopt(vault, [*notes, "Projects/Lantern/Journal/a.md", "templates/Meetings/a.md"])
-    assert vault.read("costa.toml") == starter_files()["costa.toml"]
+    assert outcome.data["folders"] == {"people": "People", "projects": "Projects"}
     assert outcome.data["candidates"] == {
         "journal": ["Projects/Lantern/Journal"],
-        "one_on_ones": ["People"],
         "meetings": ["Work/Meetings", "Home/Meetings"],
     }
     assert "`Work/Meetings` or `Home/Meetings`" in outcome.text
@@ -96,7 +95,7 @@ def test_the_owners_config_gets_suggestions_and_no_edits(vault):
     outcome = adopt(vault, {"costa.toml": mine, **notes})
     assert (vault.read("costa.toml"), vault.git("ls-files", "costa.toml")) == (mine, "")
     assert outcome.data["candidates"] == {"journal": ["Daily"]}
-    assert 'journal = "Daily"' in outcome.text
+    assert [each.text for each in outcome.actions] == ['folders.journal "Daily"']
     assert "`rh/**`, which matches no file" in outcome.text
 
 
@@ -198,7 +197,7 @@ def test_with_no_calendar_it_does_not_claim_a_free_day(vault):
     [
         ("obsidian_vault", {"journal": "Daily", "templates": "Templates"}),
         ("obsidian_tasks", {"journal": "Daily Notes", "templates": "_meta/templates"}),
-        ("meeting_notes", {}),
+        ("meeting_notes", {"meetings": "rust-lang-team/minutes"}),
     ],
 )
 def test_real_vaults_are_adopted_untouched(vault, shared_data, name, folders):

@@ -26,3 +26,12 @@ async def test_a_folder_is_used_in_the_capitals_that_it_has(ask, root):
     root.write("Daily/2027-01-11.md", "Rain\n")
     assert (await ask("!journal Sun")).data["path"] == "Daily/2027-01-12.md"
     assert "not there" not in (await ask("!doctor")).text
+
+
+def test_init_replaces_lost_settings_only_if_git_has_none(root, capsys):
+    (root.path / "costa.toml").unlink()
+    assert (main(["init"]), main(["tasks"])) == (1, 1)
+    assert "git restore" in capsys.readouterr().err
+    root.commit()
+    assert (main(["init"]), main(["tasks"])) == (0, 0)
+    assert "keeps no folder private" in capsys.readouterr().out

@@ -2,10 +2,12 @@
 
 import asyncio
 import os
+import select
 import sys
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from getpass import getpass
+from io import BufferedReader
 from typing import Any
 
 from costa_bot.cli.control_codes import harmless
@@ -17,6 +19,9 @@ from costa_bot.root.text import decode
 from costa_bot.settings import Settings
 
 Check = Callable[[Settings], Coroutine[Any, Any, str]]
+
+PATIENCE_SECONDS = 2
+"""How long an optional question waits on a pipe that is held open."""
 
 _QUOTES = "\"'“”‘’`"
 
@@ -30,6 +35,7 @@ class Interview:
         self.settings = settings
         self.terminal = terminal
         self.is_live = sys.stdin.isatty()
+        self._is_optional = False
 
     def say(self, text: str) -> None:
         self.terminal.say(self.settings.redactor().redact(text))
@@ -57,8 +63,12 @@ class Interview:
 
         They come after all the others, so that an older script's answers keep their places.
         """
-        with suppress(InputEndedError):
-            yield
+        self._is_optional = True
+        try:
+            with suppress(InputEndedError):
+                yield
+        finally:
+            self._is_optional = False
 
     def ask_secret(self, question: str, name: str, check: Check) -> None:
         """Enter keeps what is there, which is tried too. `none` takes it away."""
@@ -104,6 +114,8 @@ class Interview:
                 print(
                     harmless(prompt), end="" if self.is_live else "\n", file=sys.stderr, flush=True
                 )
+                if self._is_optional and not (self.is_live or _has_more(PATIENCE_SECONDS)):
+                    raise EOFError
                 if not (data := sys.stdin.buffer.readline()):
                     raise EOFError
                 line = decode(data, "The answer")
@@ -112,3 +124,15 @@ class Interview:
                 "The input ended early. What you answered is kept: run `costa setup` to go on."
             ) from None
         return harmless(plain_spaces(line)).strip(_QUOTES)
+
+
+def _has_more(seconds: float) -> bool:
+    """Whether reading standard input would return. A line may already be in Python's buffer."""
+    stream = sys.stdin.buffer
+    if not isinstance(stream, BufferedReader):
+        return True
+    os.set_blocking(stream.fileno(), False)
+    try:
+        return bool(stream.peek(1) or select.select([stream], [], [], seconds)[0])
+    finally:
+        os.set_blocking(stream.fileno(), True)

@@ -42,7 +42,8 @@ class Doctor(Action):
 
 def report(findings: Sequence[Finding]) -> Result:
     levels = get_args(Level)
-    ordered = sorted(dict.fromkeys(findings), key=lambda finding: levels.index(finding.level))
+    distinct = {repr(each): each for each in findings}  # A button cannot be hashed.
+    ordered = sorted(distinct.values(), key=lambda finding: levels.index(finding.level))
     errors, warnings = (sum(each.level == level for each in ordered) for level in levels[:2])
     headline = f"{count(errors, 'error')} and {count(warnings, 'warning')}."
     lines = "\n".join(f"- {each.level}: `{each.path}`: {each.message}" for each in ordered[:LISTED])

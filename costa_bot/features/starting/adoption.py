@@ -1,6 +1,5 @@
 """Fitting COSTA's own files into a folder that may already be somebody's vault."""
 
-import json
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,12 +10,13 @@ from pathlib import PurePosixPath
 from costa_bot.agents.entry import Entry
 from costa_bot.agents.loader import load_catalog
 from costa_bot.agents.selection import BUDGET, select
-from costa_bot.features.starting.folder_guesses import Guess, guess_folders
+from costa_bot.features.starting.folder_guesses import Guess, guess_layout
+from costa_bot.features.starting.offers import HOLDS
 from costa_bot.git_sync.repository import Repository
 from costa_bot.root import layout
 from costa_bot.root.capitals import as_on_disk
 from costa_bot.root.config import CONFIG_FILE
-from costa_bot.root.config_edits import set_disabled, set_folders
+from costa_bot.root.config_edits import set_disabled, set_value
 from costa_bot.root.config_loading import private_warnings
 from costa_bot.root.folder import Root
 from costa_bot.root.overlay import Overlay
@@ -32,15 +32,15 @@ class Adoption:
     overlay: Overlay
     twins: Mapping[str, str] = field(default_factory=dict)
     """The owner's files that differ from one of ours only in case, by our name."""
-    mapped: Mapping[str, str] = field(default_factory=dict)
+    mapped: Sequence[Guess] = ()
     suggested: Sequence[Guess] = ()
     switched_off: Sequence[Entry] = ()
 
     def remarks(self) -> Iterator[str]:
         root = self.overlay.root
         if self.mapped:
-            pairs = ", ".join(_setting(key, name) for key, name in self.mapped.items())
-            yield f"Set [folders] in {CONFIG_FILE}: {pairs}."
+            found = (f"{HOLDS[each.key]} in {_code(each.candidates[0])}" for each in self.mapped)
+            yield f"Noted in {CONFIG_FILE} where you keep things: {', '.join(found)}."
         yield from map(_suggestion, self.suggested)
         for entry in self.switched_off:
             yield (
@@ -61,7 +61,7 @@ class Adoption:
 
     def as_data(self) -> dict[str, object]:
         return {
-            "folders": dict(self.mapped),
+            "folders": {g.key: g.candidates[0] for g in self.mapped if g.key != "tasks"},
             "candidates": {guess.key: list(guess.candidates) for guess in self.suggested},
             "disabled": [entry.id for entry in self.switched_off],
         }
@@ -74,7 +74,11 @@ def adopt(
     overlay = Overlay(root)
     twins: dict[str, str] = {}
     in_git = _known_to_git(repository) if repository else set()
+    guesses = guess_layout(View(root))
+    has_own_list = root.config.tasks or any(each.key == "tasks" for each in guesses)
     for name, text in files.items():
+        if name == layout.TASKS and has_own_list:
+            continue
         spelt = as_on_disk(root.path, name)
         if os.path.lexists(root.path / spelt):
             if PurePosixPath(spelt).name != PurePosixPath(name).name:
@@ -82,15 +86,14 @@ def adopt(
         # A link may lead out of the root, and a file that only git has was deleted on purpose.
         elif root.resolve(spelt) == spelt and spelt.casefold() not in in_git:
             overlay.write(spelt, text)
-    guesses = guess_folders(root)
     is_ours = CONFIG_FILE in overlay.pending
-    mapped = {each.key: each.candidates[0] for each in guesses if each.is_clear and is_ours}
+    mapped = [each for each in guesses if each.is_clear and is_ours]
     too_long = _over_budget(overlay, today)
     if too_long:
         set_disabled(overlay, [*root.config.disabled, *(entry.id for entry in too_long)])
-    if mapped:
-        set_folders(overlay, mapped)
-    suggested = [each for each in guesses if each.key not in mapped]
+    for each in mapped:
+        set_value(overlay, each.setting, each.candidates[0])
+    suggested = [each for each in guesses if each not in mapped]
     return Adoption(overlay, twins, mapped, suggested, too_long)
 
 
@@ -123,15 +126,7 @@ def _suggestion(guess: Guess) -> str:
     named = [_code(name) for name in guess.candidates[:NAMED_CANDIDATES]]
     if more := len(guess.candidates) - len(named):
         named.append(f"{more:,} more")
-    line = _setting(guess.key, guess.candidates[0])
-    return (
-        f"The {guess.key} folder may be {' or '.join(named)}. If so, add a line such as {line} "
-        f"under [folders] in {CONFIG_FILE}."
-    )
-
-
-def _setting(key: str, folder: str) -> str:
-    return _code(f"{key} = {json.dumps(folder, ensure_ascii=False)}")
+    return f"Your {HOLDS[guess.key]} may be in {' or '.join(named)}."
 
 
 def _code(text: str) -> str:

@@ -10,13 +10,17 @@ from costa_bot.engine.written import write
 from costa_bot.errors import CostaError
 from costa_bot.features.starting.adoption import adopt
 from costa_bot.features.starting.inventory import take_inventory
+from costa_bot.features.starting.offers import to_hide, to_use
 from costa_bot.git_sync.apply import Applied
 from costa_bot.git_sync.repository import Repository
 from costa_bot.root import layout
+from costa_bot.root.config import CONFIG_FILE, Config
+from costa_bot.root.config_loading import MissingConfigError
 from costa_bot.root.folder import Root
 from costa_bot.root.starter import starter_files
 from costa_bot.root.text import literal
 from costa_bot.root.trust import check_mounted, trust
+from costa_bot.root.view import View
 from costa_bot.settings import Settings
 
 
@@ -36,7 +40,8 @@ def init(
         raise CostaError(f"{path} already has files. Give --sample a new or empty folder.")
     _check_not_in_a_larger_repository(path, in_repo or own_repo)
     path.mkdir(parents=True, exist_ok=True)
-    root, repository = Root.open(path), Repository(path)
+    repository = Repository(path)
+    root, lost = _open(path)
     now, files = datetime.now(root.config.zone), starter_files()
     if sample:
         from costa_bot.sample.files import sample_files  # icalendar is slow to import.
@@ -44,6 +49,8 @@ def init(
         files |= sample_files(now)
     is_new, needs_git = is_unused(path), own_repo or repository.top() is None
     adoption = adopt(root, files, now.date(), None if needs_git else repository)
+    if lost and CONFIG_FILE not in adoption.overlay.pending:
+        raise CostaError(f"{CONFIG_FILE} is deleted. Put it back: `git restore {CONFIG_FILE}`.")
     if needs_git:
         repository.create()
     trust(settings.costa_home, path)
@@ -53,26 +60,40 @@ def init(
         text = f"The root at {path} is not ready. Fix this, and run `costa init` again."
         return Outcome(run, "failed", text, footer=tuple(written.lines()))
     trust(settings.costa_home, path)  # Again, so that the record knows of costa.toml.
-    found = take_inventory(Root.open(path), settings, now.date())
+    root = Root.open(path)
+    found, sensitive = take_inventory(root, settings, now.date()), list(to_hide(View(root)))
     if sample:
         said = [f"Made a sample root at {path}. Everyone and everything in it is fictional."]
         said += _how_to_reach(path)
     else:
         said = [*_account(repository, written.applied), *adoption.remarks()]
+    if lost and not is_new:
+        said.append(f"{CONFIG_FILE} was missing. The new one keeps no folder private.")
     if needs_git and not is_new:
         said.append(
             "The folder is now a git repository, with none of your notes in it. To commit them, "
             "list what must stay out in .gitignore, then run `git add --all` and `git commit`."
         )
+    said += [f"{literal(each.path)}: {each.reason}" for each in sensitive]
     said += [*map(literal, found.calendar_problems), found.summary()]
-    data = found.as_data() | adoption.as_data()
-    return Outcome(run, "done", "\n\n".join(said), commit=written.applied.commit, data=data)
+    data = found.as_data() | adoption.as_data() | {"sensitive": [each.path for each in sensitive]}
+    buttons = tuple(each.button for each in (*sensitive, *to_use(View(root), adoption.suggested)))
+    text = "\n\n".join(said)
+    return Outcome(run, "done", text, commit=written.applied.commit, data=data, actions=buttons)
 
 
 def is_unused(path: Path) -> bool:
     """Whether the folder is missing or empty. An interrupted `init` leaves an empty repository."""
     names = {each.name for each in path.iterdir()} if path.exists() else set()
     return not names or (names == {".git"} and Repository(path).head() is None)
+
+
+def _open(path: Path) -> tuple[Root, bool]:
+    """The root, and whether it has lost the settings that it once had."""
+    try:
+        return Root.open(path), False
+    except MissingConfigError:
+        return Root(path.resolve(), Config()), True
 
 
 def _account(repository: Repository, applied: Applied) -> Iterator[str]:

@@ -1,0 +1,27 @@
+from costa_bot.root.folder import Root
+from tests.harness.folder import Folder
+
+RELEASED = [""] * 5
+
+
+def vault(tmp_path):
+    folder = Folder(tmp_path / "root")
+    for path in ("Work/Meetings/a.md", "Work/Meetings/b.md", "Home/Meetings/a.md", "HR/pay.md"):
+        folder.write(path, "Notes")
+    folder.write("People/Helen Voss.md", "A fictional manager\n")
+    return folder
+
+
+async def test_a_script_needs_no_more_lines_and_nothing_is_decided_for_it(shell, tmp_path):
+    path = vault(tmp_path).path
+    assert (await shell("setup", answers=RELEASED)).status == 0
+    config = Root.open(path).config
+    assert (config.name, config.private, config.folders.meetings) == ("", (), "meeting-notes")
+
+
+async def test_it_asks_who_you_are_and_what_it_is_unsure_of(shell, tmp_path):
+    path = vault(tmp_path).path
+    assert (await shell("setup", answers=[*RELEASED, "Robin O'Neil", "", "2", "y"])).status == 0
+    root = Root.open(path)
+    assert (root.config.name, root.config.folders.meetings) == ("Robin O'Neil", "Home/Meetings")
+    assert root.hides_name("HR/pay.md")
