@@ -9,17 +9,20 @@ from datetime import UTC, date, datetime, tzinfo
 from pathlib import PurePosixPath
 
 from costa_bot.dates.spelling import date_in, without_dates
+from costa_bot.formats.dialogue import from_text
 from costa_bot.formats.speech import Transcript
-from costa_bot.formats.transcripts import as_markdown
+from costa_bot.formats.transcripts import as_markdown, exported
 from costa_bot.root import front_matter
 from costa_bot.root.text import literal
 
 _ZOOM_STAMP = re.compile(r"GMT(\d{8}-\d{6})")
 _STAMPS = re.compile(
     r"(?:GMT)?(?<!\d)(?:19|20)\d\d(?:[-._ ]\d\d?[-._ ]\d\d?|\d{4})"
-    r"(?:[-_ ]\d\d\.?\d\d\.?\d\d)?(?!\d)"
+    r"(?:[-_ ]\d\d\.?\d\d\.?\d\d| \d\d_\d\d [A-Z]{3,4}(?:[+-][\d_]+)?)?(?!\d)"
 )
-_FILLER = re.compile(r"(?i)\b(meeting recording|recording|transcript)\b[-.]?|\(\d+\)")
+_FILLER = re.compile(
+    r"(?i)\b(meeting recording|recording|transcript|notes by gemini|otter ai)\b[-.]?|\(\d+\)"
+)
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class MeetingNote:
     transcript: Transcript
     source: str
     """The name of the file that it came from."""
+    written: str = ""
+    """The file's own text, if that is kept: a note-taker puts its summary beside what was said."""
 
     @property
     def title(self) -> str:
@@ -41,7 +46,7 @@ class MeetingNote:
     def fingerprint(self) -> str:
         """Of what was said, so that it outlasts a new name, new line ends and edits to the note."""
         said = "\n".join(f"{c.second} {c.speaker} {c.words}" for c in self.transcript.cues)
-        composed = unicodedata.normalize("NFC", said)
+        composed = unicodedata.normalize("NFC", said or " ".join(self.written.split()))
         return hashlib.sha256(composed.encode(errors="replace")).hexdigest()[:20]
 
     def day(self, zone: tzinfo) -> date | None:
@@ -49,8 +54,10 @@ class MeetingNote:
             with suppress(ValueError, OverflowError):
                 began = datetime.strptime(stamp[1], "%Y%m%d-%H%M%S").replace(tzinfo=UTC)
                 return began.astimezone(zone).date()
-        heading = " ".join(self.transcript.remarks[:3])
-        return date_in(self.source) or date_in(heading)
+        page = front_matter.parse(self.written)
+        heading = " ".join([*self.transcript.remarks[:3], *page.body.splitlines()[:6]])
+        stated = (self.source, page.text("date"), page.text("created"), heading)
+        return next(filter(None, map(date_in, stated)), None)
 
     def text(self, day: date, private: bool) -> str:
         fields: dict[str, str | list[str] | None] = {
@@ -61,5 +68,26 @@ class MeetingNote:
             "source": self.source,
             "speakers": self.speakers,
         }
+        if self.written:
+            text = self.written
+            for key, value in fields.items():
+                text = front_matter.patch(text, key, value) if value else text
+            return text
         body = f"# {literal(self.title)}\n\n{as_markdown(self.transcript)}"
         return front_matter.compose(fields, body)
+
+
+def meeting_in(name: str, data: bytes, text: str) -> MeetingNote | None:
+    """None for a file that is neither a transcript nor a note-taker's account of a meeting."""
+    if transcript := exported(name, data, text):
+        return MeetingNote(transcript, name)
+    if not name.casefold().endswith((".md", ".markdown", ".txt", ".docx")):
+        return None
+    page = front_matter.parse(text)
+    transcript = from_text(page.body, name)
+    is_account = "notes by gemini" in name.casefold() or page.text("granola_id")
+    return (
+        MeetingNote(transcript or Transcript([], []), name, text)
+        if transcript or is_account
+        else None
+    )

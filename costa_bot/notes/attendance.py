@@ -86,6 +86,10 @@ def attendance_of(path: str, page: Page, title: str, transcript: Transcript | No
     return NOBODY if found == NOBODY else found
 
 
+def yes_or_no(answer: str) -> bool | None:
+    return Page({"answer": answer}, "").flag("answer") if " " not in answer else None
+
+
 def person_behind(label: str) -> str:
     """The name in a speaker's or a guest's label. "Mara's iPhone" is Mara, and a bot is nobody."""
     name = _WIKILINK.sub(r"\1", label)

@@ -2,120 +2,131 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
 from functools import cached_property
-from itertools import islice
 
-from costa_bot.dates.spelling import without_dates
-from costa_bot.errors import CostaError
-from costa_bot.formats import is_readable, vtt
-from costa_bot.notes.archive import date_of_name, newest_in
+from costa_bot.calendars import Event
+from costa_bot.notes.dating import date_of_name
+from costa_bot.notes.links import filed_as
 from costa_bot.notes.people import People, Person, load_people
-from costa_bot.notes.people.roster import ONE_ON_ONE
-from costa_bot.notes.running_files import dated_sections
-from costa_bot.root import front_matter, layout
-from costa_bot.root.stamps import ByStamp
+from costa_bot.notes.people.loading import Census, census_of, shown_of
+from costa_bot.notes.people.naming import is_nobodys
+from costa_bot.notes.people.parties import GROUP, Party
+from costa_bot.notes.reading import Note, is_document, note_at
+from costa_bot.root import layout
 from costa_bot.root.text import slug
-from costa_bot.root.view import Reach, View
+from costa_bot.root.view import Reach, View, everywhere
 
-HEAD_CHARS = 32_000
-"""Of a file, to tell what it is. A meeting that has only two voices so far is kept apart too."""
-MEETING_NOTES_OPENED = 500
-"""The newest, in search of 1-on-1s: five months of a full calendar."""
-
-_KIND_KEYS = ("type", "tags", "tag", "category", "categories", "title")
 _DRAFT = re.compile(r"\d-draft\b[^/]*$")
 
 
-@dataclass(frozen=True)
-class _Signs:
-    """What a file's own text says of it."""
-
-    says_so: bool = False
-    speakers: tuple[str, ...] = ()
-
-
-_signs = ByStamp[_Signs]()
-
-
 class Confidences:
-    """Which files hold a 1-on-1, and with whom. Not all of them are in the folder for those."""
+    """Which files hold a 1-on-1, and with whom. Not all of them are in the folder for those.
 
-    def __init__(self, view: View) -> None:
-        self._view, self._folder = view, view.root.config.folders.one_on_ones
+    With `events`, the calendar settles what a note leaves open.
+    """
+
+    def __init__(self, view: View, events: Sequence[Event] = ()) -> None:
+        self._view, self._events = view, events
+        self._folders = view.root.config.folders
 
     @cached_property
     def people(self) -> People:
         return load_people(self._view)
 
     def is_one_on_one(self, path: str) -> bool:
-        if layout.is_under(path, self._folder) or ONE_ON_ONE.search(without_dates(path)):
-            # A rule on how to run 1-on-1s is nobody's.
-            return not layout.steers_in_any_scope(path) or self.party_to(path) is not None
-        signs = self._signs_in(path)
-        # Zoom names every recording alike, so only its two voices tell.
-        return signs.says_so or (len(signs.speakers) == 2 and bool(self._speaking(signs)))
+        """True in doubt too."""
+        return self.party(path) is not None
 
     def party_to(self, path: str) -> Person | None:
-        """Whom a 1-on-1 was with. A name in the title of a note in Omar's folder is its topic."""
-        if layout.is_under(path, self._folder):
-            return self.people.owner_of(path)
-        found = (
-            {person for person in self.people.all if person.page == path}
-            or set(self._speaking(self._signs_in(path)))
-            or set(self.people.named_in(without_dates(path.rpartition(".")[0])))
+        """Whom a 1-on-1 was with, if that is sure."""
+        party = self.party(path)
+        return (
+            self._with_files.get(party.person)
+            if party and party.person and not party.doubt
+            else None
         )
-        return found.pop() if len(found) == 1 else None
+
+    def party(self, path: str) -> Party | None:
+        """None for a file that any run may read. It need not exist yet."""
+        census = self._census
+        if path in census.reading.notes and not is_document(path):
+            return self.parties.get(path)
+        real = self._view.root.resolve(path) or path
+        if real != path:
+            return self.party(real)
+        is_read = is_document(path) or path.casefold().endswith(layout.TEXT_SUFFIXES)
+        note = note_at(self._view.root, path, self._view.pending) if is_read else None
+        found = _party(census, note or Note(path, date_of_name(path)))
+        return None if found is GROUP else found
+
+    def doubts(self, since: date = date.min, among: Reach = everywhere) -> list[tuple[str, Party]]:
+        """The notes to ask the owner about: the undated, then the newest."""
+        census = self._census
+        notes = census.reading.notes
+        found = [
+            (day, path, party)
+            for path, party in self.parties.items()
+            if party.doubt and (day := notes[path].day or date.max) >= since and among(path)
+        ]
+        found.sort(key=lambda each: each[:2], reverse=True)
+        return [(path, party) for _, path, party in found if self._view.shows(path)]
 
     @cached_property
-    def _met(self) -> People:
-        return People(person for person in self.people.all if person.files)
+    def parties(self) -> dict[str, Party]:
+        """Of every note that is a 1-on-1 or may be, private ones too."""
+        census = self._census
+        found = census.reading.once((census, "parties"), lambda: _without_groups(_verdicts(census)))
+        return _without_groups(found | self._by_calendar()) if self._events else found
 
-    def _speaking(self, signs: _Signs) -> list[Person]:
-        return list(filter(None, map(self._met.attendee, signs.speakers)))
+    @cached_property
+    def _census(self) -> Census:
+        return census_of(self._view)
 
-    def _signs_in(self, path: str) -> _Signs:
-        if not path.casefold().endswith((*layout.TEXT_SUFFIXES, ".vtt")) or layout.steers(path):
-            return _Signs()
-        file = self._view.root.locate(path)
+    @cached_property
+    def _with_files(self) -> dict[Person, Person]:
+        return {person: person for person in self._census.people.all}
 
-        def read() -> _Signs:
-            with file.open(encoding="utf-8-sig", errors="replace") as stream:
-                return _read_signs(path, stream.read(HEAD_CHARS))
-
-        try:
-            return _signs.get(str(file), read, path) if file.is_file() else _Signs()
-        except (OSError, CostaError):
-            return _Signs()
+    def _by_calendar(self) -> dict[str, Party]:
+        census, found = self._census, {}
+        unsettled = census.reading.once((census, "unsettled"), lambda: _unsettled(census))
+        judge, events = census.parties, defaultdict(list)
+        for event in self._events:
+            events[event.start.date()].append(event)
+        for day in unsettled.keys() & events.keys():
+            for note in unsettled[day]:
+                filed = filed_as(census.reading.links, note.path)
+                is_meeting = note.is_transcript or layout.is_under(filed, self._folders.meetings)
+                if party := judge.by_calendar(note, events[day], is_meeting):
+                    found[note.path] = party
+        return found
 
 
 def people_with_all_notes(view: View) -> People:
-    """`load_people`, with transcripts and with the 1-on-1s that are among the meeting notes.
+    """`load_people`, with transcripts and with the 1-on-1s that are filed elsewhere."""
+    census = census_of(view)
 
-    Only for reading: a new note must not be filed beside one of those.
-    """
-    held, folders = Confidences(view), view.root.config.folders
-    recent = (
-        note.path
-        for note in islice(newest_in(view, folders.meetings)[0], MEETING_NOTES_OPENED)
-        if is_readable(note.path) and not layout.is_under(note.path, folders.one_on_ones)
-    )
-    transcripts = (
-        path
-        for path in view.root.walk(folders.one_on_ones)
-        if path.casefold().endswith((".vtt", ".docx")) and date_of_name(path)
-    )
-    more = defaultdict(list)
-    for path in filter(held.is_one_on_one, (*recent, *transcripts)):
-        more[held.party_to(path)].append(path)
-    people = (replace(person, files=(*more[person], *person.files)) for person in held.people.all)
-    return People(people, folders.one_on_ones)
+    def gather() -> People:
+        files, notes = defaultdict(list), census.reading.notes
+        for path, party in sorted(Confidences(view).parties.items()):
+            is_an_answer = path.removesuffix(".md") != path and path.removesuffix(".md") in notes
+            is_meeting = path not in census.pages and not is_an_answer and not layout.steers(path)
+            is_read = path.casefold().endswith(layout.TEXT_SUFFIXES) or notes[path].day
+            if party.person and not party.doubt and is_meeting and is_read:
+                files[party.person].append(path)
+        return census.as_people(
+            replace(each, files=(*files[each], *(p for p in each.files if p in census.pages)))
+            for each in census.people.all
+        )
+
+    return shown_of(view, census.reading.once((census, "all notes"), gather))
 
 
 def is_made_from_one_on_ones(view: View, path: str) -> bool:
     """Briefs, preps and evidence quote 1-on-1 notes."""
-    is_evidence = layout.is_under(path, view.root.config.folders.documents) and "-evidence-" in path
-    return is_evidence or layout.is_under(path, layout.BRIEFS)
+    return _is_artefact(view.root.config.folders.documents, path)
 
 
 def is_made_for(person: Person, path: str) -> bool:
@@ -128,39 +139,110 @@ def is_draft(view: View, path: str) -> bool:
     return layout.is_under(path, view.root.config.folders.documents) and bool(_DRAFT.search(path))
 
 
-def without_one_on_ones(view: View, but_those_of: Person | None = None) -> Reach:
+def without_one_on_ones(
+    view: View, but_those_of: Person | None = None, events: Sequence[Event] = ()
+) -> Reach:
     """A reach that leaves out 1-on-1s and all that is made from them, but for one person's."""
-    files = frozenset(but_those_of.files if but_those_of else ())
-    # Their folder can be listed, and so can the one that holds everybody's.
-    own = (
-        files | {path.rpartition("/")[0] for path in files} | {view.root.config.folders.one_on_ones}
-    )
-    confidences = Confidences(view)
+    confidences, census = Confidences(view, events), census_of(view)
+    links, parties = census.reading.links, confidences.parties
+
+    def is_derived(path: str) -> bool:
+        # A draft for somebody is mostly written from their notes.
+        filed = filed_as(links, path)
+        return is_made_from_one_on_ones(view, filed) or is_draft(view, filed)
+
+    def settle() -> tuple[frozenset[str], frozenset[str]]:
+        opened = frozenset(path for path in census.reading.notes if not is_document(path))
+        return opened, frozenset(filter(is_derived, opened))
+
+    opened, derived = census.reading.once("opened and derived", settle)
+    # Their folders can be listed, and so can the one that holds everybody's.
+    folder = view.root.config.folders.one_on_ones
+    files = but_those_of.files if but_those_of else ()
+    listable = {folder, view.root.resolve(folder), *(path.rpartition("/")[0] for path in files)}
+    theirs = but_those_of.name if but_those_of else None
 
     def reach(path: str) -> bool:
-        if path in own:
+        if path in opened:
+            if path in derived:
+                return False
+            party = parties.get(path)
+        elif path in listable or is_derived(path):
+            return path in listable
+        else:
+            party = confidences.party(path)
+        if party is None:
             return True
-        # A draft for somebody is mostly written from their notes.
-        if is_made_from_one_on_ones(view, path) or is_draft(view, path):
-            return False
-        if confidences.is_one_on_one(path):
-            return but_those_of is not None and confidences.party_to(path) == but_those_of
-        return True
+        return bool(party.person and party.person.name == theirs and party.person == but_those_of)
 
     return reach
 
 
-def _read_signs(path: str, head: str) -> _Signs:
-    if path.casefold().endswith(".vtt"):
-        cues = vtt.transcript(head, path).cues
-        return _Signs(speakers=tuple({cue.speaker for cue in cues if cue.speaker}))
-    if layout.is_under(path, layout.PEOPLE):
+def _is_artefact(documents: str, path: str) -> bool:
+    is_evidence = "-evidence-" in path and layout.is_under(path, documents)
+    return is_evidence or layout.is_under(path, layout.BRIEFS)
+
+
+def _verdicts(census: Census) -> dict[str, Party]:
+    def judge() -> dict[str, Party]:
+        found = ((path, _party(census, note)) for path, note in census.reading.notes.items())
+        return {path: party for path, party in found if party}
+
+    return census.reading.once((census, "verdicts"), judge)
+
+
+def _without_groups(parties: dict[str, Party]) -> dict[str, Party]:
+    return {path: party for path, party in parties.items() if party is not GROUP}
+
+
+def _unsettled(census: Census) -> dict[date, list[Note]]:
+    """By day, the notes of which the calendar may know more."""
+    verdicts, folders, found = _verdicts(census), census.config.folders, defaultdict(list)
+    for path, note in census.reading.notes.items():
+        party = verdicts.get(path)
+        if party:
+            is_open = not party.is_final
+        else:
+            could_be_one = note.attendance.start or layout.is_under(path, folders.meetings)
+            is_open = bool(could_be_one) and not _holds_no_meeting(census, path, folders.journal)
+        if note.day and is_open:
+            found[note.day].append(note)
+    return dict(found)
+
+
+def _holds_no_meeting(census: Census, filed: str, *more: str) -> bool:
+    return (
+        _is_artefact(census.config.folders.documents, filed)
+        or layout.is_under(filed, layout.SAVED, layout.CALENDARS, *more)
+        or filed.casefold() == (census.config.tasks or layout.TASKS).casefold()
+    )
+
+
+def _party(census: Census, note: Note) -> Party | None:
+    """The owner's word comes first, then where they filed it, then who was there."""
+    path, judge = note.path, census.parties
+    filed = filed_as(census.reading.links, path)
+    # A file that can have no front matter has its answer in a note beside it.
+    beside = census.reading.notes.get(f"{path}.md")
+    if answer := (beside or note).attendance.answer:
+        return judge.answered(answer)
+    if path in census.copies:
+        # `Sam 2.md` may also be another Sam's.
+        return Party() if _party(census, census.reading.notes[census.copies[path]]) else None
+    if layout.is_under(filed, census.config.folders.one_on_ones):
+        if person := census.whose.get(path) or census.people.owner_of(filed):
+            return Party(person)
+        found = judge.of(note)
+        if found and found.person and not found.doubt:
+            return found
+        is_note = path in census.reading.notes and not is_nobodys(filed)
+        doubt = "it is filed with them, under nobody's name" if is_note else ""
+        return Party(None, doubt, found.guesses if found else ())
+    if path in census.pages:
         # With dated headings, a person's page is a running file.
-        return _Signs(says_so=bool(dated_sections(head)))
-    fields = head[: front_matter.body_offset(head)]
-    # Parsing YAML is slow, and a search asks about every file that matches.
-    if "speakers" not in fields and not ONE_ON_ONE.search(without_dates(fields)):
-        return _Signs()
-    page = front_matter.parse(head)
-    kinds = " ; ".join(item for key in _KIND_KEYS for item in page.items(key))
-    return _Signs(bool(ONE_ON_ONE.search(without_dates(kinds))), page.items("speakers"))
+        return Party(census.pages[path]) if note.meetings else None
+    if _holds_no_meeting(census, filed):
+        return None
+    found = judge.of(note)
+    # A rule on how to run 1-on-1s is nobody's.
+    return None if found and found.doubt and layout.steers_in_any_scope(path) else found

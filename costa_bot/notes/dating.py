@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime, time
 from functools import lru_cache
 
 from costa_bot.dates.spelling import DAY_OF_MONTH, MONTH, MONTHS, date_in
+from costa_bot.notes.copies import as_named
 from costa_bot.root.front_matter import Page
 from costa_bot.root.text import fold
 
@@ -45,6 +46,7 @@ _DAY_AND_TIME = re.compile(
 
 @lru_cache(maxsize=65_536)
 def date_of_name(path: str) -> date | None:
+    path = as_named(path) if "onflict" in path else path
     return date_in(path.rpartition("/")[2]) or date_in(path)
 
 

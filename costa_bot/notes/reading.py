@@ -18,6 +18,7 @@ from costa_bot.notes.attendance import NOBODY, Attendance, attendance_of
 from costa_bot.notes.checkboxes import Task, parse_tasks
 from costa_bot.notes.dating import date_of_name, day_of
 from costa_bot.notes.identity import NO_IDENTITY, Identity, identity_of
+from costa_bot.notes.links import Links, filing_links
 from costa_bot.notes.running_files import DatedSection, dated_sections, unclear_heading
 from costa_bot.root import front_matter
 from costa_bot.root.folder import Root
@@ -73,6 +74,7 @@ class Reading:
 
     notes: Mapping[str, Note]
     """Documents are here by name alone."""
+    links: Links = ()
     _worked_out: dict[Hashable, Any] = field(default_factory=dict)
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
@@ -93,7 +95,7 @@ class Reading:
                 notes.pop(path, None)
                 if data is not None and _is_listed(path):
                     notes[path] = parse_note(path, data)
-            last = self._worked_out["after"] = (key, Reading(notes))
+            last = self._worked_out["after"] = (key, Reading(notes, self.links))
         return cast(Reading, last[1])
 
 
@@ -222,8 +224,9 @@ def _walk(root: Root) -> Reading:
     key = (top, root.config.private)
     settings, last = _latest.get(key, (None, Reading({})))
     is_same = len(notes) == len(last.notes) and all(map(is_, notes, last.notes.values()))
-    if not is_same or settings != root.config:
-        _latest[key] = (root.config, Reading({note.path: note for note in notes}))
+    links = filing_links(root)
+    if not is_same or (settings, last.links) != (root.config, links):
+        _latest[key] = (root.config, Reading({note.path: note for note in notes}, links))
     return _latest[key][1]
 
 

@@ -1,5 +1,6 @@
 """What the model may do with each path. Zones bind its tools, not the owner's verbs."""
 
+import re
 import stat
 from collections.abc import Callable
 from enum import IntEnum
@@ -7,7 +8,8 @@ from enum import IntEnum
 from costa_bot.root import layout
 from costa_bot.root.folder import Root
 
-_READ_ONLY_FOLDERS = (layout.SAVED, layout.CALENDARS, layout.PERSONAL)
+_READ_ONLY_FOLDERS = (layout.SAVED, layout.CALENDARS, layout.PERSONAL, layout.BRIEFS)
+_EVIDENCE = re.compile(r"(?i)/\d{4}-\d\d-\d\d-evidence-[^/]*$")
 
 
 class Zone(IntEnum):
@@ -28,6 +30,7 @@ def zone(root: Root, path: str, is_ignored: Callable[[str], bool] = lambda path:
     names = [real, *root.other_names(real)]
     if (
         any(layout.is_under(name, *_READ_ONLY_FOLDERS) for name in names)
+        or any(_is_evidence(root, name) for name in names)
         or not _is_prose(real)
         or _is_executable(root, real)
         or is_ignored(real)
@@ -39,6 +42,11 @@ def zone(root: Root, path: str, is_ignored: Callable[[str], bool] = lambda path:
 def is_denied(root: Root, real: str) -> bool:
     """Whether a resolved path is kept from the model. Much quicker than `zone`."""
     return root.hides_name(real) or root.marks_private(real)
+
+
+def _is_evidence(root: Root, path: str) -> bool:
+    """Like a brief, it is served again as COSTA's own checked work, so it must not be forged."""
+    return layout.is_under(path, root.config.folders.documents) and bool(_EVIDENCE.search(path))
 
 
 def _is_prose(path: str) -> bool:

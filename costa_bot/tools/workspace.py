@@ -9,10 +9,11 @@ from typing import Protocol
 from costa_bot import formats
 from costa_bot.agents.catalog import Catalog
 from costa_bot.errors import CostaError
+from costa_bot.notes.identity_changes import identity_changes
 from costa_bot.root import front_matter
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.text import folded_words, lines_of
-from costa_bot.root.view import View
+from costa_bot.root.view import OwnersView, View
 from costa_bot.root.zones import Zone, zone
 from costa_bot.tools.guidance import Guidance
 
@@ -66,6 +67,9 @@ class Workspace:
         self._chars_read: dict[tuple[str, int], int] = {}
         self._read_whole: set[str] = set()
         self._known: set[str] = set()
+        # A private page's names must not be taken either. Nothing is shown through this view.
+        self._everything = OwnersView.of(self.view.root)
+        self._judged: tuple[dict[str, bytes | None], set[str]] = ({}, set())
 
     @property
     def sources(self) -> tuple[str, ...]:
@@ -89,7 +93,7 @@ class Workspace:
         if zone(self.view.root, real, self.is_ignored) is Zone.READ_ONLY:
             raise CostaError(
                 f"{path} is read-only. You can write .md and .txt files, but not saved messages, "
-                "calendars, personal agents, or git-ignored or executable files."
+                "calendars, briefs, evidence, personal agents, or git-ignored or executable files."
             )
         self.guidance.check_write(real)
         return real
@@ -114,7 +118,12 @@ class Workspace:
         self.drafts = [draft for draft in self.drafts if draft.path != path]
 
     def needs_review(self, path: str) -> bool:
-        return path in self.held or zone(self.view.root, path) is not Zone.NOTES
+        if path in self.held or zone(self.view.root, path) is not Zone.NOTES:
+            return True
+        pending = self.overlay.pending
+        if self._judged[0] != pending:
+            self._judged = dict(pending), identity_changes(self._everything, pending, self.sources)
+        return path in self._judged[1]
 
     def draft_to_replace(self, to: str, revises: bool | None) -> str | None:
         """The file of the last draft to this reader, unless the owner has edited it since."""

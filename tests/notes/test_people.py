@@ -157,6 +157,6 @@ def test_a_topic_after_a_name_or_a_folder_of_people_is_nobody_new(view, root):
     root.write("1-1s/2027-01-06 Mei career chat.md", "Words")
     root.write("1-1s/Direct reports/Mei/2027-01-07.md", "Words")
     root.write("1-1s/2027-01-06 Mei van Dam.md", "Words")
-    people = load_people(view)
+    people = load_people(View(Root.open(root.path)))
     assert sorted(person.name for person in people.all) == sorted([*before, "Mei van Dam"])
     assert len(people.find("mei").files) == 3

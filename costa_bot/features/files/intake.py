@@ -12,13 +12,12 @@ from pathlib import PurePosixPath
 
 from costa_bot import calendars, formats
 from costa_bot.errors import CostaError
-from costa_bot.formats import linkedin, transcripts, vtt
+from costa_bot.formats import linkedin
 from costa_bot.formats.limits import check_size
-from costa_bot.formats.meeting_note import MeetingNote
-from costa_bot.formats.speech import Transcript
+from costa_bot.formats.meeting_note import MeetingNote, meeting_in
 from costa_bot.root import front_matter, layout
 from costa_bot.root.overlay import Overlay, numbered_names
-from costa_bot.root.text import decode, slug
+from costa_bot.root.text import slug
 
 LINKEDIN = f"{layout.CONTEXT}/linkedin"
 STEM_BYTES = 160
@@ -65,9 +64,9 @@ class Intake:
         if suffix == ".zip":
             return [self._keep(LINKEDIN, *table) for table in linkedin.unpack(data, name)]
         text = _checked_text(name, data)
-        if transcript := _transcript(name, data, text):
+        if note := meeting_in(name, data, text):
             private = suffix != ".docx" and front_matter.bytes_mark_private(data)
-            return [self._note(MeetingNote(transcript, name), private)]
+            return [self._note(note, private)]
         if suffix == ".ics":
             calendars.check(data, name)
             return [self._keep(layout.CALENDARS, name, data)]
@@ -137,7 +136,7 @@ class Intake:
         for folder in (self._folders.one_on_ones, self._folders.meetings):
             for path in self._root.walk(folder):
                 with suppress(OSError), self._root.locate(path).open("rb") as file:
-                    if fingerprint := _FINGERPRINT.search(file.read(1024)):
+                    if fingerprint := _FINGERPRINT.search(file.read(4096)):
                         found[fingerprint[1].decode()] = path
         return found
 
@@ -149,18 +148,6 @@ def _checked_text(name: str, data: bytes) -> str:
     if "\0" in text:  # UTF-16 with no byte-order mark passes for UTF-8.
         raise CostaError(f"{name} holds NUL bytes, so it is not plain text. Save it as UTF-8.")
     return text
-
-
-def _transcript(name: str, data: bytes, text: str) -> Transcript | None:
-    match formats.suffix_of(name):
-        case ".vtt":
-            return vtt.transcript(decode(data, name), name)
-        case ".docx":
-            return transcripts.from_teams(text)
-        case ".txt":
-            is_captions = text.startswith("WEBVTT")
-            return vtt.transcript(text, name) if is_captions else transcripts.from_zoom(text)
-    return None
 
 
 def _safe_stem(name: str) -> str:

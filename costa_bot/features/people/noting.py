@@ -1,6 +1,8 @@
 """Filing notes of a 1-on-1: `note`, and the one question that follows the meeting."""
 
 import re
+from dataclasses import replace
+from datetime import date
 
 from costa_bot.assembly.parts import fence
 from costa_bot.dates.spelling import say_day
@@ -32,12 +34,13 @@ class WriteNote(Action, name="note"):
     def run(self, work: Transaction) -> Result:
         people, day = load_people(work.view), self.date_ or work.asked_at.date()
         person, said = addressed(people, self.name, self.text)
-        path = file_note(work.overlay, person, day, said)
+        path = file_note(work.overlay, person, day, said, people)
         text = (
             f"Noted for {literal(person.name)}, {say_day(day, work.today)}.{if_new(people, person)}"
         )
         data = {"path": path, "person": person.name}
-        return Result(text, data=data, for_model=fence("data", f"{text} It is in {path}."))
+        told = fence("data", f"{text} It is in {path}.")
+        return Result(text, data=data, buttons=_find_promises(work, path, day), for_model=told)
 
 
 class AskForNote(Action):
@@ -51,7 +54,8 @@ class AskForNote(Action):
         public, day = work.view.public, self.date_ or work.today
         name = load_people(public).find(self.text).name
         # An answer outside the thread goes to chat, which needs to know where it belongs.
-        path = file_note(Overlay(work.view.root), load_people(work.view).find(name), day, "…")
+        people = load_people(work.view)
+        path = file_note(Overlay(work.view.root), people.find(name), day, "…", people)
         where = f"belong in {path}" if public.shows(path) else "are private: the owner uses `note`"
         record = f"A 1-on-1 with {name} on {day} has ended. Notes of it {where}."
         return Result(
@@ -73,6 +77,14 @@ class FileNote(Action):
     def run(self, work: Transaction) -> Result:
         if _NOTHING.fullmatch(self.text):
             return Result("Nothing filed.")
-        person = load_people(work.view).find(self.person)
-        file_note(work.overlay, person, self.date_ or work.today, self.text)
-        return Result(f"Filed with {literal(self.person)}.")
+        people, day = load_people(work.view), self.date_ or work.today
+        path = file_note(work.overlay, people.find(self.person), day, self.text, people)
+        return Result(
+            f"Filed with {literal(self.person)}.", buttons=_find_promises(work, path, day)
+        )
+
+
+def _find_promises(work: Transaction, path: str, day: date) -> tuple[Button, ...]:
+    """Filing calls no model. The owner may then ask for one, unless the note is private."""
+    is_shown = replace(work.view.public, pending=work.overlay.pending).shows(path)
+    return (Button("Find promises", "digest", path, {"date": str(day)}),) if is_shown else ()

@@ -4,20 +4,22 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import date
 from difflib import get_close_matches
 from functools import cached_property
 
-from costa_bot.calendars import Event
+from costa_bot.calendars import Attendee, Event
 from costa_bot.errors import CostaError, UsageError, WhichError
 from costa_bot.notes.attendance import ONE_ON_ONE as ONE_ON_ONE
+from costa_bot.notes.attendance import person_behind
 from costa_bot.root import layout
 from costa_bot.root.text import fold, literal, one_line, slug
 
 MAX_NAME_CHARS = 80
 NAMES_OFFERED = 8
 
-_PAIRED = re.compile(r"(<->|<>|[/|&+↔]|\s(?:x|and|-)\s)")
-_SMALL_TALK = re.compile(
+_PAIRED = re.compile(r"(<->|<>|[/|&+↔:]|\s(?:x|and|-|_)\s)")
+SMALL_TALK = re.compile(
     r"(?i)\b(?:(?:bi-?)?weekly|fortnightly|monthly|sync|catch[ -]?up|check[ -]?in|chat|with|w/)"
     r"(?:\b|(?<=/))"
 )
@@ -25,6 +27,8 @@ _SLACK_MARKUP = re.compile(r"<(?:@|mailto:)([^|<>]+)(?:\|([^<>]*))?>")
 _WIKILINK = re.compile(r"\[\[([^\[\]|#]+)[^\[\]]*\]\]")
 # Unicode does not count these as letters with accents, but people type them so.
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "'": "", "’": ""})
+
+_ME = {("me",), ("i",), ("you",), ("myself",)}
 
 Words = tuple[str, ...]
 
@@ -38,6 +42,7 @@ class Person:
     slack: str = ""
     page: str | None = None
     left: bool = False
+    left_on: date | None = None
     relation: str = ""
     """`manager`, `report` or `peer`: what they are to the owner."""
     files: tuple[str, ...] = field(default=(), compare=False, repr=False)
@@ -45,11 +50,23 @@ class Person:
 
     @cached_property
     def names(self) -> frozenset[Words]:
-        return frozenset(filter(None, map(words_of, (self.name, self.slug, *self.aliases))))
+        names = set(filter(None, map(words_of, (self.name, self.slug, *self.aliases))))
+        # Kasia, who is Katarzyna Nowak, is also Kasia Nowak.
+        own = words_of(self.name)
+        return frozenset(names | {(*n, *own[1:]) for n in names if len(n) == 1 and n[0] not in own})
+
+    def is_here(self, today: date) -> bool:
+        """Somebody who has given notice is, until that day."""
+        return not self.left or (self.left_on is not None and self.left_on > today)
 
 
 def words_of(name: str) -> Words:
     return tuple(re.findall(r"[^\W_]+", fold(name).translate(_STROKED)))
+
+
+def key_of(name: str) -> Words:
+    """As `words_of`, but an address stays whole, so that no part of it passes for a name."""
+    return (fold(name),) if "@" in name else words_of(name)
 
 
 def bare_name(text: str) -> str:
@@ -62,8 +79,13 @@ def bare_name(text: str) -> str:
 
 
 class People:
-    def __init__(self, people: Iterable[Person], folder: str = "") -> None:
+    def __init__(
+        self, people: Iterable[Person], folder: str = "", owner: frozenset[Words] = frozenset()
+    ) -> None:
         self.all = sorted(people, key=lambda person: fold(person.name))
+        self.owner = owner
+        """The owner's names and addresses. They are not among `all`."""
+        self.knows_owner = any("@" not in words[0] for words in owner)
         self._folder = folder
         self._by_id: dict[str, list[Person]] = defaultdict(list)
         self._by_word: dict[str, list[Person]] = defaultdict(list)
@@ -89,6 +111,8 @@ class People:
         found, shown = self.matching(text), literal(one_line(bare_name(text), MAX_NAME_CHARS))
         if len(found) == 1:
             return found[0]
+        if not found and key_of(bare_name(text)) in self.owner:
+            raise CostaError(f"{shown} is you. Name somebody whom you work with.")
         if found:
             raise WhichError(f"Which {shown}: {_either(found)}?", text, _told_apart(found))
         if near := self._nearest(text, 0.6):
@@ -106,7 +130,7 @@ class People:
         """A name that is like nobody's is somebody new. So is one in double brackets."""
         name = " ".join(bare_name(text).split())
         is_address = "@" in name or text.lstrip().startswith("<")
-        if self.matching(text) or is_address:
+        if self.matching(text) or is_address or words_of(name) in self.owner:
             return self.find(text)
         if not slug(name) or len(name) > MAX_NAME_CHARS or len(name.split()) > 5:
             raise UsageError(f"“{literal(one_line(text, 40))}” is not a name.")
@@ -129,13 +153,40 @@ class People:
         words = words_of(first.removesuffix(".md"))
         return _only([person for person in self.all if words in person.names])
 
+    def by_page(self, page: Person) -> Person | None:
+        """The person of whom this page tells, alone or with others."""
+        found = self.matching(page.name)
+        return _only([person for person in found if person.page == page.page] or found)
+
+    def is_owner(self, name: str) -> bool:
+        """By their name or address, or as "me". A first name is theirs unless it is all of one."""
+        words = words_of(name)
+        if words in _ME or key_of(name) in self.owner:
+            return True
+        fits = len(words) > 1 or not any(words in p.names for p in self.matching(name))
+        own = (each for each in self.owner if "@" not in name and each[:1] == words[:1])
+        return fits and any(_is_part(words, each) or {*each} <= {*words} for each in own)
+
+    def behind(self, name: str) -> Person | None:
+        """The known person whom a note lists, or who speaks in it, under this name or address."""
+        return _only(self.matching(name)) or self.attendee(name, name if "@" in name else "")
+
+    def guests(self, event: Event) -> list[Attendee]:
+        """Less the owner and note-taking bots."""
+        return [
+            each
+            for each in event.attendees
+            if not any(key_of(said) in self.owner for said in (each.name, each.email))
+            and person_behind(each.name or each.email)
+        ]
+
     def attending(self, event: Event) -> list[Person]:
         found = (self.attendee(each.name, each.email) for each in event.attendees)
         return list(dict.fromkeys(filter(None, found)))
 
     def met_in(self, event: Event) -> Person | None:
         """The other person, if this is a 1-on-1."""
-        guests, says_so = len(event.attendees), bool(ONE_ON_ONE.search(event.title))
+        guests, says_so = len(self.guests(event)), bool(ONE_ON_ONE.search(event.title))
         # A 1-on-1 may also list a note-taker, or the owner under an address not in costa.toml.
         if event.all_day or guests > (3 if says_so else 2):
             return None
@@ -162,16 +213,37 @@ class People:
         return None
 
     def named_in(self, title: str) -> list[Person]:
-        """The people in a title. Long names win: "Sam Lee" is not Sam Ortiz and Lee Park too."""
+        return [person for fitting in self.split_title(title)[0] for person in fitting]
+
+    def split_title(self, title: str) -> tuple[list[list[Person]], bool, Words]:
+        """Whom each name in it fits, whether the owner is named, and the other words.
+
+        Long names win: "Sam Lee" is not Sam Ortiz and Lee Park too.
+        """
         words = words_of(re.sub(r"['’]s\b", "", ONE_ON_ONE.sub(" ", title)))
-        found, start = [], 0
+        found: list[tuple[list[Person], bool]] = []
+        rest, start = [], 0
         while start < len(words):
-            for size in (3, 2, 1):
-                if matches := self.matching(" ".join(words[start : start + size])):
-                    found += matches
+            for size in (3, 2, 1) if words[start] in self._first_words else (1,):
+                name = " ".join(words[start : start + size])
+                matches, is_owner = self.matching(name), self._is_all_owner(name)
+                if matches or is_owner:
+                    found.append((matches, is_owner))
                     break
+            else:
+                rest.append(words[start])
             start += size
-        return found
+        # The owner's first name is a namesake's only where nobody else is named.
+        named = [m for m, is_owner in found if not is_owner] or [m for m, _ in found if m][:1]
+        return named, len(named) < len(found), tuple(rest)
+
+    def _is_all_owner(self, name: str) -> bool:
+        words = tuple(name.split())
+        return words == ("me",) or any(words in (each, each[:1]) for each in self.owner)
+
+    @cached_property
+    def _first_words(self) -> set[str]:
+        return {*self._by_word, *(words[0] for words in self.owner)}
 
     @cached_property
     def _owners(self) -> dict[str, Person]:
@@ -179,14 +251,15 @@ class People:
 
     def _paired_in(self, title: str) -> list[Person]:
         """As in "Catch up with Priya", or "Priya / Robin", where the other is the owner."""
-        rest = _SMALL_TALK.sub(" ", title).strip(" -:")
+        rest = SMALL_TALK.sub(" ", title).strip(" -:")
         sides, joint = (parts := _PAIRED.split(rest))[::2], "".join(parts[1::2]).strip()
         if len(sides) > 2 or any(not 1 <= len(words_of(side)) <= 3 for side in sides):
             return []
         # After a dash there is more often a remark than a name, as in "Priya - dentist".
-        if joint == "-" and not all(side.istitle() for side in sides):
+        if joint in ("-", ":") and not all(side.istitle() for side in sides):
             return []
-        return [person for side in sides for person in self.matching(side)]
+        others = [side for side in sides if not self.is_owner(side)] or sides
+        return [person for side in others for person in self.matching(side)]
 
     def _nearest(self, text: str, cutoff: float) -> list[Person]:
         words = words_of(bare_name(text)[:MAX_NAME_CHARS])

@@ -1,0 +1,85 @@
+"""Edits that change who a person is or whose 1-on-1 a note is, and so who may read what."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from costa_bot.notes.confidential import Confidences, is_draft
+from costa_bot.notes.people.loading import census_of
+from costa_bot.notes.people.parties import Party
+from costa_bot.notes.reading import Note, parse_note, reading_of
+from costa_bot.root.view import View
+
+MOST_TRIED = 5
+"""With more suspects than this, all of them wait, as trying each means reading the roster again."""
+SHORTEST_LINE = 20
+
+Pending = Mapping[str, bytes | None]
+
+
+def identity_changes(view: View, pending: Pending, read: Iterable[str]) -> set[str]:
+    """The paths of such edits. `view` is the owner's, and `read` are files that may be copied.
+
+    It compares the vault before and after, so it holds however the change is made.
+    """
+    notes, before = reading_of(view).notes, Confidences(view)
+    if any(data is None and path in before.parties for path, data in pending.items()):
+        return set(pending)  # Its words may have moved to any of the others.
+    suspects = {
+        path: data
+        for path, data in pending.items()
+        if _signs(notes.get(path)) != _signs(None if data is None else parse_note(path, data))
+    }
+    found = set[str]()
+    if suspects and _differs(view, suspects):
+        tried = suspects if 1 < len(suspects) <= MOST_TRIED else {}
+        found = {path for path in tried if _differs(view, {path: tried[path]})}
+        rest = {path: data for path, data in suspects.items() if path not in found}
+        found |= set(rest) if rest and (not found or _differs(view, rest)) else set()
+    return found | _copies(view, pending, [path for path in read if path in before.parties])
+
+
+def _signs(note: Note | None) -> object:
+    """All of a note that has a part in who is who."""
+    return note and replace(note, tasks=(), links=(), meetings=note.meetings[:2])
+
+
+def _differs(view: View, pending: Pending) -> bool:
+    edited = replace(view, pending=pending)
+    old, new = census_of(view), census_of(edited)
+    if (old.pages, old.owner) != (new.pages, new.owner) or {*old.known.all} - {*new.known.all}:
+        return True
+    added = (new.reading.notes.get(path) for path in pending if path not in old.reading.notes)
+    if any(note and note.attendance.answer for note in added):
+        return True
+    before, after = Confidences(view).parties, Confidences(edited).parties
+    paths = (before.keys() | after.keys()) & old.reading.notes.keys()
+    return not all(_is_as_safe(before.get(path), after.get(path)) for path in paths)
+
+
+def _is_as_safe(before: Party | None, after: Party | None) -> bool:
+    """Doubt may grow unreviewed, as when a journal entry tells of a 1-on-1."""
+    if before is None or after is None:
+        return before is None and (after is None or bool(after.doubt))
+    if before.doubt and after.doubt:
+        return after.person in (None, before.person)
+    return before == after
+
+
+def _copies(view: View, pending: Pending, sources: list[str]) -> set[str]:
+    """The files that gain most of a 1-on-1, and are not with the same person."""
+    found, before = set(), Confidences(view)
+    theirs = {path: _lines(view.root.read_bytes(path)) for path in sources}
+    for path, data in pending.items() if theirs else ():
+        if is_draft(view, path) or path == view.root.tasks:
+            continue  # A draft has a warning of its own, and a promise is tracked on purpose.
+        gained = _lines(data) - _lines(view.root.read_bytes(path))
+        for source, lines in theirs.items():
+            if 2 * len(lines & gained) > len(lines):
+                party = Confidences(replace(view, pending=pending)).parties.get(path)
+                found |= {path} if party != before.parties[source] else set()
+    return found
+
+
+def _lines(data: bytes | None) -> set[bytes]:
+    lines = (line.strip() for line in (data or b"").splitlines())
+    return {line for line in lines if len(line) >= SHORTEST_LINE and not line.startswith(b"#")}
