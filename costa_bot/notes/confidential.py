@@ -232,6 +232,8 @@ def _party(census: Census, note: Note) -> Party | None:
     if layout.is_under(filed, census.config.folders.one_on_ones):
         if person := census.whose.get(path) or census.people.owner_of(filed):
             return Party(person)
+        if layout.steers(path):
+            return None
         found = judge.of(note)
         if found and found.person and not found.doubt:
             return found

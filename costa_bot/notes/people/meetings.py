@@ -9,6 +9,7 @@ from heapq import merge
 from costa_bot.dates.spelling import UNCLEAR_DATE
 from costa_bot.errors import CostaError
 from costa_bot.notes.archive import note_date, note_text
+from costa_bot.notes.people.naming import is_standing
 from costa_bot.notes.people.roster import Person
 from costa_bot.notes.reading import Note, reading_of
 from costa_bot.notes.running_files import dated_sections, text_above
@@ -30,15 +31,19 @@ class OneOnOne:
 
 def one_on_ones(view: View, person: Person) -> Iterator[OneOnOne]:
     """Their 1-on-1s, newest first. A file that holds only one is opened when it is reached."""
-    notes = _notes(view, person)
-    single = sorted(((n.day, n.path) for n in notes if n.day and not n.meetings), reverse=True)
-    running = [each for n in notes if n.meetings or not n.day for each in _read(view, n.path, None)]
+    days = {n.path: None if n.meetings else day_met(n) for n in _notes(view, person)}
+    single = sorted(((day, path) for path, day in days.items() if day), reverse=True)
+    running = [each for path, day in days.items() if not day for each in _read(view, path, None)]
     return merge(
         (each for day, path in single for each in _read(view, path, day)),
         sorted(running, key=lambda each: each.day, reverse=True),
         key=lambda each: each.day,
         reverse=True,
     )
+
+
+def day_met(note: Note) -> date | None:
+    return None if is_standing(note.path) else note.day
 
 
 def last_one_on_one(view: View, person: Person, until: date) -> OneOnOne | None:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from costa_bot.dates.spelling import MONTH, YEAR_LAST, without_dates
 from costa_bot.notes.attendance import ONE_ON_ONE
 from costa_bot.notes.copies import as_named
+from costa_bot.notes.dating import date_of_name
 from costa_bot.notes.people.roster import Words, words_of
 
 _NOBODY = re.compile(r"readme|index|agents|templates?|attachments|untitled( \d+)?|org( chart)?")
@@ -19,6 +20,7 @@ _TOPICS = re.compile(
     r"(?i)(?:(?:^|[ _-]+)(?:goals?|okrs?|notes?|feedback|reviews?|plans?|agendas?|profiles?"
     r"|transcripts?|meetings?|sessions?|career|performance|tasks|actions|assets|drafts))+$"
 )
+_STANDING = re.compile(r"(?i)(?<![^\W_])(?:goals?|okrs?|plans?|profile|reviews?|feedback)$")
 # As in `Priya 2026.md`, `Priya 05.01.2027.md` and the folders `12-December` and `2026 Q4`.
 _PERIOD = re.compile(rf"(?i)(?<![^\W_])(?:{YEAR_LAST}|20\d\d|q[1-4]|^\d\d\W+{MONTH}$)(?![^\W_])")
 _JOINT = re.compile(r"(?i)<->|<>|[&+↔]|\s(?:x|and|-|_)\s")
@@ -46,6 +48,11 @@ def name_in(part: str, owner: frozenset[Words]) -> str:
 def is_nobodys(path: str) -> bool:
     """As a README or a template is."""
     return bool(_NOBODY.fullmatch(" ".join(words_of(stem_of(path))))) or "template" in path.lower()
+
+
+def is_standing(path: str) -> bool:
+    """Whether it is named like a page of goals, which may have a date but tells of no meeting."""
+    return not date_of_name(path) and bool(_STANDING.search(stem_of(path)))
 
 
 def spelled(stem: str) -> str:

@@ -118,6 +118,9 @@ class Parties:
         )
         if len(known) == 1 and is_pair and not any(map(_GROUP.search, titles)):
             return Party(known[0])
+        is_named = not any(map(_UNNAMED.fullmatch, unknown))
+        if is_named and not (known or has_owner) and _has_a_topic(titles, unknown):
+            return None  # Strangers on a subject, as in a talk or an interview.
         near = [
             each
             for name in unknown
@@ -186,6 +189,11 @@ def parties_among(people: tuple[Person, ...], owner: frozenset[Words]) -> Partie
 def _titles(note: Note) -> list[str]:
     titles = map(without_dates, filter(None, (stem_of(note.path), note.title)))
     return list(dict.fromkeys(title.strip(" -_") for title in titles))
+
+
+def _has_a_topic(titles: list[str], names: list[str]) -> bool:
+    bare = _FILLER.sub(" ", SMALL_TALK.sub(" ", " ".join(titles).replace("_", " ")))
+    return bool({*words_of(bare)} - {*words_of(" ".join(names)), "untitled"})
 
 
 def _names(people: Iterable[Person]) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from statistics import median_low
 
 from costa_bot.calendars import Event
+from costa_bot.notes.people.meetings import day_met
 from costa_bot.notes.people.roster import People, Person
 from costa_bot.notes.reading import reading_of
 from costa_bot.root.view import View
@@ -71,7 +72,7 @@ def _days_noted(view: View, person: Person) -> list[tuple[date, str]]:
 
     def gather() -> list[tuple[date, str]]:
         notes = (reading.notes[path] for path in person.files if path in reading.notes)
-        days = ((day, note.path) for note in notes for day in note.meetings or (note.day,) if day)
+        days = ((day, n.path) for n in notes for day in n.meetings or (day_met(n),) if day)
         return sorted(days, reverse=True)
 
     return reading.once(("days noted", person.files), gather)
