@@ -27,7 +27,7 @@ _ATTENDEES_LINE = re.compile(
     r"(?im)^[^\w\n]*+(?:attendees?|attendance|attending|in attendance|participants|present|people"
     r"|invitees|who|with|teilnehmer|anwesend|participantes|invited(?=[* ]))"
     r"[*_ ]*+(?::++|\||(?=\[)|\r?$)[*_ ]*+(?P<inline>[^\n]*+)"
-    r"(?P<listed>\s*?(?:\n[ \t]*+[-*+] (?!\[.\])[^\n]*+)*+)"
+    r"(?P<listed>(?:\n\r?)?(?:\n[ \t]*+[-*+] (?!\[.\])[^\n]*+)++)?"
 )
 _BETWEEN_NAMES = re.compile(r"[,;&|\n]| and | \+ | / |(?<=\]\])\s+(?=\[\[)|\s(?=@)")
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]+)\]\([^()]*\)")
@@ -114,7 +114,7 @@ def _in_front_matter(page: Page) -> list[str]:
 def _in_a_line(top: str) -> list[str]:
     if not (found := _ATTENDEES_LINE.search(top)):
         return []
-    said = _MARKDOWN_LINK.sub(r"\1,", found["inline"].strip() or found["listed"])
+    said = _MARKDOWN_LINK.sub(r"\1,", found["inline"].strip() or found["listed"] or "")
     names = [each for each in _BETWEEN_NAMES.split(re.sub(r"\(.*?\)", "", said)) if each.strip()]
     # "People: nothing new to report" lists nobody.
     is_prose = any(len(each.split()) > 5 for each in names) or (said.islower() and len(names) < 2)

@@ -71,7 +71,7 @@ def day_of(path: str, page: Page, meetings: Iterable[date]) -> date | None:
         or max(meetings, default=None)
         or _day_at_the_top(page.body)
         or next(filter(None, map(date_in, map(page.text, ("created", "created_at")))), None)
-        or date_of_heading(path.rpartition("/")[2].rpartition(".")[0], path)
+        or date_of_heading(as_named(path).rpartition("/")[2].rpartition(".")[0], path)
     )
 
 

@@ -32,7 +32,7 @@ NOTE_SUFFIXES = (".md", ".txt", ".markdown", ".vtt")
 DOCUMENT_SUFFIXES = (".docx", ".pdf")
 """One may take seconds to convert, so it is opened only by `read_note`."""
 
-_TITLE = re.compile(r"\A\s*+#{1,6}[ \t]+([^\r\n]+)")
+_TITLE = re.compile(r"\A\s*+(#{1,6})[ \t]+([^\r\n]+)")
 _WIKILINK = re.compile(r"\[\[(?:[^\[\]|#\n]*/)?([^\[\]|#/\n]+)")
 # Each is much quicker than the parser that it stands before.
 _HINT_OF_A_BOX = re.compile(r"\[[^\[\]]{0,3}\]|TODO|DOING|LATER|NOW|WAITING")
@@ -175,8 +175,7 @@ def parse_note(path: str, data: bytes) -> Note:
     may_run = not date_of_name(path) and _HINT_OF_A_DATED_SECTION.search(text)
     sections = dated_sections(text, path) if may_run else []
     day = day_of(path, page, (section.day for section in sections))
-    heading = _TITLE.match(page.body)
-    title = one_line(page.text("title") or (heading[1] if heading else ""))
+    title = one_line(page.text("title") or _opening_heading(page.body))
     has_boxes = _HINT_OF_A_BOX.search(text) and not formats.is_converted(path)
     return Note(
         path,
@@ -191,6 +190,13 @@ def parse_note(path: str, data: bytes) -> Note:
         attendance=attendance_of(path, page, title, transcript),
         identity=identity_of(page),
     )
+
+
+def _opening_heading(body: str) -> str:
+    """The first of several `##` headings is only a section's."""
+    found = _TITLE.match(body)
+    is_section = found and found[1] != "#" and f"\n{found[1]} " in body[found.end() :]
+    return found[2] if found and not is_section else ""
 
 
 def _dated(tasks: list[Task], sections: list[DatedSection], day: date | None) -> tuple[Task, ...]:

@@ -196,7 +196,7 @@ async def test_a_note_takers_file_is_a_transcript_and_keeps_its_summary(ask, roo
         "**Mara Quill:** I find Tobin hard to work with.\n**Robin Vale:** I will speak to him.\n"
     )
     name = "Mara _ Robin - 2027_01_07 10_00 GMT - Notes by Gemini.md"
-    filed = await ask(verb="add", uploads=(Upload(name, text.encode()),))
+    filed = await ask(name, verb="add", uploads=(Upload(name, text.encode()),))
     assert filed.data == [{"path": "meeting-notes/2027-01-07-mara-robin.md"}]
     assert root.read(filed.data[0]["path"]).endswith(text)
     assert "Digest" in [button.label for button in filed.actions]

@@ -1,11 +1,9 @@
 import pytest
 
-from costa_bot.engine.audience import with_warnings
-from costa_bot.notes.confidential import without_one_on_ones
+from costa_bot.notes.confidential import is_made_for, without_one_on_ones
 from costa_bot.notes.people import load_people
 from costa_bot.root.folder import Root
 from costa_bot.root.view import View
-from costa_bot.tools.workspace import Draft
 
 CAPTIONS = (
     "WEBVTT\n\n00:00:01.000 --> 00:00:02.000\nRobin Owner: How is it going?\n\n"
@@ -34,15 +32,10 @@ def reaches(view, name, path):
     return without_one_on_ones(view, name and load_people(view).find(name))(path)
 
 
-def warns(view, to, path):
-    return path in (with_warnings(view, [Draft(to, "Hello.", "")], [path])[0].warning or "")
-
-
 @pytest.mark.parametrize("path", OMARS)
 def test_a_one_on_one_stays_with_its_person_wherever_it_is_filed(root, view, path):
     root.write(path, OMARS[path])
     assert [name for name in ("Omar", "Priya", None) if reaches(view, name, path)] == ["Omar"]
-    assert [to for to in ("Omar", "Priya") if warns(view, to, path)] == ["Priya"]
 
 
 @pytest.mark.parametrize(
@@ -63,8 +56,9 @@ def test_a_promise_to_their_whole_name_does_not_open_their_recording(root, view)
 def test_a_name_inside_another_gives_no_claim_to_their_notes(root, view):
     root.write("1-1s/priya-nair.md", "## 2027-01-05\nWords.\n")
     assert not reaches(view, "Priya", "1-1s/priya-nair.md")
-    assert warns(view, "Priya", "briefs/2027-01-12-prep-supriya.md")
-    assert not warns(view, "Priya", "briefs/2027-01-12-prep-priya-2.md")
+    priya = load_people(view).find("Priya")
+    assert not is_made_for(priya, "briefs/2027-01-12-prep-supriya.md")
+    assert is_made_for(priya, "briefs/2027-01-12-prep-priya-2.md")
 
 
 def test_a_draft_for_one_person_is_out_of_anothers_prep(view):

@@ -6,7 +6,6 @@ from costa_bot.cards.withheld import question
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import flag, free_text, switch
 from costa_bot.engine.findings import Finding
-from costa_bot.engine.outcome import Button
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError, UsageError
@@ -68,7 +67,7 @@ def checks(snapshot: Snapshot) -> Iterator[Finding]:
             f"{count(len(doubts), 'note')} may be somebody's 1-on-1, and so can be in no other "
             "person's prep or evidence. `whose` asks about each."
         )
-        yield Finding("info", doubts[0][0], message, Button("Say whose", "whose", once=False))
+        yield Finding("info", doubts[0][0], message)
 
 
 def _questions(work: Transaction) -> Result:

@@ -136,6 +136,8 @@ class Parties:
         places = (note.identity.about, *titles, folder)
         named = next(filter(None, map(self._people.named_in, places)), [])
         guesses = present.guesses if present else ()
+        if (lines := self._by_lines(note)) and len(lines.guesses) > 1 and not guesses:
+            return lines  # Several in one note.
         # Somebody in the title who was not there is its topic.
         if len({*named}) == 1 and (not guesses or named[0].name in guesses):
             return Party(named[0])
