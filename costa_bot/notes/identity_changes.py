@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from costa_bot.notes.confidential import Confidences, is_draft
-from costa_bot.notes.people.loading import census_of
+from costa_bot.notes.people.loading import census_of, signs_of
 from costa_bot.notes.people.parties import Party
-from costa_bot.notes.reading import Note, parse_note, reading_of
+from costa_bot.notes.reading import parse_note, reading_of
 from costa_bot.root.view import View
 
 MOST_TRIED = 5
@@ -27,7 +27,7 @@ def identity_changes(view: View, pending: Pending, read: Iterable[str]) -> set[s
     suspects = {
         path: data
         for path, data in pending.items()
-        if _signs(notes.get(path)) != _signs(None if data is None else parse_note(path, data))
+        if signs_of(notes.get(path)) != signs_of(None if data is None else parse_note(path, data))
     }
     found = set[str]()
     if suspects and _differs(view, suspects):
@@ -36,11 +36,6 @@ def identity_changes(view: View, pending: Pending, read: Iterable[str]) -> set[s
         rest = {path: data for path, data in suspects.items() if path not in found}
         found |= set(rest) if rest and (not found or _differs(view, rest)) else set()
     return found | _copies(view, pending, [path for path in read if path in before.parties])
-
-
-def _signs(note: Note | None) -> object:
-    """All of a note that has a part in who is who."""
-    return note and replace(note, tasks=(), links=(), meetings=note.meetings[:2])
 
 
 def _differs(view: View, pending: Pending) -> bool:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
-from operator import is_
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -20,7 +19,7 @@ from costa_bot.notes.dating import date_of_name, day_of
 from costa_bot.notes.identity import NO_IDENTITY, Identity, identity_of
 from costa_bot.notes.links import Links, filing_links
 from costa_bot.notes.running_files import DatedSection, dated_sections, unclear_heading
-from costa_bot.root import front_matter
+from costa_bot.root import front_matter, layout
 from costa_bot.root.folder import Root
 from costa_bot.root.stamps import ByStamp
 from costa_bot.root.text import one_line
@@ -113,7 +112,7 @@ def read_note(view: View, path: str) -> Note | None:
 
 
 def all_notes(view: View) -> list[Note]:
-    """The text notes and captions that the view shows, in no order.
+    """The text notes and captions that the view shows, but for COSTA's briefs, in no order.
 
     None is logged, not even a private one in the owner's view: call `View.uses` on what is used.
     """
@@ -215,7 +214,9 @@ def _from_disk(root: Root, path: str) -> Note:
 
 
 def _is_listed(path: str) -> bool:
-    return path.casefold().endswith((*NOTE_SUFFIXES, *DOCUMENT_SUFFIXES))
+    """A saved brief is no note of the owner's, and must not outdate the reading that made it."""
+    is_own = layout.is_under(path, layout.BRIEFS)
+    return path.casefold().endswith((*NOTE_SUFFIXES, *DOCUMENT_SUFFIXES)) and not is_own
 
 
 def _walk(root: Root) -> Reading:
@@ -229,7 +230,7 @@ def _walk(root: Root) -> Reading:
                 continue  # It has just been deleted.
     key = (top, root.config.private)
     settings, last = _latest.get(key, (None, Reading({})))
-    is_same = len(notes) == len(last.notes) and all(map(is_, notes, last.notes.values()))
+    is_same = notes == list(last.notes.values())
     links = filing_links(root)
     if not is_same or (settings, last.links) != (root.config, links):
         _latest[key] = (root.config, Reading({note.path: note for note in notes}, links))

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
 from costa_bot.notes.attendance import yes_or_no
 from costa_bot.notes.copies import as_named, original_of
@@ -57,6 +58,17 @@ class Census:
     @cached_property
     def parties(self) -> Parties:
         return parties_among(tuple(self.known.all), self.owner)
+
+    def holds_for(self, reading: Reading, config: Config) -> bool:
+        """Most edits change nobody, and then nothing need be worked out again."""
+        old, new = self.reading.notes, reading.notes
+        if (self.config, self.reading.links) != (config, reading.links) or old.keys() != new.keys():
+            return False
+        return all(
+            signs_of(note) == signs_of(old[path]) and _promised(note) == _promised(old[path])
+            for path, note in new.items()
+            if note is not old[path]
+        )
 
     def as_people(self, people: Iterable[Person]) -> People:
         return People(people, self.config.folders.one_on_ones, self.owner)
@@ -117,13 +129,32 @@ class Census:
         wanted = (self.config.tasks or layout.TASKS).casefold()
         notes = self.reading.notes
         lists = [wanted] if wanted in notes else [p for p in notes if p.casefold() == wanted]
-        tasks = (task for path in filter(self.may_name, lists) for task in notes[path].tasks)
-        return _new(self.known, (task.person for task in tasks if task.is_open and task.person))
+        names = (name for path in filter(self.may_name, lists) for name in _promised(notes[path]))
+        return _new(self.known, names)
+
+
+_latest: dict[tuple[Path, tuple[str, ...], bool], Census] = {}
 
 
 def census_of(view: View) -> Census:
     reading, is_owners = reading_of(view), isinstance(view, OwnersView)
-    return reading.once(("census", is_owners), lambda: Census(reading, view.root.config, is_owners))
+    config = view.root.config
+    key = (view.root.path, config.private, is_owners)
+
+    def take() -> Census:
+        if (last := _latest.get(key)) and last.holds_for(reading, config):
+            return last
+        census = Census(reading, config, is_owners)
+        if not view.pending:
+            _latest[key] = census
+        return census
+
+    return reading.once(("census", is_owners), take)
+
+
+def signs_of(note: Note | None) -> object:
+    """All of a note that has a part in who is who, but for the names in its promises."""
+    return note and replace(note, tasks=(), links=(), meetings=note.meetings[:2])
 
 
 def load_people(view: View) -> People:
@@ -199,6 +230,10 @@ def _assigned(paged: People, files: Mapping[str, list[str]]) -> dict[str, Person
         taken.add(person)
         whose |= dict.fromkeys(files[name], person)
     return whose
+
+
+def _promised(note: Note) -> list[str]:
+    return sorted({task.person for task in note.tasks if task.is_open and task.person})
 
 
 def _new(known: People, names: Iterable[str]) -> list[Person]:
