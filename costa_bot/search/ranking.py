@@ -10,7 +10,7 @@ import sqlite3
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from costa_bot.search.filters import Condition
 from costa_bot.search.query import Query, any_of
@@ -67,7 +67,8 @@ def scored(
 ) -> list[Candidate]:
     """The best `how_many` passages of notes, or the `newest`, and as many of secondary files."""
     (total,) = db.execute("SELECT count(*) FROM passages").fetchone()
-    held = {term: n for term in query.terms if (n := holders(db, query.match(term)))}
+    count = cache(partial(holders, db))
+    held = {term: n for term in query.terms if (n := count(query.match(term)))}
     terms = sorted((term for term in held if " " not in term), key=held.__getitem__)
     candidates = [
         each
@@ -77,7 +78,8 @@ def scored(
     around = json.dumps(sorted({id for each in candidates for id in each.within(_NEIGHBOURS)}))
     weights = {term: math.log(1 + _odds(total, n)) for term, n in held.items()}
     for term, weight in weights.items():
-        strength = _strengths(db, query, term, total, around)
+        forms = (any_of([form]) for form in (term, *query.forms.get(term, ())))
+        strength = _strengths(db, {form: _odds(total, count(form)) for form in forms}, around)
         for each in candidates:
             each.score += weight * _evidence(each, strength)
     for each in candidates:
@@ -97,13 +99,10 @@ def _odds(total: int, held_by: int) -> float:
     return (total - held_by + 0.5) / (held_by + 0.5)
 
 
-def _strengths(
-    db: sqlite3.Connection, query: Query, term: str, total: int, among: str
-) -> dict[int, float]:
-    """How strongly each passage holds the term, in whichever form is strongest there."""
+def _strengths(db: sqlite3.Connection, forms: Mapping[str, float], among: str) -> dict[int, float]:
+    """How strongly each passage holds a term, in whichever form is strongest there."""
     found: dict[int, float] = {}
-    for match in dict.fromkeys(any_of([form]) for form in (term, *query.forms.get(term, ()))):
-        odds = _odds(total, holders(db, match))
+    for match, odds in forms.items():
         # Dividing by FTS5's own measure of rarity leaves the strength.
         for id, strength in db.execute(
             "SELECT rowid, -bm25(words) / ? FROM words WHERE words MATCH ?"
