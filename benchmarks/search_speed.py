@@ -23,7 +23,6 @@ from statistics import median, quantiles
 from typing import Any
 
 from costa_bot.features.search import MODELS_LIMIT
-from costa_bot.notes.people import load_people
 from costa_bot.root.folder import Root
 from costa_bot.root.stamps import SETTLE_NS
 from costa_bot.root.view import View
@@ -74,7 +73,7 @@ def search(root: Path, state: Path, question: str, **filters: Any) -> None:
 
 def as_the_model_asks(root: Path, state: Path, phrasings: list[str]) -> None:
     view = View(Root.open(root))
-    asked = Asked(phrasings, limit=MODELS_LIMIT, people=load_people(view), with_follow_ups=True)
+    asked = Asked(phrasings, limit=MODELS_LIMIT, with_aliases=True, with_follow_ups=True)
     SearchIndex(state).find(view, asked)
 
 

@@ -102,7 +102,7 @@ class Guest:
             await self._services.calendars.refresh(FEEDS_STAY_FRESH)
         workspace = await asyncio.to_thread(self._workspace, run)
         told = await workspace.actions.call(workspace, kind.name, text or "", options)
-        is_whole = self.one_on_ones or kind.reads_calendar
+        is_whole = self.one_on_ones or kind.name in ("agenda", "free")
         return told if is_whole else f"{told}\n\n{fence('record', WITHHELD)}"
 
     def _work(self, run: Run) -> Transaction:

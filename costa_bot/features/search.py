@@ -16,7 +16,6 @@ from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import StoppedError, UsageError
 from costa_bot.events import Step
-from costa_bot.notes.people import load_people
 from costa_bot.root import layout
 from costa_bot.root.text import count, literal
 from costa_bot.search.filters import Filters
@@ -53,7 +52,9 @@ class SearchNotes(Action, name="search"):
     tool = "search"
     text: str = free_text("TEXT")
     limit: Annotated[int, BeforeValidator(_limit)] = flag(
-        "N", f"How many passages. Default {USUAL_LIMIT}, or {MODELS_LIMIT} for a model.", USUAL_LIMIT
+        "N",
+        f"How many passages. Default {USUAL_LIMIT}, or {MODELS_LIMIT} for a model.",
+        USUAL_LIMIT,
     )
     person: str = flag("PERSON", "Only their files, and passages that name them.", "", phrase=True)
     path: str = flag("PATH", "Only this folder, file or glob.", "")
@@ -100,7 +101,7 @@ class SearchNotes(Action, name="search"):
             self._phrasings[:MAX_PHRASINGS],
             Filters(self.person, self.path, self.since, self.until),
             MODELS_LIMIT if is_usual else self.limit,
-            load_people(work.view.unlogged()),
+            with_aliases=True,
             with_follow_ups=True,
             known=self.known,
         )

@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import accumulate, zip_longest
 
-from costa_bot.notes.people import People
 from costa_bot.root.view import View
 from costa_bot.search import ranking
 from costa_bot.search.choosing import Known, chosen, distinct
 from costa_bot.search.decisions import follow_ups
 from costa_bot.search.filters import Filters
-from costa_bot.search.forms import is_found, with_aliases, with_other_forms
+from costa_bot.search.forms import is_found, people_with_pages, with_aliases, with_other_forms
 from costa_bot.search.hits import Hit, excerpt_of, snippet_of
 from costa_bot.search.query import Query
 from costa_bot.search.ranking import Candidate
@@ -26,8 +25,8 @@ class Asked:
     phrasings: Sequence[str]
     filters: Filters = field(default_factory=Filters)
     limit: int = 5
-    people: People | None = None
-    """Whose names stand for their aliases too."""
+    with_aliases: bool = False
+    """A person's name stands for all their names."""
     with_follow_ups: bool = False
     """For a decision, the last places go to later notes on its subject."""
     known: str = ""
@@ -66,11 +65,12 @@ class _Finder:
         self._db, self._asked = db, asked
         self._condition = asked.filters.condition(db, view)
         self._shows, self._known = cache(view.shows), Known(asked.known)
+        self._people = people_with_pages(db, view) if asked.with_aliases else None
         self.known_paths: dict[str, None] = {}
 
     def query(self, phrasing: str) -> Query:
-        query, people = Query.parse(phrasing), self._asked.people
-        query = with_aliases(query, people) if people else query
+        query = Query.parse(phrasing)
+        query = with_aliases(query, self._people) if self._people else query
         return with_other_forms(self._db, query, self._condition)
 
     def best(self, query: Query) -> list[Candidate]:

@@ -7,6 +7,10 @@ from itertools import pairwise
 from Stemmer import Stemmer
 
 from costa_bot.notes.people import People
+from costa_bot.notes.people.pages import merged, page_of
+from costa_bot.notes.reading import read_note
+from costa_bot.root import layout
+from costa_bot.root.view import View
 from costa_bot.search.filters import Condition, names_of
 from costa_bot.search.query import Query
 from costa_bot.search.words import UNSPACED, keywords, plain, spelled_out
@@ -15,6 +19,16 @@ _LANGUAGES = ("german", "french", "spanish", "italian", "swedish", "russian", "g
 _LONGEST_ENDING = 3
 # A shorter stem begins too many other words, and in Latin letters English ones too.
 _SHORTEST_STEM, _SHORTEST_LATIN_STEM = 4, 5
+
+
+def people_with_pages(db: sqlite3.Connection, view: View) -> People:
+    """Only a page gives aliases. The whole roster would have a new process read every note."""
+    root, folders = view.root, view.root.config.folders
+    paths = {path for (path,) in db.execute("SELECT path FROM files WHERE has_identity")}
+    paths.update(root.walk(folders.people), root.walk(layout.PEOPLE))
+    texts = (path for path in sorted(paths) if path.casefold().endswith(layout.TEXT_SUFFIXES))
+    notes = filter(None, (read_note(view, path) for path in texts))
+    return People(merged((page, n) for n in notes if (page := page_of(n, n.path, folders))))
 
 
 def with_aliases(query: Query, people: People) -> Query:

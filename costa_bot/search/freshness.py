@@ -12,6 +12,8 @@ from zlib import crc32
 
 from costa_bot.errors import CostaError
 from costa_bot.formats import is_readable, text_of
+from costa_bot.notes.dating import date_of_name
+from costa_bot.notes.identity import NO_IDENTITY, identity_of
 from costa_bot.root import front_matter, layout
 from costa_bot.root.folder import Root
 from costa_bot.root.stamps import SETTLE_NS
@@ -52,7 +54,7 @@ def add_pending(db: sqlite3.Connection, pending: Mapping[str, bytes | None]) -> 
         tables.remove(db, path)
         if data is not None and _is_searchable(path):
             with suppress(CostaError):
-                tables.put(db, path, cut(text_of(data, path), path))
+                _put(db, path, data)
 
 
 def _differences(db: sqlite3.Connection, root: Root) -> tuple[list[str], list[str]]:
@@ -110,12 +112,24 @@ def _read_in(db: sqlite3.Connection, root: Root, path: str) -> bool:
         if digest == known:
             db.execute("UPDATE files SET stamp = ? WHERE path = ?", (stamp, path))
         else:
-            passages = cut(text_of(data, path), path)
-            tables.put(db, path, passages, stamp=stamp, digest=digest)
+            _put(db, path, data, stamp, digest)
     except CostaError as error:
         tables.put(db, path, (), stamp=stamp, skipped=str(error))
         return known is not None and root.marks_private(path)
     return False
+
+
+def _put(
+    db: sqlite3.Connection,
+    path: str,
+    data: bytes,
+    stamp: int | None = None,
+    digest: bytes | None = None,
+) -> None:
+    text = text_of(data, path)
+    # A note that is named for a day is nobody's page, and parsing front matter is slow.
+    is_named = not date_of_name(path) and identity_of(front_matter.parse(text)) is not NO_IDENTITY
+    tables.put(db, path, cut(text, path), stamp=stamp, digest=digest, has_identity=is_named)
 
 
 def _contents(root: Root, path: str, status: os.stat_result) -> bytes:

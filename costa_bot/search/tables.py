@@ -6,12 +6,13 @@ import unicodedata
 from collections.abc import Iterable
 from datetime import date
 
+from costa_bot.notes.copies import as_named, original_of
 from costa_bot.root import layout
 from costa_bot.search.passages import Passage
 from costa_bot.search.words import spaced, with_spellings
 
 # Raise the first number when the tables, or how text is cut or folded, change: the index rebuilds.
-VERSION = 2_000 + int(unicodedata.unidata_version.partition(".")[0])
+VERSION = 3_000 + int(unicodedata.unidata_version.partition(".")[0])
 
 FIRST_SECONDARY = 1 << 40
 """Passages of secondary files have ids from here on, so that FTS5 can skip them at no cost."""
@@ -22,8 +23,10 @@ SCHEMA = f"""
 PRAGMA page_size = 16384;
 BEGIN;
 CREATE TABLE files (
-    id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp INTEGER, digest BLOB, skipped TEXT
+    id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp INTEGER, digest BLOB, skipped TEXT,
+    has_identity INTEGER NOT NULL
 );
+CREATE INDEX files_with_identity ON files (path) WHERE has_identity;
 CREATE INDEX files_by_stamp ON files (stamp);
 CREATE TABLE passages (id INTEGER PRIMARY KEY, file INTEGER NOT NULL, day INTEGER);
 CREATE INDEX passages_by_file ON passages (file);
@@ -43,14 +46,14 @@ _MONTHS = """january february march april may june july august september october
 
 _SECONDARY = re.compile(
     rf"^{layout.BRIEFS}/|\.ics$|/agent\.json$|(?:^|/)_?(?:bak|backups?)/"
-    r"|conflicted copy|\.sync-conflict-|[ ._(-](?:bak|backup|copy)(?: \d+)?\)?\.\w+$",
+    r"|[ ._(-](?:bak|backup|copy)(?: \d+)?\)?\.\w+$",
     re.IGNORECASE,
 )
 
 
 def is_secondary(path: str) -> bool:
-    """A calendar, an agent's description, or what repeats a note: a brief or a backup."""
-    return _SECONDARY.search(path) is not None
+    """A calendar, an agent's description, or what repeats a note, as a brief or a backup does."""
+    return bool(_SECONDARY.search(path) or original_of(path, [as_named(path)]))
 
 
 def put(
@@ -61,10 +64,12 @@ def put(
     stamp: int | None = None,
     digest: bytes | None = None,
     skipped: str | None = None,
+    has_identity: bool = False,
 ) -> None:
     remove(db, path)
     file = db.execute(
-        "INSERT INTO files VALUES (NULL, ?, ?, ?, ?)", (path, stamp, digest, skipped)
+        "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?)",
+        (path, stamp, digest, skipped, has_identity),
     ).lastrowid
     name = path.rpartition(".")[0] or path
     first = FIRST_SECONDARY if is_secondary(path) else 0

@@ -1,6 +1,5 @@
 import pytest
 
-from costa_bot.notes.people import load_people
 from costa_bot.search.finding import Asked
 
 
@@ -60,5 +59,14 @@ def test_a_name_finds_the_aliases_of_the_one_person_who_has_it(archive, question
     for name, text in notes.items():
         archive.write(f"{name}.md", f"Kudos to {text}.\n")
     view = archive.view()
-    hits = archive.index.find(view, Asked([question], limit=9, people=load_people(view))).hits
+    hits = archive.index.find(view, Asked([question], limit=9, with_aliases=True)).hits
     assert {hit.path for hit in hits if "/" not in hit.path} == found
+
+
+def test_aliases_come_from_a_page_in_any_folder_unless_it_is_hidden(archive):
+    page = "---\naliases: [Kasia]\ntags: [person]\n{}---\n"
+    archive.write("x.md", "Kudos to Kasia.\n")
+    for mark, is_found in (("", True), ("private: true\n", False)):
+        archive.write("Team/Katarzyna Nowak.md", page.format(mark))
+        hits = archive.index.find(archive.view(), Asked(["Nowak"], with_aliases=True)).hits
+        assert ("x.md" in [hit.path for hit in hits]) == is_found
