@@ -212,8 +212,8 @@ def _check_workspace(said: str, settings: Settings) -> None:
         raise WorkspaceError(f"Correct ANTHROPIC_WORKSPACE_ID ({said}). {_WHERE_THE_ID_IS}")
     if "anthropic-workspace-id" in said:
         raise WorkspaceError(
-            "The model's key belongs to no workspace, so set ANTHROPIC_WORKSPACE_ID, "
-            f"which `costa setup` asks for. {_WHERE_THE_ID_IS}"
+            "The model's key belongs to no workspace, so set ANTHROPIC_WORKSPACE_ID. "
+            + _WHERE_THE_ID_IS
         )
 
 

@@ -1,5 +1,6 @@
 """Google Calendar's API, version 3."""
 
+import asyncio
 import time
 from collections.abc import AsyncIterator
 from datetime import date, datetime, timedelta
@@ -66,7 +67,7 @@ class Google(Service):
             series |= {
                 each["recurringEventId"]: each for each in live if "recurringEventId" in each
             }
-            yield [_read(each) for each in live]
+            yield await asyncio.to_thread(list, map(_read, live))
             # A page may be empty and yet not be the last.
             if not (token := page.get("nextPageToken")):
                 break

@@ -1,5 +1,6 @@
 """Outlook's calendar, through Microsoft Graph."""
 
+import asyncio
 import re
 from collections.abc import AsyncIterator
 from datetime import UTC, date, datetime
@@ -74,7 +75,9 @@ class Microsoft(Service):
                     f"{self.title} put its next page on another server, so it is not read."
                 )
             page = await get(address, query)
-            yield [_read(each, own.lower()) for each in page["value"]]
+            yield await asyncio.to_thread(
+                list, (_read(each, own.lower()) for each in page["value"])
+            )
             address, query = page.get("@odata.nextLink", ""), {}
 
     def _login(self, tenant: str) -> str:
