@@ -1,4 +1,6 @@
+from costa_bot.notes.people import load_people
 from costa_bot.root.folder import Root
+from costa_bot.root.view import View
 from tests.harness.folder import Folder
 
 RELEASED = [""] * 5
@@ -25,3 +27,10 @@ async def test_it_asks_who_you_are_and_what_it_is_unsure_of(shell, tmp_path):
     root = Root.open(path)
     assert (root.config.name, root.config.folders.meetings) == ("Robin O'Neil", "Home/Meetings")
     assert root.hides_name("HR/pay.md")
+
+
+async def test_the_manager_is_noted_on_their_own_page(shell, tmp_path):
+    path = vault(tmp_path).path
+    assert (await shell("setup", answers=[*RELEASED, "", "Helen"])).status == 0
+    [helen] = load_people(View(Root.open(path))).all
+    assert (helen.page, helen.relation) == ("People/Helen Voss.md", "manager")

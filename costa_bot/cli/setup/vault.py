@@ -1,6 +1,7 @@
 """Set-up's questions about the owner and their vault. A script need not answer any."""
 
 import asyncio
+import re
 from functools import partial
 
 from costa_bot.assistant.costa import Costa
@@ -95,8 +96,9 @@ def _press(interview: Interview, button: Button) -> str:
     async def run() -> str:
         async with Costa(settings=interview.settings) as costa:
             outcome = await costa.run(Request.of(button))
+        said = re.sub(r"\\(.)", r"\1", outcome.text)  # It is markdown, and is printed plainly.
         if outcome.status != "done":
-            raise CostaError(outcome.text)
-        return " ".join(outcome.footer) if outcome.proposal else outcome.text
+            raise CostaError(said)
+        return " ".join(outcome.footer) if outcome.proposal else said
 
     return asyncio.run(run())
