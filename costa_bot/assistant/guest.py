@@ -36,8 +36,8 @@ VERBS = ("search", "tasks", "agenda", "free", "people", "reminders")
 """Named one by one, so that a new action does not reach other programs by default."""
 FEEDS_STAY_FRESH = timedelta(minutes=10)
 WITHHELD = (
-    "1-on-1s, and what comes from them, are withheld. So this does not show when people last met, "
-    "or all that is open with them. The owner can include them with `costa mcp --one-on-ones`."
+    "1-on-1s, and what comes from them, are withheld. So there may be more notes, people and "
+    "promises than are shown. The owner can include them with `costa mcp --one-on-ones`."
 )
 
 _UNUSED_SECRETS = ("slack_bot_token", "slack_app_token", "slack_user_token", "anthropic_api_key")

@@ -66,7 +66,15 @@ async def test_other_tasks_keep_their_lines_and_the_file_is_untouched(guest_with
     assert root.read("tasks.md") == TASKS
 
 
-async def test_people_does_not_tell_when_they_met_and_says_so(guest_with):
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+async def test_a_task_file_saved_by_notepad_is_withheld_alike(guest_with, root, encoding):
+    root.write("tasks.md", TASKS.replace("\n", "\r\n").encode(encoding))
+    for tool, arguments in (("read_file", {"path": "TASKS.md"}), ("search", {"query": "acme"})):
+        shown = await guest_with().call(tool, arguments)
+        assert "slides" in shown and SECRET not in shown
+
+
+async def test_people_does_not_tell_the_dates_of_notes_and_says_so(guest_with):
     told = await guest_with().call("people", {})
     assert "Jan" not in told and "are withheld" in told
 
