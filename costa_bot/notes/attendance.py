@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import takewhile
 
 from costa_bot.dates.spelling import without_dates
 from costa_bot.formats.speech import Transcript
@@ -29,12 +30,12 @@ _ATTENDEES_LINE = re.compile(
     r"[*_ ]*+(?::++|\||(?=\[)|\r?$)[*_ ]*+(?P<inline>[^\n]*+)"
     r"(?P<listed>(?:\n\r?)?(?:\n[ \t]*+[-*+] (?!\[.\])[^\n]*+)++)?"
 )
-_BETWEEN_NAMES = re.compile(r"[,;&|\n]| and | \+ | / |(?<=\]\])\s+(?=\[\[)|\s(?=@)")
+_BETWEEN_NAMES = re.compile(r"[,&|]| and | \+ | / |(?<=\]\])\s+(?=\[\[)|\s(?=@)")
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]+)\]\([^()]*\)")
 _WIKILINK = re.compile(r"\[\[(?:[^\[\]|#]*/)?([^\[\]|#/]+)[^\[\]]*\]\]")
 _BOT = re.compile(
     r"(?i)note[ -]?taker|\b(?:otter(?:pilot)?|fireflies|fathom|gong|grain|avoma|tl;?dv|copilot"
-    r"|gemini|granola|tactiq|bot|recorder|recording|read\.ai|ai (?:companion|assistant))\b"
+    r"|gemini|granola|tactiq|bot|recorder|recording|read\.ai|ai (?:companion|assistant)|room|resource\.calendar)\b"
 )
 _DEVICE = r"(?:i?phone|ipad|android|galaxy|pixel|macbook|laptop|mobile|tablet)"
 _SOMEBODYS_DEVICE = re.compile(
@@ -91,7 +92,7 @@ def yes_or_no(answer: str) -> bool | None:
 
 
 def person_behind(label: str) -> str:
-    """The name in a speaker's or a guest's label. "Mara's iPhone" is Mara, and a bot is nobody."""
+    """The name in a speaker's or a guest's label. "Mara's iPhone" is Mara, and a bot or a room nobody."""
     name = _WIKILINK.sub(r"\1", label)
     name = " ".join(re.sub(r"\([^()]*\)|<[^<>]*>|[*\[\]\"]|^\s*[-+@] ?(?!\d)", " ", name).split())
     if _BOT.search(label):
@@ -114,11 +115,27 @@ def _in_front_matter(page: Page) -> list[str]:
 def _in_a_line(top: str) -> list[str]:
     if not (found := _ATTENDEES_LINE.search(top)):
         return []
-    said = _MARKDOWN_LINK.sub(r"\1,", found["inline"].strip() or found["listed"] or "")
-    names = [each for each in _BETWEEN_NAMES.split(re.sub(r"\(.*?\)", "", said)) if each.strip()]
-    # "People: nothing new to report" lists nobody.
-    is_prose = any(len(each.split()) > 5 for each in names) or (said.islower() and len(names) < 2)
-    return [] if is_prose else names
+    if inline := found["inline"].strip():
+        names = _names_in(inline)
+        # "People: nothing new to report" lists nobody.
+        is_prose = any(len(each.split()) > 5 for each in names) or (inline.islower() and not names[1:])
+        return [] if is_prose else names
+    # The notes may follow in the same list.
+    items = (item.strip()[2:].rpartition(": ")[2] for item in (found["listed"] or "").splitlines())
+    lists = map(_names_in, filter(None, items))
+    return [name for names in takewhile(_are_names, lists) for name in names]
+
+
+def _names_in(text: str) -> list[str]:
+    text = re.sub(r"\(.*?\)", "", _MARKDOWN_LINK.sub(r"\1,", text))
+    # Outlook writes "Quill, Mara; Vale, Robin".
+    names = text.split(";") if ";" in text else _BETWEEN_NAMES.split(text)
+    return [re.split(" [-–—] ", each)[0] for each in names if each.strip()]
+
+
+def _are_names(names: list[str]) -> bool:
+    words = (person_behind(each).split() for each in names)
+    return all(len(each) < 2 or (len(each) <= 4 and not each[-1].islower()) for each in words)
 
 
 def _talks_with(body: str) -> tuple[str, ...]:
@@ -130,7 +147,7 @@ def _talks_with(body: str) -> tuple[str, ...]:
             continue
         has_notes_below = _indent(below) > _indent(line) or not re.match(r"\s*[-*+] ", line)
         for found in _TALK_WITH.finditer(without_dates(line)):
-            if (below and has_notes_below) or len(found.string[found.end() :].split()) >= 3:
+            if (below and has_notes_below) or len(found.string[found.end() : found.end() + 80].split()) >= 3:
                 names.append(next(filter(None, found.groups())))
     return tuple(dict.fromkeys(names))
 

@@ -40,7 +40,7 @@ def test_a_one_on_one_stays_with_its_person_wherever_it_is_filed(root, view, pat
 
 @pytest.mark.parametrize(
     "fields",
-    ["speakers: [Robin, Omar, Priya]", "attendees: [Omar, Priya]", "tags: [2027-1-1]"],
+    ["speakers: [Robin, Omar, Priya]", "attendees: [Omar, Priya, me]", "tags: [2027-1-1]"],
 )
 def test_other_meetings_are_open_to_every_prep(root, view, fields):
     root.write("meeting-notes/sync.md", f"---\n{fields}\n---\nWords.")

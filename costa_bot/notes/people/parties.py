@@ -101,32 +101,31 @@ class Parties:
 
     def _by_attendance(self, note: Note, titles: list[str]) -> Party | None:
         people, listed = self._people, note.attendance.is_listed
-        others = [name for name in note.attendees if not people.is_owner(name)]
-        has_owner = len(others) < len(note.attendees)
+        named = [name for name in note.attendees if not _UNNAMED.fullmatch(name)]
+        # Beside a list, "Them" and "Speaker 2" are people who are on it.
+        unnamed = 0 if listed and named else len(note.attendees) - len(named)
+        others = [name for name in named if not people.is_owner(name)]
+        has_owner = len(others) < len(named)
         # One person may be listed, and speak, under two names.
         who = list(dict.fromkeys(people.behind(name) or name for name in others))
         known = [each for each in who if isinstance(each, Person)]
         unknown = [each for each in who if isinstance(each, str)]
-        if len(who) > 2 or (len(who) == 2 and (has_owner or (listed and not unknown))):
+        # A list of two colleagues leaves out the owner, who wrote it.
+        is_with_owner = has_owner or (listed and people.knows_owner and not unknown)
+        # Transcribers often split one voice in two.
+        if len(who) + is_with_owner > 2 or len(who) + has_owner + unnamed > 3:
             return GROUP
         if not who:
             doubt = Party(None, "it does not say who else was there", is_final=False)
-            return doubt if note.is_transcript else None
+            return doubt if note.is_transcript or unnamed else None
         # With no `name` in the settings, the one stranger is the owner.
-        is_pair = (len(who) == 1 and (has_owner or listed)) or (
-            len(who) == 2 and not people.knows_owner
-        )
-        if len(known) == 1 and is_pair and not any(map(_GROUP.search, titles)):
+        is_pair = has_owner or listed if len(who) == 1 else not people.knows_owner
+        if len(known) == 1 and is_pair and not (unnamed or any(map(_GROUP.search, titles))):
             return Party(known[0])
-        is_named = not any(map(_UNNAMED.fullmatch, unknown))
-        if is_named and not (known or has_owner) and _has_a_topic(titles, unknown):
+        is_own = known or has_owner or unnamed or (listed and len(who) == 1)
+        if not is_own and _has_a_topic(titles, unknown):
             return None  # Strangers on a subject, as in a talk or an interview.
-        near = [
-            each
-            for name in unknown
-            if not _UNNAMED.fullmatch(name)
-            for each in _names(people.matching(name)) or (name,)
-        ]
+        near = [each for name in unknown for each in _names(people.matching(name)) or (name,)]
         doubt_of = "few people were there" if listed else "few people speak in it"
         return Party(None, doubt_of, (*_names(known), *near), is_final=False)
 

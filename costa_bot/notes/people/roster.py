@@ -10,8 +10,7 @@ from functools import cached_property
 
 from costa_bot.calendars import Attendee, Event
 from costa_bot.errors import CostaError, UsageError, WhichError
-from costa_bot.notes.attendance import ONE_ON_ONE as ONE_ON_ONE
-from costa_bot.notes.attendance import person_behind
+from costa_bot.notes.attendance import ONE_ON_ONE, person_behind
 from costa_bot.root import layout
 from costa_bot.root.text import fold, literal, one_line, slug
 
@@ -160,11 +159,11 @@ class People:
 
     def is_owner(self, name: str) -> bool:
         """By their name or address, or as "me". A first name is theirs unless it is all of one."""
-        words = words_of(name)
+        words = words_of(name.partition("@")[0])
         if words in _ME or key_of(name) in self.owner:
             return True
         fits = len(words) > 1 or not any(words in p.names for p in self.matching(name))
-        own = (each for each in self.owner if "@" not in name and each[:1] == words[:1])
+        own = (each for each in self.owner if each[0] in words[: 1 + ("," in name)])
         return fits and any(_is_part(words, each) or {*each} <= {*words} for each in own)
 
     def behind(self, name: str) -> Person | None:
