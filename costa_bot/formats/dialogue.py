@@ -28,6 +28,7 @@ _TURNS = [
 _TIME_ALONE = re.compile(rf"(?:#+ )?(?:\*\*)?{_TIME}(?:\*\*)?(?: --> .*| \{{#.*)?")
 _TRANSCRIPT_HEADING = re.compile(r"(?im)^[^\w\n]*+(?:full |meeting )?transcript(?:ion)?[^\w\n]*$")
 _MADE_BY = re.compile(r"(?i)transcri(?:pt|bed)|notes by gemini|otter[._]ai|fireflies|fathom|tactiq")
+_STARTS_AT_NOUGHT = re.compile(r"(?m)^\W*+00:00:\d\d")
 # Quick, as every note is asked: two lines that could each start a turn.
 _COULD_BE_A_TURN = re.compile(r"(?m)^(?![-*+] |\s)[^:\n]{1,70}:")
 # These start the lines of many notes, and do not speak.
@@ -50,7 +51,11 @@ def from_text(text: str, name: str) -> Transcript | None:
         return None
     returning = sum(turns > 1 for turns in voices.values())
     is_timed = is_timed and cues[0].second < FIRST_WORD_SECONDS
-    if heading or _MADE_BY.search(f"{name} {text[:200]} {text[-200:]}"):
+    if (
+        heading
+        or _STARTS_AT_NOUGHT.search(spoken)
+        or _MADE_BY.search(f"{name} {text[:200]} {text[-200:]}")
+    ):
         is_one = is_timed or 2 * len(cues) >= lines
     else:
         is_one = returning >= 1 if is_timed else returning >= 2 and 4 * len(cues) >= 3 * lines

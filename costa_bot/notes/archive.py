@@ -23,9 +23,6 @@ class Listed:
     """Otherwise `day` is only when the file last changed: it orders the list, and is never said."""
 
 
-Note = Listed
-
-
 def categories(root: Root) -> dict[str, str]:
     """Each kind of note, and its folder."""
     folders = root.config.folders

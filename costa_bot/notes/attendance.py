@@ -34,8 +34,11 @@ _BETWEEN_NAMES = re.compile(r"[,&|]| and | \+ | / |(?<=\]\])\s+(?=\[\[)|\s(?=@)"
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]+)\]\([^()]*\)")
 _WIKILINK = re.compile(r"\[\[(?:[^\[\]|#]*/)?([^\[\]|#/]+)[^\[\]]*\]\]")
 _BOT = re.compile(
-    r"(?i)note[ -]?taker|\b(?:otter(?:pilot)?|fireflies|fathom|gong|grain|avoma|tl;?dv|copilot"
-    r"|gemini|granola|tactiq|bot|recorder|recording|read\.ai|ai (?:companion|assistant)|room|resource\.calendar)\b"
+    r"(?i)note[ -]?taker|\b(?:otter(?:pilot|\.ai)|fireflies|avoma|tl;?dv|copilot|tactiq|recorder"
+    r"|recording|read\.ai|ai (?:companion|assistant)|resource\.calendar|room \w|bot$"
+    r"|(?:meeting|conference|board) ?room)"
+    # These are surnames too.
+    r"|^\W*(?:otter|fathom|gong|grain|gemini|granola)(?:\.\w+)?\W*$"
 )
 _DEVICE = r"(?:i?phone|ipad|android|galaxy|pixel|macbook|laptop|mobile|tablet)"
 _SOMEBODYS_DEVICE = re.compile(
@@ -92,7 +95,7 @@ def yes_or_no(answer: str) -> bool | None:
 
 
 def person_behind(label: str) -> str:
-    """The name in a speaker's or a guest's label. "Mara's iPhone" is Mara, and a bot or a room nobody."""
+    """The name in a label. "Mara's iPhone" is Mara, and a bot or a room is nobody."""
     name = _WIKILINK.sub(r"\1", label)
     name = " ".join(re.sub(r"\([^()]*\)|<[^<>]*>|[*\[\]\"]|^\s*[-+@] ?(?!\d)", " ", name).split())
     if _BOT.search(label):
@@ -118,7 +121,9 @@ def _in_a_line(top: str) -> list[str]:
     if inline := found["inline"].strip():
         names = _names_in(inline)
         # "People: nothing new to report" lists nobody.
-        is_prose = any(len(each.split()) > 5 for each in names) or (inline.islower() and not names[1:])
+        is_prose = any(len(each.split()) > 5 for each in names) or (
+            inline.islower() and not names[1:]
+        )
         return [] if is_prose else names
     # The notes may follow in the same list.
     items = (item.strip()[2:].rpartition(": ")[2] for item in (found["listed"] or "").splitlines())
@@ -147,7 +152,9 @@ def _talks_with(body: str) -> tuple[str, ...]:
             continue
         has_notes_below = _indent(below) > _indent(line) or not re.match(r"\s*[-*+] ", line)
         for found in _TALK_WITH.finditer(without_dates(line)):
-            if (below and has_notes_below) or len(found.string[found.end() : found.end() + 80].split()) >= 3:
+            if (below and has_notes_below) or len(
+                found.string[found.end() : found.end() + 80].split()
+            ) >= 3:
                 names.append(next(filter(None, found.groups())))
     return tuple(dict.fromkeys(names))
 

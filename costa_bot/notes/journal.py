@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import date, datetime
 
-from costa_bot.notes.archive import Note, date_of_name, newest_in
+from costa_bot.notes.archive import Listed, date_of_name, newest_in
 from costa_bot.notes.prose import hiding_nothing
 from costa_bot.root import layout
 from costa_bot.root.overlay import Overlay
@@ -14,7 +14,7 @@ _NAMES = ("%Y-%m-%d", "%Y.%m.%d", "%Y_%m_%d", "%Y%m%d", "%Y-%m-%d-%A", "%Y-%m-%d
 _FOLDERS = ("%Y", "%m", "%B", "%b", "%Y-%m", "%m-%B", "%m %B", "%m-%b")
 
 
-def entries(view: View, until: date) -> Iterator[Note]:
+def entries(view: View, until: date) -> Iterator[Listed]:
     """The journal's days up to `until`, newest first. Editors make daily notes ahead of time."""
     notes, _ = newest_in(view, view.root.config.folders.journal)
     return (n for n in notes if n.day <= until and n.path.endswith(layout.TEXT_SUFFIXES))
@@ -24,7 +24,7 @@ def add_entry(overlay: Overlay, at: datetime, text: str) -> str:
     """Adds to the day's file, or starts one that is named like the latest. Returns the file."""
     folder, day = overlay.root.config.folders.journal, at.date()
     notes = [
-        Note(dated, path)
+        Listed(dated, path)
         for path in overlay.root.walk(folder)
         if (dated := date_of_name(path)) and path.endswith(layout.TEXT_SUFFIXES)
     ]
@@ -38,7 +38,7 @@ def add_entry(overlay: Overlay, at: datetime, text: str) -> str:
     return path
 
 
-def _pattern_of(note: Note, folder: str) -> str | None:
+def _pattern_of(note: Listed, folder: str) -> str | None:
     """The `strftime` format of its path in the journal, if its day is all that names it."""
     *folders, name = note.path[len(folder) + 1 :].rpartition(".")[0].split("/")
     parts = [_format_of(note.day, each, _FOLDERS) for each in folders]

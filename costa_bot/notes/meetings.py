@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from costa_bot.formats import is_readable
-from costa_bot.notes.archive import Note, newest_first
+from costa_bot.notes.archive import Listed, newest_first
 from costa_bot.root.text import folded_words
 from costa_bot.root.view import View
 
@@ -35,7 +35,7 @@ def is_about(text: str, title: str) -> bool:
     )
 
 
-def notes_of(view: View, title: str) -> Iterator[Note]:
+def notes_of(view: View, title: str) -> Iterator[Listed]:
     """The meeting's notes, newest first. They are known by name, so that none is opened."""
     folder = view.root.config.folders.meetings
     telling, every = title_words(title), _words(title) | {"meeting"}

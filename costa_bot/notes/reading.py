@@ -167,11 +167,12 @@ def parse_note(path: str, data: bytes) -> Note:
     is_private = front_matter.bytes_mark_private(data)
     try:
         text = formats.text_of(data, path)
-        page = front_matter.parse(text) if "---" in text else front_matter.Page({}, text)
+        plain = re.sub(r"\r\n?", "\n", text) if "\r" in text else text
+        page = front_matter.parse(plain) if "---" in plain else front_matter.Page({}, plain)
         transcript = transcripts.in_file(path, data, page.body)
     except CostaError as error:
         return Note(path, date_of_name(path), problem=str(error), is_private=is_private)
-    may_run = not date_of_name(path) and _HINT_OF_A_DATED_SECTION.search(text)
+    may_run = not date_of_name(path) and _HINT_OF_A_DATED_SECTION.search(plain)
     sections = dated_sections(text, path) if may_run else []
     day = day_of(path, page, (section.day for section in sections))
     title = one_line(page.text("title") or _opening_heading(page.body))

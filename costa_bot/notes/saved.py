@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 from itertools import takewhile
 
 from costa_bot.errors import CostaError
-from costa_bot.notes.archive import Note, newest_first
+from costa_bot.notes.archive import Listed, newest_first
 from costa_bot.notes.people.roster import bare_name
 from costa_bot.root import front_matter, layout
 from costa_bot.root.folder import Root
@@ -82,12 +82,12 @@ def save(
     return path, earlier is None
 
 
-def recent(view: View, today: date) -> list[Note]:
+def recent(view: View, today: date) -> list[Listed]:
     """The messages that a prompt shows, newest first. Older ones are kept, and searched."""
     return since(view, today - timedelta(days=WINDOW_DAYS - 1))
 
 
-def since(view: View, first: date) -> list[Note]:
+def since(view: View, first: date) -> list[Listed]:
     paths = (path for path in view.root.walk(layout.SAVED) if not path.startswith(f"{BACKLOG}/"))
     notes = newest_first(view, paths)
     return list(takewhile(lambda note: note.day >= first, notes))
@@ -119,7 +119,7 @@ def mark_done(overlay: Overlay, path: str, today: date) -> None:
     overlay.write(path, front_matter.patch(overlay.read(path) or "", "done", str(today)))
 
 
-def read(view: View, note: Note) -> SavedMessage:
+def read(view: View, note: Listed) -> SavedMessage:
     try:
         page = front_matter.parse(view.read(note.path) or "")
     except CostaError as error:

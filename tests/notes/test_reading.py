@@ -53,6 +53,7 @@ def test_a_task_is_as_old_as_the_meeting_that_it_is_under():
         '---\nparticipants: ["[[People/Mara Quill|Mara]]", Robin Vale, Otter.ai]\n---\n',
         "# Sync\n**Attendees:** Mara Quill (she/her) and Robin Vale\n",
         "## Attendees\n\n- Mara Quill\n- Robin Vale\n\n## Notes\n- Words\n",
+        "Attendees:\r\r- Mara Quill\r- Robin Vale\r",
         "attendees:: [[Mara Quill]] [[Robin Vale]]\n",
         "Invited [Mara Quill](mailto:m@example.com) [Robin Vale](mailto:r@example.com)\n",
     ],
@@ -91,6 +92,10 @@ def test_speakers_are_read_in_any_transcripts_form(turn):
 )
 def test_an_ordinary_note_has_no_speakers(text):
     assert (note(text).attendees, note(text).is_transcript) == ((), False)
+
+
+def test_a_surname_that_is_also_a_note_takers_is_a_person():
+    assert note("Present: Wei Gong, Gong, Fathom Notetaker\n").attendees == ("Wei Gong",)
 
 
 def test_a_view_gets_only_the_notes_that_it_shows(root):
