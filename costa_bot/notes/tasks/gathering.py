@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 from typing import Literal
 
 from costa_bot.notes.checkboxes import Promise, Task
@@ -18,7 +19,7 @@ from costa_bot.notes.tasks.repeats import as_it_rings_next
 from costa_bot.notes.tasks.sources import Problem, boxes_of, holds_commitments
 from costa_bot.root import layout
 from costa_bot.root.text import folded_words
-from costa_bot.root.view import View
+from costa_bot.root.view import OwnersView, View
 
 LIVE_DAYS = 60
 
@@ -34,6 +35,8 @@ class Item:
     standing: Standing
     people: tuple[Person, ...]
     """Whom it concerns."""
+    gist: Hashable
+    """Equal for the same words with the same person."""
     copies: tuple[Task, ...] = ()
     """The other open lines with its words."""
 
@@ -49,6 +52,12 @@ def rank(task: Task, task_file: str) -> date:
     return task.note_day or (date.max if task.is_open else task.closed_on or date.min)
 
 
+@lru_cache(maxsize=4)
+def _kept_for(circumstances: Hashable) -> dict[str, tuple[Note, Hashable, list[Item], str]]:
+    """Each note's items and problem, so that one edit does not have all the notes read again."""
+    return {}
+
+
 class Gathering:
     def __init__(self, view: View, today: date) -> None:
         self._view, self._today, self._task_file = view, today, view.root.tasks
@@ -57,22 +66,35 @@ class Gathering:
         self._owners = Owners(self.people, view.root.config.name)
         self._pages = {person.page: person for person in self.people.all}
         self._last_met: dict[Person, date] = {}
-        self._notes = {note.path: note for note in all_notes(view)}
+        self.notes = {note.path: note for note in all_notes(view)}
         self.problems: list[Problem] = []
-        others = (n for n in self._notes.values() if n.tasks or n.problem)
+        config = view.root.config
+        settings = (view.root.path, config.name, config.zone, isinstance(view, OwnersView))
+        self._kept = _kept_for((*settings, today, *self.people.all))
+        others = (n for n in self.notes.values() if n.tasks or n.problem)
         notes = [n for n in others if n.path != self._task_file and holds_commitments(view, n)]
-        notes = [Note(self._task_file), *sorted(notes, key=lambda note: note.path)]
+        listed = self.notes.get(self._task_file) or Note(self._task_file)
+        notes = [listed, *sorted(notes, key=lambda note: note.path)]
         self.items = self._each_once([item for note in notes for item in self._items_of(note)])
 
-    def _items_of(self, note: Note) -> Iterator[Item]:
+    def _items_of(self, note: Note) -> list[Item]:
         place, party = self._place_of(note)
-        boxes, problem = boxes_of(self._view, note, is_one_on_one=place == "1-on-1")
-        self.problems += [Problem(note.path, problem)] if problem else []
-        for written in boxes:
-            if found := self._read(written, note, place, party):
-                task, people = found
-                if standing := self._standing(task, people, place, party):
-                    yield Item(task, standing, people)
+        setting = (place, party, party and self._last_met_with(party))
+        kept = self._kept.get(note.path)
+        if not (kept and kept[0] is note and kept[1] == setting):
+            boxes, problem = boxes_of(self._view, note, is_one_on_one=place == "1-on-1")
+            items = list(self._items_in(boxes, note, place, party))
+            kept = self._kept[note.path] = (note, setting, items, problem)
+        self.problems += [Problem(note.path, kept[3])] if kept[3] else []
+        return kept[2]
+
+    def _items_in(
+        self, boxes: list[Task], note: Note, place: Place, party: Person | None
+    ) -> Iterator[Item]:
+        for task, people in filter(None, (self._read(box, note, place, party) for box in boxes)):
+            if standing := self._standing(task, people, place, party):
+                words = " ".join(folded_words(task.text)) or task.text
+                yield Item(task, standing, people, (words, task.person, task.promise == "waiting"))
 
     def _place_of(self, note: Note) -> tuple[Place, Person | None]:
         if note.path == self._task_file:
@@ -140,7 +162,7 @@ class Gathering:
 
     def _last_met_with(self, person: Person) -> date:
         if person not in self._last_met:
-            notes = filter(None, map(self._notes.get, (*person.files, person.page or "")))
+            notes = filter(None, map(self.notes.get, (*person.files, person.page or "")))
             days = (
                 day
                 for note in notes
@@ -164,9 +186,7 @@ class Gathering:
     def _each_once(self, items: list[Item]) -> list[Item]:
         copies = defaultdict(list)
         for item in items:
-            task = item.task
-            words = tuple(folded_words(task.text)) or task.text
-            copies[words, task.person, task.promise == "waiting"].append(item)
+            copies[item.gist].append(item)
         kept = {
             (item.task.path, item.task.line): item
             for same in copies.values()

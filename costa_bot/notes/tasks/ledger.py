@@ -37,7 +37,12 @@ class _Contents:
             paths = {*(item.task.path for item in self.items), *(p.path for p in self.problems)}
             named = ((item.task.path, person.page) for item in self.items for person in item.people)
             self.private = {path: page for path, page in named if page and page in pages}
-            self.private |= {path: path for path in paths if not public.shows(path)}
+            for path in paths:
+                # Asking the view about each file would take as long as all the rest.
+                note = gathered.notes.get(path)
+                is_plain = note and not (note.is_private or public.root.hides_name(path))
+                if not (is_plain or public.shows(path)):
+                    self.private[path] = path
 
     @cached_property
     def by_urgency(self) -> list[Task]:
