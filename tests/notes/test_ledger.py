@@ -139,6 +139,12 @@ def test_a_deadline_counts_from_the_notes_date(vault, words, text, due):
     assert (task.text, task.due and str(task.due)) == (text or words, due)
 
 
+def test_a_deadline_in_a_note_with_no_date_is_named_and_not_guessed(vault):
+    vault.write("projects/Lantern.md", "- [ ] plan by Jan 20\n")
+    os.utime(vault.path / "projects/Lantern.md", (1_799_700_000,) * 2)
+    assert [(task.due, task.bad_due) for task in read(vault).live] == [(None, "Jan 20")]
+
+
 def test_a_box_that_is_carried_over_counts_once_and_its_newest_copy_decides(vault):
     newer = "## 2027-01-05\n- [x] me: Plan\n- [ ] Ada: rota by Jan 20\n- [ ] me: rota\n"
     vault.write(ADA, f"{newer}## 2026-12-01\n- [ ] I will plan\n- [x] Addie to rota\n")

@@ -129,7 +129,7 @@ class Gathering:
                 text, promise = owner.rest, "owe" if party else None
             else:
                 text, promise, name, person = owner.rest, "waiting", owner.name, owner.who
-        elif place == "elsewhere" and not (task.day or (task.bad_due and "📅" in task.written)):
+        elif place == "elsewhere" and not (task.day or task.bad_due):
             return None
         people = (person,) if person else () if promise else linked
         name = people[0].name if people else name
