@@ -12,7 +12,6 @@ from typing import Literal, cast, get_args
 from costa_bot.dates.spelling import MONTH, date_in
 from costa_bot.notes.prose import Heading, heading_of, prose_lines
 from costa_bot.notes.task_fields import BLOCK_ID, CLOCK, fields_in, without_fields
-from costa_bot.notes.task_fields import FIELD as FIELD
 from costa_bot.root.text import fold
 
 Promise = Literal["owe", "waiting", "raise"]

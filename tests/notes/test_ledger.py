@@ -207,6 +207,13 @@ def test_a_note_that_cannot_be_read_is_named(vault):
     assert "Broken.md" in read(vault).problems[0]
 
 
+def test_somebody_who_has_left_leaves_it(vault):
+    vault.write("context/people/Bo Reed.md", "---\nleft: true\n---\n")
+    vault.write(BO, "- [ ] Bo: runbook\n- [ ] career chat\n- [ ] me: a reference\n")
+    vault.write("tasks.md", "- [ ] Keys [[Bo]] #waiting\n")
+    assert (read(vault).live, texts(read(vault).old)) == ([], ["Keys", "a reference"])
+
+
 def test_an_item_has_the_reach_of_its_note(vault):
     vault.write(ADA, "## 2027-01-05\n- [ ] Bo: apologise\n")
     vault.write(BO, "- [ ] me: plan\n")
@@ -246,6 +253,7 @@ def test_it_is_worked_out_once_and_yet_has_a_box_typed_a_moment_ago(vault, monke
         ("Ada promo packet", "Bo promo packet", False),
         ("write the Q1 hiring plan", "write the Q2 hiring plan", False),
         ("me: write the runbook", "Ada: write the runbook", False),
+        ("Ada: the runbook", "Bo: the runbook, from Ada", False),
         ("book the room", "book flights", False),
     ],
 )

@@ -7,7 +7,7 @@ import pytest
 from costa_bot.calendars import Attendee, Event
 from costa_bot.errors import CostaError
 from costa_bot.notes.people import file_note, load_people, one_on_ones
-from costa_bot.notes.tasks import open_with
+from costa_bot.notes.tasks.ledger import ledger
 from costa_bot.root.folder import Root
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.view import View
@@ -76,7 +76,7 @@ def test_a_private_person_or_note_is_not_shown(view, root):
     people = load_people(view)
     assert not people.matching("hidden")
     assert [note.text for note in one_on_ones(view, people.find("Sam Lee"))] == ["One"]
-    assert not open_with(view, people, people.find("Sam Lee"))
+    assert not ledger(view, date(2027, 1, 12)).with_person(people.find("Sam Lee"))
 
 
 @pytest.mark.parametrize(
@@ -140,7 +140,7 @@ def test_a_checkbox_carried_over_counts_once_and_its_newest_copy_decides(view, r
     root.write("1-1s/mei/2026-11-01.md", "- [ ] Course\n- [ ] Budget\n")
     root.write("1-1s/mei/2026-11-15.md", "- [x] Budget\n")
     people = load_people(view)
-    [task] = open_with(view, people, people.find("mei"))
+    [task] = ledger(view, date(2027, 1, 12)).with_person(people.find("mei"))
     assert (task.text, task.path, task.created) == ("Course", "1-1s/mei.md", date(2026, 12, 1))
 
 

@@ -31,6 +31,7 @@ class _Gist:
     numbers: frozenset[str]
     setting: frozenset[str]
     """The words of its note's name, which a box need not repeat."""
+    person: str | None
     is_awaited: bool
 
 
@@ -50,6 +51,7 @@ def likely_duplicates(tasks: Sequence[Task], people: People, today: date) -> lis
             frozenset(filter(None, (task.person, *names.values()))),
             frozenset(word for word in words if any(map(str.isdigit, word))),
             frozenset(folded_words(task.path.rpartition("/")[2])),
+            task.person,
             task.promise == "waiting",
         )
 
@@ -71,7 +73,7 @@ def likely_duplicates(tasks: Sequence[Task], people: People, today: date) -> lis
 
 
 def _are_alike(one: _Gist, other: _Gist) -> bool:
-    if one.is_awaited != other.is_awaited:
+    if one.is_awaited != other.is_awaited or len({one.person, other.person} - {None}) > 1:
         return False
     # "Ada's review" is not "Bo's review", nor "the Q1 plan" "the Q2 plan".
     for mine, theirs in ((one.people, other.people), (one.numbers, other.numbers)):

@@ -12,10 +12,7 @@ from costa_bot.notes.people import People, Person
 from costa_bot.notes.reading import reading_of
 from costa_bot.notes.tasks import priorities
 from costa_bot.notes.tasks.gathering import Gathering, Item, Standing, rank
-from costa_bot.notes.tasks.task_file import by_person
 from costa_bot.root.view import OwnersView, ReadLog, View, everywhere
-
-__all__ = ["Ledger", "by_person", "ledger"]
 
 
 class _Contents:

@@ -112,7 +112,7 @@ class Owners:
 def _trailing(task: Task) -> list[tuple[str, str]]:
     """As in "Cutover runbook @Priya", "Cutover runbook [[Priya]]" and "Cutover runbook (Priya)"."""
     text = task.text.rstrip(".")
-    ends = [(text[at.start() :], at.start()) for at in _MENTION.finditer(text)][-1:]
+    ends = [(text[at.start() :], at.start()) for at in list(_MENTION.finditer(text))[-1:]]
     if text.endswith(")") and "(" in text:
         ends.append((text[text.rindex("(") + 1 : -1], text.rindex("(")))
     for link in list(re.finditer(_LINK, task.written))[-1:] if task.links else ():

@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 
 from costa_bot.dates.spelling import UNCLEAR_DATE
 from costa_bot.errors import CostaError
-from costa_bot.notes.checkboxes import Task
+from costa_bot.notes.checkboxes import Task, parse_tasks
 from costa_bot.notes.dating import date_of_heading
 from costa_bot.notes.prose import headings
 from costa_bot.notes.reading import Note
-from costa_bot.notes.tasks.task_file import all_tasks
 from costa_bot.root import layout
 from costa_bot.root.text import one_line
 from costa_bot.root.view import View
@@ -40,7 +39,7 @@ def boxes_of(view: View, note: Note, *, is_one_on_one: bool) -> tuple[list[Task]
     try:
         if note.path == view.root.tasks:
             # Read apart, because the list's own date says nothing of a task's age.
-            return all_tasks(view), ""
+            return parse_tasks(view.read(note.path) or "", note.path), ""
         if not is_one_on_one or note.problem:
             return list(note.tasks), note.problem
         unread = _under_unread_dates(view, note) if note.unclear_heading else {}

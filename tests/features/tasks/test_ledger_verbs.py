@@ -170,3 +170,9 @@ async def test_the_model_is_shown_the_ledger_and_its_gaps_but_nothing_private(as
     for part in ("1 old, not shown", "Tasks may be missing", "Broken.md", "ring the bank"):
         assert part in prompt
     assert "pay ri" not in repr(model.requests)
+
+
+async def test_in_slack_the_list_leads_to_tidy_and_its_buttons_work(bot, root):
+    offered = await (await bot.dm("!tasks")).click("Tidy")
+    await offered.click("Drop")
+    assert root.read(OLD).startswith("- [-]")
