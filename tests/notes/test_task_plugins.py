@@ -117,3 +117,10 @@ def test_on_a_friday_what_is_due_on_monday_is_not_backlog(tmp_path):
     dues = (date(2027, 1, 18), date(2027, 1, 25))
     added = [add_task(holding(tmp_path, ""), "A", today=FRIDAY, due=due) for due in dues]
     assert [task.section for task in added] == ["This week", "Backlog"]
+
+
+def test_a_new_task_goes_into_the_owners_own_sections_and_not_under_the_title(tmp_path):
+    text = "# TODO\n## Now\n- [ ] A\n## Soon\n- [ ] B\n## Someday\n- [ ] C\n"
+    dues = (TODAY, FRIDAY, None)
+    added = [add_task(holding(tmp_path, text), "D", today=TODAY, due=due) for due in dues]
+    assert [task.section for task in added] == ["Now", "Soon", "Someday"]

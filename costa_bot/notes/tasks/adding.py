@@ -114,6 +114,10 @@ def _place(text: str, section: str) -> tuple[int, bool]:
     lines = prose_lines(text)
     found = sections_of(lines)
     live = [(plain_title(h.title), h.index + 1) for h, done in with_finished(found) if not done]
+    # A file called "# TODO" is not its own section "To do".
+    is_titled = len(live) > 1 and found[0].level < min(each.level for each in found[1:])
+    if is_titled and not any(map(CHECKBOX.match, lines[: found[1].index])):
+        live = live[1:]
     fitting = (
         start
         for wanted in (*_HEADINGS[section], "inbox", "to do", "todo", "this week", "backlog")
