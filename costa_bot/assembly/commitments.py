@@ -16,7 +16,7 @@ TASK_CHARS = 200
 OTHER_LINES_CHARS = 1_500
 PROBLEMS_CHARS = 800
 
-_WITH = {"owe": "owed to", "waiting": "awaited from", "raise": "to raise with", None: "with"}
+_WITH = {"owe": "owed to", "waiting": "waiting on", "raise": "raise with", None: "with"}
 
 
 def ledger_part(view: View, today: date, limit: int) -> Part:
@@ -72,7 +72,7 @@ def _facts(task: Task, today: date) -> Iterator[str]:
         "reminder": task.at and f"{task.at:%F %H:%M}",
         "repeats": one_line(task.every, 60),
         "priority": task.priority and ("high" if task.priority > 0 else "low"),
-        "since": None if task.day else task.created,
+        "since": None if task.day or str(task.created) in task.path else task.created,
     }
     yield from (f"{name} {value}" for name, value in others.items() if value)
 

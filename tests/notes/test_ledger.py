@@ -162,6 +162,12 @@ def test_the_task_file_keeps_all_its_lines_and_stands_for_their_copies(vault):
     assert [task.path for task in read(vault).live] == ["tasks.md"] * 3
 
 
+def test_a_conflict_copy_reopens_nothing_and_loses_nothing(vault):
+    vault.write(DAILY, "- [x] plan\n")
+    vault.write(DAILY.replace(".md", " (conflicted copy).md"), "- [ ] plan\n- [ ] only here\n")
+    assert texts(read(vault).live) == ["only here"]
+
+
 def test_the_same_words_with_two_due_dates_are_two_tasks(vault):
     vault.write("projects/Rent.md", "- [ ] Pay 📅 2027-02-01\n- [ ] Pay 📅 2027-03-01\n")
     assert len(read(vault).live) == 2

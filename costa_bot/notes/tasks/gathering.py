@@ -11,6 +11,7 @@ from typing import Literal
 
 from costa_bot.notes.checkboxes import Promise, Task
 from costa_bot.notes.confidential import people_with_all_notes
+from costa_bot.notes.copies import original_of
 from costa_bot.notes.people import Person
 from costa_bot.notes.reading import Note, all_notes
 from costa_bot.notes.tasks.deadlines import with_deadline
@@ -196,6 +197,8 @@ class Gathering:
 
     def _newest(self, same: list[Item]) -> Iterable[Item]:
         """The closed copies, and the newest if it is open. Two due dates make two tasks."""
+        # A sync tool's conflict copy adds only what no note has.
+        same = [item for item in same if not original_of(item.task.path, self.notes)] or same
         yield from (item for item in same if not item.task.is_open)
         newest = max(rank(item.task, self._task_file) for item in same)
         opened = [item for item in same if item.task.is_open]
