@@ -20,6 +20,7 @@ docs: $(DEV)/installed
 	$(DEV)/bin/python -m costa_bot.assistant.reference > docs/commands.md
 
 soak: $(DEV)/installed
+	$(DEV)/bin/python -m benchmarks.soak_promises
 	$(DEV)/bin/python -m benchmarks.soak
 
 bench: $(DEV)/installed
