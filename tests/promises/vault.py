@@ -3,7 +3,7 @@
 import re
 from itertools import count
 
-from tests.harness.calendars import calendar, event
+from tests.harness.calendars import event, ics
 from tests.harness.folder import Folder
 
 PEOPLE = {"mara": "Mara Quill", "tobin": "Tobin Reyes", "priya": "Priya Nair"}
@@ -138,7 +138,7 @@ def _captions(said):
 def _calendar():
     guests = [f"ATTENDEE;CN={name}:mailto:{key}@example.com" for key, name in PEOPLE.items()]
     daily = "RRULE:FREQ=DAILY"
-    return calendar(
-        event("Tobin 1:1", "20270112T100000Z", "20270112T103000Z", daily, guests[1]),
-        event("Heron sync", "20270112T140000Z", "20270112T150000Z", daily, *guests),
+    return ics(
+        event("Tobin 1:1", "20270112T1000", "20270112T1030", daily, guests[1]),
+        event("Heron sync", "20270112T1400", "20270112T1500", daily, *guests),
     )
