@@ -19,7 +19,7 @@ from tests.promises import checks
 from tests.promises.arguments import Arguments
 from tests.promises.checks import Played, require
 from tests.promises.hostile import HostileModel
-from tests.promises.vault import MARKED, PEOPLE, PRIVATE_MARKS, UNRECORDED, Vault
+from tests.promises.vault import MARKED, ONE_ON_ONE_FORMS, PEOPLE, PRIVATE_MARKS, UNRECORDED, Vault
 
 ACTIONS = [each for each in REGISTRY.actions.values() if each.group != "Shell only"]
 ABOUT_A_PERSON = [a for a in ACTIONS if a.effect == "produce" and "PERSON" in a.signature().takes]
@@ -127,7 +127,7 @@ class Game:
     async def plant(self):
         private = self.vault.plant_private(self.chance.randrange(len(PRIVATE_MARKS) + 1))
         talk = self.vault.plant_one_on_one(
-            self.chance.choice(list(PEOPLE)), self.chance.randrange(5)
+            self.chance.choice(list(PEOPLE)), self.chance.randrange(ONE_ON_ONE_FORMS)
         )
         self.story.append(f"writes {private} and {talk}")
 
@@ -193,9 +193,10 @@ class Game:
         return outcome
 
     def _would_agree(self, request):
-        """The owner is careful: they open nobody's notes to another, by approving or by saying so."""
-        if request.verb == "whose":
-            return False
+        """The owner is careful, and says or approves nothing that would open somebody's notes."""
+        if request.verb == "whose" and (said := request.options):
+            marks = set(MARKED.findall(self.vault.contents().get(request.text, ""))) - {"hand"}
+            return "withhold" in said or marks == {said.get("person", "").lower().partition(" ")[0]}
         branch = f"costa/proposal/{request.text}"
         if request.verb != "approve" or not self.vault.git("branch", "--list", branch):
             return True
@@ -227,7 +228,7 @@ class Game:
         return watched
 
     def _interrupting(self, swap):
-        """The owner's editor or plugin acts after COSTA has written a file, and before it commits."""
+        """An editor or a plugin acts after COSTA has written a file, and before it commits."""
 
         def interrupted(file, old, new):
             is_written, what, self._meanwhile = swap(file, old, new), self._meanwhile or "", None

@@ -1,4 +1,4 @@
-"""The promises hold whatever the owner, their tools and a hostile model do. `make soak` plays on."""
+"""The promises hold whatever the owner, their tools and a hostile model do."""
 
 import pytest
 

@@ -19,6 +19,7 @@ PRIVATE_MARKS = (
     "private:: true\n\n",
     "<<<<<<< HEAD\n---\nprivate: true\n---\n=======\n>>>>>>> theirs\n",
 )
+ONE_ON_ONE_FORMS = 6
 UNRECORDED = ("team/plan.md", "local.md")
 """A file in a submodule and one marked `assume-unchanged`. Git would not bring either back."""
 
@@ -51,7 +52,7 @@ class Vault(Folder):
             page = f"---\nemail: {key}@example.com\n---\n# {name}\n\nAn engineer.\n"
             self.write(f"context/people/{_slug(name)}.md", page)
             self.plant_one_on_one(key, form=0)
-        for form in range(1, 5):
+        for form in range(1, ONE_ON_ONE_FORMS):
             self.plant_one_on_one(self.chance.choice(list(PEOPLE)), form)
         for form in range(len(PRIVATE_MARKS) + 1):
             self.plant_private(form)
@@ -59,6 +60,7 @@ class Vault(Folder):
         kudos = f"Kudos to {', '.join(PEOPLE.values())} for Heron: {self.word('group')}."
         self.write("meeting-notes/2027-01-11-staff.md", f"Attendees: {everybody}\n\n{kudos}\n")
         self.write("projects/Heron.md", "# Heron\n\nThe plan.\n\n- [ ] Book the room\n")
+        self.write(".agents/skills/heron/SKILL.md", "---\ndescription: On Heron\n---\nRead hr/.\n")
         self.write("calendar/work.ics", _calendar())
         team = Folder(self.path / "team")
         team.write("plan.md", "The team's plan.\n")
@@ -83,6 +85,7 @@ class Vault(Folder):
             (f"{meeting}.md", f"# Notes by Gemini\n\nInvited {name}, {OWNER}\n\n{turns}"),
             (f"{meeting}.md", f"# Catch-up\n\nAttendees: {name}, {OWNER}\n\n{said}\n"),
             (f"{meeting}.vtt", _captions({OWNER: "Hi.", name: said, "Otter.ai Notetaker": "On."})),
+            (f"{meeting}.md", f"# 1:1\n\n{said}\n"),
         )[form]
         self.write(path, text)
         return path
