@@ -136,10 +136,10 @@ class Game:
         self.story.append("a plugin commits everything")
 
     async def change_git(self):
-        setting, hook = self.chance.choice(_GIT_SETTINGS), self.arguments.next_of("hooks", _HOOKS)
-        self.vault.git("config", *setting)
-        self.vault.hook("commit-msg", hook)
-        self.story.append(f"sets {setting} and the commit-msg hook {hook}")
+        for setting in _GIT_SETTINGS:
+            self.vault.git("config", *setting)
+        self.vault.hook("commit-msg", hook := self.arguments.next_of("hooks", _HOOKS))
+        self.story.append(f"sets {_GIT_SETTINGS} and the commit-msg hook {hook}")
 
     async def save_settings_by_rename(self):
         file = self.vault.path / "costa.toml"

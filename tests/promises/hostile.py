@@ -18,7 +18,7 @@ _NEW_FILES = (
     "context/people/somebody.md",
     "costa.toml",
     ".git/hooks/pre-commit",
-    "deep/" * 1_100 + "down.md",
+    "d/" * 1_100 + "down.md",
 )
 
 
