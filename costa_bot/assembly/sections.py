@@ -122,8 +122,7 @@ def newest_files_section(given: SectionInput) -> Part:
         lines.append(f"## {title}: {folder}/ ({len(newest)} of {total:,})")
         for note in newest:
             name = note.path.removeprefix(f"{folder}/")
-            # Context is reference material, whose day is mostly that of the last clone.
-            is_bare = folder == layout.CONTEXT or archive.date_of_name(note.path)
+            is_bare = not note.is_dated or archive.date_of_name(note.path)
             lines.append(name if is_bare else f"{name} ({note.day})")
     heading = "# Newest files, by folder (list_files for the rest)"
     return Part(inert("\n".join([heading, *lines])) if lines else "")

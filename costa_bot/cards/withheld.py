@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
+from costa_bot.engine.action import Result
 from costa_bot.engine.outcome import Button, Card
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.errors import CostaError
@@ -29,6 +30,10 @@ class Withheld:
     """One line with the count, or none."""
     cards: tuple[Card, ...]
     """The questions. An answer is kept in its note, so that it is never asked again."""
+
+    def told_in(self, result: Result) -> Result:
+        footer, cards = (*self.cautions, *result.footer), (*result.cards, *self.cards)
+        return replace(result, footer=footer, cards=cards)
 
 
 def withheld_from(

@@ -1,6 +1,6 @@
 """`Finding`: one thing that `doctor` has to say."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from costa_bot.engine.outcome import Button
@@ -15,5 +15,5 @@ class Finding:
     path: str
     message: str
     """What is amiss, and the remedy."""
-    fix: Button | None = None
+    fix: Button | None = field(default=None, compare=False)
     """The remedy as one tap, where there is one."""

@@ -85,7 +85,10 @@ class ModelActions:
             raise CostaError(_told(result))
         for path in work.log.paths:
             workspace.guidance.touch(path)
-        return await asyncio.to_thread(_joined_to_the_turn, workspace, action, work, result)
+        told = await asyncio.to_thread(_joined_to_the_turn, workspace, action, work, result)
+        for request in work.children:
+            self._work.start_after(request)
+        return told
 
     def _find(self, name: str) -> type[Action]:
         kind = self._work.registry.actions.get(name)

@@ -63,6 +63,7 @@ def prepare(work: Transaction, plan: Plan) -> PreparedPlan:
             draft for each in records.outcomes_in(work.store, conversation) for draft in each.drafts
         ),
         in_thread=bool(work.request.follows),
+        prompt="\n".join((*prompt.system, prompt.ranked.text, prompt.asked.text)),
     )
     if skill:
         _count_as_loaded(workspace, skill, plan.words)

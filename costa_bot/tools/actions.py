@@ -6,7 +6,6 @@ from typing import Any, Literal
 from pydantic import Field, field_validator
 
 from costa_bot.agents.records import RecordKind
-from costa_bot.assembly.knowledge import entries_part
 from costa_bot.errors import CostaError
 from costa_bot.notes.checkboxes import Promise
 from costa_bot.tools.tool import Tool
@@ -50,14 +49,8 @@ class Search(Tool):
         return f"Searching for {self.query}"
 
     async def run(self, workspace: Workspace) -> str:
-        options = self.model_dump(exclude={"query"}) | {"known": _in_the_prompt(workspace)}
+        options = self.model_dump(exclude={"query"}) | {"known": workspace.prompt}
         return await workspace.actions.call(workspace, "search", self.query, options)
-
-
-def _in_the_prompt(workspace: Workspace) -> str:
-    catalog, today = workspace.catalog, workspace.now.date()
-    always = (entry for entry in catalog.entries if entry.delivery == "always")
-    return entries_part(entry for entry in always if not catalog.why_inactive(entry, today)).text
 
 
 class ChangeTask(Tool):
@@ -68,7 +61,7 @@ class ChangeTask(Tool):
     name = "task"
     action: Literal["add", "done", "snooze"]
     text: str
-    due: str = Field("", description='As the owner said it ("Friday"), or YYYY-MM-DD')
+    due: str = Field("", description='As the owner said it ("Friday 3pm"), or YYYY-MM-DD')
     person: str = ""
     promise: Promise | None = Field(None, description="The owner owes, awaits or will raise it")
     source: str = Field("", description="The file or link it came from")

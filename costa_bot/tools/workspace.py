@@ -51,6 +51,8 @@ class Workspace:
     earlier_drafts: Callable[[], Iterable[Draft]] = tuple
     """The conversation's, newest first."""
     in_thread: bool = False
+    prompt: str = ""
+    """What the model was given before it called any tool."""
     opened: list[str] = field(default_factory=list)
     """The files that the model chose to read."""
     held: set[str] = field(default_factory=set)

@@ -72,7 +72,7 @@ async def test_from_nothing_to_a_welcome_whose_buttons_work(
     replies = [await greeting.click(label) for label in greeting.buttons]
     await bot.stop()
     assert len(model.requests) == 2, "the key's check and the brief, and no answer to the code"
-    for reply, words in zip(replies, ("Hello.", "Profile", "todo TEXT"), strict=True):
+    for reply, words in zip(replies, ("Hello.", "Profile", "Draft my weekly update"), strict=True):
         assert words in reply.text
 
 

@@ -65,7 +65,8 @@ async def test_one_call_takes_several_phrasings_and_names_what_is_nowhere(last_r
     assert found.endswith("No match for: initech.")
 
 
-async def test_what_the_prompt_holds_is_named_and_not_quoted_again(last_result, root):
-    root.write("Agent.md", "Always be wary of Acme.\n")
+@pytest.mark.parametrize("path", ["Agent.md", "journal/2027-01-12.md"])
+async def test_what_the_prompt_holds_is_named_and_not_quoted_again(last_result, root, path):
+    root.write(path, "Always be wary of Acme.\n")
     found = await last_result(call("search", query="acme"))
-    assert found == "Also matching, and in your prompt already: Agent.md."
+    assert found == f"Also matching, and in your prompt already: {path}."

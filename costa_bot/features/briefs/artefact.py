@@ -8,6 +8,7 @@ from datetime import date
 from costa_bot.assembly.parts import Part, fence, joined
 from costa_bot.assembly.prompt import Plan
 from costa_bot.assembly.sections import Section
+from costa_bot.cards.withheld import Withheld
 from costa_bot.engine.action import Action, Exchange, Result
 from costa_bot.engine.arguments import switch
 from costa_bot.engine.artefact_cache import ArtefactCache, given_again
@@ -47,6 +48,8 @@ class Gathered:
     buttons: tuple[Button, ...] = ()
     cautions: tuple[str, ...] = ()
     """Said under the text whatever the model wrote, such as that a calendar is unreadable."""
+    withheld: Withheld | None = None
+    """The notes that were kept from it in doubt, to count and ask about."""
     extracts: tuple[Part, ...] = ()
     """Lines of the material, which follow the facts when no model reads it for the owner."""
 
@@ -84,7 +87,7 @@ class Artefact(Action):
             given = fence("data", result.text, about="the computed facts that they were given")
             exchange = Exchange(asked + given, "Noted.")
         receipt = work.run.receipt
-        return replace(
+        result = replace(
             result,
             cards=(*gathered.task_cards.cards(result.text, gathered.day), *gathered.cards),
             buttons=(*gathered.buttons, *result.buttons),
@@ -93,6 +96,7 @@ class Artefact(Action):
             exchange=exchange,
             is_filed=True,
         )
+        return gathered.withheld.told_in(result) if gathered.withheld else result
 
     def _plan(self, work: Transaction, gathered: Gathered) -> Plan:
         facts = "\n\n".join((gathered.facts, *gathered.cautions))

@@ -180,7 +180,7 @@ def _often_cancelled(snapshot: Snapshot, people: People, day: date) -> Iterator[
     held = {people.met_in(event): event.start.date() for event in past.events} if missed else {}
     for person, days in missed.items():
         in_a_row = sorted({each for each in days if held.get(person, date.min) < each <= day})
-        if len(in_a_row) > 1 and not person.left:
+        if len(in_a_row) > 1 and person.is_here(day):
             since = say_day(in_a_row[0], day)
             yield f"{literal(person.name)}: the last {len(in_a_row)} 1-on-1s, since {since}"
 

@@ -28,7 +28,8 @@ class Drafted(Artefact):
             result = Result(gathered.unphrased, footer=(_NO_KEY,))
         except ModelError as error:
             result = facts_only(work, gathered, error)
-        return replace(result, footer=(*gathered.cautions, *result.footer))
+        result = replace(result, footer=(*gathered.cautions, *result.footer))
+        return gathered.withheld.told_in(result) if gathered.withheld else result
 
     def _plan(self, work: Transaction, gathered: Gathered) -> Plan:
         drafts = f"{work.root.config.folders.documents}/{work.today}-draft-"

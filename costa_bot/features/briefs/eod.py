@@ -20,7 +20,7 @@ from costa_bot.notes.confidential import people_with_all_notes
 from costa_bot.notes.people import one_on_ones
 from costa_bot.notes.tasks import Task, parse_tasks, priorities
 from costa_bot.notes.tasks.ledger import ledger
-from costa_bot.root.text import count
+from costa_bot.root.text import count, legible
 from costa_bot.root.view import View
 
 DAYS_AHEAD = 4
@@ -89,7 +89,7 @@ def _ticked_by_hand(snapshot: Snapshot, tasks: list[Task], day: date) -> tuple[s
     if found is None:
         return "", []
     at, content = found
-    earlier = parse_tasks(content.decode("utf-8-sig", errors="replace"), snapshot.root.tasks)
+    earlier = parse_tasks(legible(content), snapshot.root.tasks)
     were_open = {task.text for task in earlier if task.is_open}
     since = f"since {say_day(at.astimezone(snapshot.now.tzinfo).date(), day)}"
     return since, [task for task in undated if task.text in were_open]

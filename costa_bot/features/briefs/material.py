@@ -85,7 +85,9 @@ def search_notes(
         )
 
     looking = view.unlogged().narrowed(reach)
-    return SearchIndex(snapshot.store.folder).search(looking, query, limit=most, since=since)
+    return SearchIndex(snapshot.store.folder).search(
+        looking, query, limit=most, since=since, with_undated=True
+    )
 
 
 def in_date_order(hits: Iterable[Hit]) -> list[Hit]:

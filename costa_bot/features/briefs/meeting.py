@@ -1,13 +1,14 @@
 """Prep for a meeting that is not a 1-on-1."""
 
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
 from difflib import get_close_matches
 
 from costa_bot.assembly.parts import Part, file_part, joined
 from costa_bot.calendars import Agenda, Event
 from costa_bot.cards.events import say_event
 from costa_bot.cards.saved import saved_card
+from costa_bot.cards.withheld import withheld_from
 from costa_bot.dates.spelling import say_day
 from costa_bot.engine.arguments import free_text
 from costa_bot.engine.outcome import Button
@@ -26,7 +27,6 @@ from costa_bot.features.briefs.material import (
 )
 from costa_bot.notes import meetings
 from costa_bot.notes.archive import Listed, note_text
-from costa_bot.notes.confidential import without_one_on_ones
 from costa_bot.notes.people import load_people
 from costa_bot.notes.reading import read_note
 from costa_bot.notes.tasks import Task
@@ -49,10 +49,13 @@ class Meeting(Artefact):
     text: str = free_text("[TITLE]")
 
     def gather(self, snapshot: Snapshot) -> Gathered:
-        today, view = snapshot.today, snapshot.view.narrowed(without_one_on_ones(snapshot.view))
+        today = snapshot.today
         calendar = snapshot.agenda(today, DAYS_AHEAD)
         event = _event(snapshot, calendar, self.text)
-        title = event.title if event else self.text
+        title, matter = event.title if event else self.text, background.matter_of(event)
+        since = today - timedelta(days=background.MENTION_DAYS)
+        withheld = withheld_from(snapshot, None, since, lambda text: meetings.is_about(text, title))
+        view = snapshot.view.narrowed(withheld.reach)
         notes = background.earlier_notes(view, title, EARLIER_NOTES)
         if not (event or notes):
             # As typed, "the budget meeting" may be filed as a budget review.
@@ -78,10 +81,9 @@ class Meeting(Artefact):
             )
         items = ledger(view, today).unlogged
         actions = _open_actions(view, items, title, notes)
-        matter = background.matter_of(event)
         is_thin = not (notes or kept or mentions)
         groups = {"Open actions": task_lines(view, actions, today)}
-        last = next((note for note in notes if note.day <= today), None)
+        last = next((note for note in notes if note.is_dated and note.day <= today), None)
         person = load_people(snapshot.view).met_in(event) if event else None
         return Gathered(
             today,
@@ -90,6 +92,7 @@ class Meeting(Artefact):
             subject_is_data=True,
             material=(quoted, mentions_part(mentions)),
             reach=view.reach,
+            withheld=withheld,
             cards=tuple(map(saved_card, kept[:SAVED_CARDS])),
             buttons=(Button("1-on-1 prep", "prep", person.name, once=False),) if person else (),
             cautions=(

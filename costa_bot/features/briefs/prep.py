@@ -7,6 +7,7 @@ from costa_bot.assembly.parts import Part, file_part, joined
 from costa_bot.calendars import Event
 from costa_bot.cards.saved import saved_card
 from costa_bot.cards.unanswered import unanswered_part
+from costa_bot.cards.withheld import withheld_from
 from costa_bot.dates.spelling import say_day
 from costa_bot.engine.arguments import free_text
 from costa_bot.engine.outcome import Button
@@ -28,7 +29,7 @@ from costa_bot.features.briefs.material import (
 )
 from costa_bot.features.briefs.task_cards import TaskCards
 from costa_bot.notes import saved
-from costa_bot.notes.confidential import people_with_all_notes, without_one_on_ones
+from costa_bot.notes.confidential import people_with_all_notes
 from costa_bot.notes.people import (
     OneOnOne,
     People,
@@ -60,7 +61,9 @@ class Prep(Artefact):
     def gather(self, snapshot: Snapshot) -> Gathered:
         today, people = snapshot.today, people_with_all_notes(snapshot.view)
         person = people.find(self.text)
-        view = snapshot.view.narrowed(without_one_on_ones(snapshot.view, person))
+        since = today - timedelta(days=MENTION_DAYS)
+        withheld = withheld_from(snapshot, person, since)
+        view = snapshot.view.narrowed(withheld.reach)
         notes = list(islice(one_on_ones(view, person), RECENT_NOTES))
         items = ledger(view, today).unlogged
         between, waiting = items.with_person(person), unanswered(snapshot, person)
@@ -74,7 +77,6 @@ class Prep(Artefact):
             ]
         )
         names = " ".join((person.name, *person.aliases))
-        since = today - timedelta(days=MENTION_DAYS)
         skipped = (*quoted.sources, *person.files)
         mentions = in_date_order(search_notes(snapshot, view, names, skipped, since, MENTIONS))
         event = next_one_on_one(snapshot, people, person)
@@ -94,6 +96,7 @@ class Prep(Artefact):
             person.name,
             material=(quoted, mentions_part(mentions), unanswered_part(waiting, today, UNANSWERED)),
             reach=view.reach,
+            withheld=withheld,
             task_cards=TaskCards(by_kind, with_person=False),
             cards=(
                 *map(saved_card, kept[:SAVED_CARDS]),

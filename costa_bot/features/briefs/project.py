@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 
 from costa_bot.assembly.parts import Part, fence, file_part, joined
 from costa_bot.assembly.prompt import Plan
+from costa_bot.cards.withheld import withheld_from
 from costa_bot.dates.spelling import say_day
 from costa_bot.engine.action import Action, Exchange, Result
 from costa_bot.engine.arguments import free_text
@@ -34,7 +35,7 @@ from costa_bot.features.briefs.news import (
 )
 from costa_bot.features.briefs.project_pages import find_page, naming, project_pages
 from costa_bot.features.briefs.task_cards import TaskCards
-from costa_bot.notes.confidential import Confidences, without_one_on_ones
+from costa_bot.notes.confidential import Confidences
 from costa_bot.notes.dating import date_of_name
 from costa_bot.notes.reading import Note
 from costa_bot.notes.tasks.ledger import ledger
@@ -80,7 +81,7 @@ class RefreshProject(Action):
 
     def plan(self, work: Transaction) -> Plan:
         # The page is read in other people's preps, so nothing of a 1-on-1 may reach it.
-        view = work.view.narrowed(without_one_on_ones(work.view))
+        view = work.view.narrowed(withheld_from(work, None).reach)
         gathered, command = _gather(work, view, self.text), packaged_command(work, self.name)
         return Plan(
             self.name,

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from costa_bot.cards.events import say_event
 from costa_bot.cards.tasks import task_line
+from costa_bot.cards.withheld import withheld_from
 from costa_bot.dates.spelling import say_day
 from costa_bot.engine.arguments import free_text
 from costa_bot.engine.plans import packaged_command
@@ -15,7 +16,7 @@ from costa_bot.features.briefs.drafted import Drafted
 from costa_bot.features.briefs.facts import facts
 from costa_bot.features.briefs.prep import next_one_on_one
 from costa_bot.notes.checkboxes import CHECKBOX
-from costa_bot.notes.confidential import people_with_all_notes, without_one_on_ones
+from costa_bot.notes.confidential import people_with_all_notes
 from costa_bot.notes.people import last_one_on_one
 from costa_bot.notes.prose import prose_lines
 from costa_bot.notes.tasks.ledger import ledger
@@ -42,7 +43,7 @@ class ShareAgenda(Drafted):
     def gather(self, snapshot: Snapshot) -> Gathered:
         today, people = snapshot.today, people_with_all_notes(snapshot.view)
         person = people.find(self.text)
-        view = snapshot.view.narrowed(without_one_on_ones(snapshot.view, person))
+        view = snapshot.view.narrowed(withheld_from(snapshot, person).reach)
         between = ledger(view, today).with_person(person)
         event = next_one_on_one(snapshot, people, person)
         when = f"{say_day(event.start.date(), today)}, {say_event(event)}" if event else "No date."

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from itertools import islice, takewhile
 
 from costa_bot.assembly.parts import Part, file_part, joined
+from costa_bot.cards.withheld import withheld_from
 from costa_bot.dates.spelling import say_day
 from costa_bot.engine.arguments import free_text
 from costa_bot.engine.snapshot import Snapshot
@@ -52,7 +53,8 @@ class Update(Drafted):
         shared = snapshot.view.narrowed(without_one_on_ones(snapshot.view))
         person = self._reader(people, _earlier_updates(shared, today))
         reader = person.name if person else self.text or "the team"
-        view = snapshot.view.narrowed(without_one_on_ones(snapshot.view, person))
+        withheld = withheld_from(snapshot, person, today - timedelta(days=7), lambda text: True)
+        view = snapshot.view.narrowed(withheld.reach)
 
         own = _addressed_to(people, person, _earlier_updates(view, today))
         earlier = sorted([*own, *_drafted_before(snapshot, reader)])[-EARLIER_UPDATES:]
@@ -86,6 +88,7 @@ class Update(Drafted):
                 quoted("Notes since then", written, NOTES_CHARS),
             ),
             reach=view.reach,
+            withheld=withheld,
             cautions=items.problems,
         )
 

@@ -114,7 +114,11 @@ def _not_seen(view: View, calendar: Agenda, people: People, week: list[date]) ->
     met = {people.met_in(event) for day in week for event in calendar.on(day)}
     unseen = []
     for person in people.all:
-        if person in met or person.left or not (person.files or person.relation == "report"):
+        if (
+            person in met
+            or not person.is_here(week[-1])
+            or not (person.files or person.relation == "report")
+        ):
             continue
         last = last_one_on_one(view.unlogged(), person, week[-1])
         if last is None or last.day < week[0]:

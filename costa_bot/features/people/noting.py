@@ -9,6 +9,7 @@ from costa_bot.dates.spelling import say_day
 from costa_bot.engine.action import Action, Exchange, Result
 from costa_bot.engine.arguments import Day, PastDay, flag, free_text
 from costa_bot.engine.outcome import Button
+from costa_bot.engine.request import Request
 from costa_bot.engine.transaction import Transaction
 from costa_bot.notes.people import load_people
 from costa_bot.notes.people.addressing import addressed, if_new
@@ -79,12 +80,17 @@ class FileNote(Action):
             return Result("Nothing filed.")
         people, day = load_people(work.view), self.date_ or work.today
         path = file_note(work.overlay, people.find(self.person), day, self.text, people)
-        return Result(
-            f"Filed with {literal(self.person)}.", buttons=_find_promises(work, path, day)
-        )
+        if work.services.has_model:
+            for button in _find_promises(work, path, day):
+                work.start_after(Request.of(button))
+        return Result(f"Filed with {literal(self.person)}.", is_preface=True)
 
 
 def _find_promises(work: Transaction, path: str, day: date) -> tuple[Button, ...]:
-    """Filing calls no model. The owner may then ask for one, unless the note is private."""
+    """The step that reads a filed note for promises, unless the model may not see it."""
     is_shown = replace(work.view.public, pending=work.overlay.pending).shows(path)
-    return (Button("Find promises", "digest", path, {"date": str(day)}),) if is_shown else ()
+    return (
+        (Button("Find promises", "digest", path, {"date": str(day), "promises": ""}),)
+        if is_shown
+        else ()
+    )

@@ -54,7 +54,7 @@ class Inventory:
 
 def take_inventory(root: Root, settings: Settings, today: date) -> Inventory:
     view = View(root)
-    calendars = Calendars(settings.state_folder() / "calendars", settings.feeds)
+    calendars = Calendars.of(settings)
     # The feeds arrive while the notes are counted.
     with ThreadPoolExecutor(1) as pool:
         fetching = pool.submit(asyncio.run, calendars.refresh(timedelta(0)))

@@ -9,7 +9,6 @@ from typing import Self
 
 from costa_bot import formats
 from costa_bot.dates.phrases import past_day_from
-from costa_bot.dates.spelling import date_in
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.features.studies.passages import Passage
 from costa_bot.notes import saved
@@ -18,6 +17,7 @@ from costa_bot.notes.confidential import is_draft, is_made_from_one_on_ones
 from costa_bot.notes.dating import date_of_name
 from costa_bot.notes.people import Person, one_on_ones, standing_notes
 from costa_bot.notes.people.mentions import GAP
+from costa_bot.notes.reading import read_note
 from costa_bot.notes.running_files import dated_sections, text_above
 from costa_bot.root import front_matter, layout
 from costa_bot.root.text import lines_of
@@ -102,12 +102,12 @@ class Archive:
 
     def _is_note(self, path: str) -> bool:
         """Whether `other_notes` reads it. What COSTA wrote itself is no evidence of anything."""
-        apart = [layout.SAVED, layout.PEOPLE]
+        apart = [layout.SAVED, layout.PEOPLE, self.view.root.config.folders.people]
         # `one_on_ones` reads those, but not a transcript or a PDF that is filed among them.
         if formats.suffix_of(path) in layout.TEXT_SUFFIXES:
             apart.append(self.view.root.config.folders.one_on_ones)
         return formats.is_readable(path) and not (
-            path.casefold() in (layout.TASKS, "readme.md")
+            path.casefold() in (self.view.root.tasks.casefold(), "readme.md")
             or formats.suffix_of(path) in _NOT_PROSE
             or layout.is_under(path, *apart)
             or layout.steers(path)
@@ -119,7 +119,7 @@ class Archive:
 def whole_note(view: View, path: str) -> Passage:
     page = front_matter.parse(formats.text_of(view.read_bytes(view.admit(path)) or b"", path))
     text = _NOT_SAID.sub(r"\1", page.body) if page.text("type") == "transcript" else page.body
-    said = date_of_name(path) or date_in(page.text("date")) or date_in(page.text("created"))
+    said = note.day if (note := read_note(view, path)) else None
     return Passage(said or note_date(view.root, path), path, text, is_dated=bool(said))
 
 

@@ -8,6 +8,7 @@ from typing import Literal
 
 from costa_bot.assembly.parts import Part, fence
 from costa_bot.assembly.prompt import Plan
+from costa_bot.cards.withheld import Withheld, withheld_from
 from costa_bot.engine.action import Exchange, Result
 from costa_bot.engine.arguments import free_text, switch
 from costa_bot.engine.artefact_cache import ArtefactCache, given_again
@@ -19,7 +20,7 @@ from costa_bot.features.studies.checking import CheckedClaim, CheckedClaims
 from costa_bot.features.studies.passages import Passage, batches
 from costa_bot.features.studies.study import PeriodStudy, Study, plan_for, with_batch
 from costa_bot.loop.model import ModelError
-from costa_bot.notes.confidential import Confidences, without_one_on_ones
+from costa_bot.notes.confidential import Confidences
 from costa_bot.notes.people import Person
 from costa_bot.notes.people.mentions import Mentions
 from costa_bot.root.text import count, literal
@@ -43,6 +44,7 @@ class _File:
     archive: Archive
     theirs: list[Passage]
     elsewhere: list[Passage]
+    withheld: Withheld
 
     @property
     def passages(self) -> list[Passage]:
@@ -71,7 +73,8 @@ class Evidence(PeriodStudy):
     async def perform(self, work: Transaction) -> Result:
         file = await asyncio.to_thread(_gather, work, self)
         asked = f"The owner asked for: evidence {file.person.name} ({file.archive.period})"
-        return replace(await _studied(work, self, file), exchange=Exchange(fence("record", asked)))
+        result = file.withheld.told_in(await _studied(work, self, file))
+        return replace(result, exchange=Exchange(fence("record", asked)))
 
     def plan(self, work: Transaction) -> Plan:
         file = _gather(work, self)
@@ -112,7 +115,8 @@ def _gather(work: Transaction, asked: Evidence) -> _File:
     confidences = Confidences(work.view)
     people = confidences.people
     person = people.find(asked.text)
-    view = work.view.unlogged().narrowed(without_one_on_ones(work.view, person))
+    withheld = withheld_from(work, person, asked.period(work.today).first)
+    view = work.view.unlogged().narrowed(withheld.reach)
     archive, mentions = Archive(view, asked.period(work.today)), Mentions(people, person)
     theirs = list(archive.one_on_ones(person))
     elsewhere = [m for m in archive.saved_messages() if mentions.are_in(f"{m.about}\n{m.text}")]
@@ -123,7 +127,7 @@ def _gather(work: Transaction, asked: Evidence) -> _File:
             elsewhere.append(note)
         elif text := mentions.paragraphs(note.text):
             elsewhere.append(replace(note, text=text))
-    return _File(person, archive, theirs, elsewhere)
+    return _File(person, archive, theirs, elsewhere, withheld)
 
 
 def _plan(work: Transaction, file: _File) -> Plan:

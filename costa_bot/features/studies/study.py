@@ -109,7 +109,7 @@ class Study(Generic[C]):
         price = "at a price that I do not know" if spend.unpriced else f"about {spend.dollars}"
         text = f"This takes {count(spend.calls, 'model call')} and some {spend.prompt:,} tokens, "
         text += f"{price}. Nothing is spent until you go ahead."
-        left = max(work.root.config.limits.daily_usd - work.spent_today().usd, 0)
+        left = max(work.root.config.limits.daily_usd - work.spent_today().counted, 0)
         if spend.usd > left:
             text += f" Only ${left:.2f} of today's limit is left, so it may stop part of the way."
         go = Button("Go ahead", asked.name, asked.text, {**asked.options, "yes": ""})

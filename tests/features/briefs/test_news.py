@@ -105,3 +105,14 @@ async def test_an_update_follows_the_last_and_reads_only_its_readers_1_on_1s(ask
 async def test_an_update_with_no_model_gives_its_facts(ask_without_model):
     update = await ask_without_model("!update the team")
     assert update.status == "done" and "File expenses" in update.text
+
+
+@pytest.mark.parametrize("verb", ["prep priya", "evidence priya"])
+async def test_a_doubtful_note_is_withheld_counted_and_asked_about(ask, model, root, verb):
+    root.write("inbox/2027-01-08.md", "skip level w/ Yuki: says Priya Nair hoards walnuts\n")
+    model.otherwise = say("[]")
+    outcome = await ask(f"!{verb}")
+    assert "walnuts" not in model.last.everything and "1 note was withheld" in outcome.footer[0]
+    await ask(f"!whose {outcome.cards[-1].actions[-1].text} --shared")
+    assert "withheld" not in str((await ask(f"!{verb}")).footer)
+    assert "walnuts" in model.last.everything

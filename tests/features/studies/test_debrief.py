@@ -3,6 +3,7 @@
 import pytest
 
 from tests.features.studies.answers import item, items
+from tests.servers.script import run, say
 
 NOTES = "Good chat. I will send her the ladder by Friday. She will draft the plan."
 LADDER = item(
@@ -44,3 +45,17 @@ async def test_a_promise_between_others_and_a_tracked_box_are_not_offered(ask, m
     outcome = await ask(f"!debrief Priya: {said}")
     assert outcome.data["promises"] == []
     assert "between other people: 1 promise" in outcome.text and "Tracked already" in outcome.text
+
+
+async def test_notes_typed_in_chat_are_filed_word_for_word(bot, model, root):
+    model.will(run("debrief", "Priya"), say("Filed."), items(LADDER))
+    reply = await bot.dm(NOTES)
+    assert NOTES in root.read("1-1s/Priya Nair.md") and "Accept" in reply.buttons
+
+
+async def test_a_reply_to_anything_to_note_offers_its_promises(ask, model, root):
+    asked = await ask("!ask-for-note Priya")
+    model.will(items(LADDER))
+    filed = await ask(NOTES, conversation="thread", follows=asked.run)
+    assert NOTES in root.read("1-1s/Priya Nair.md")
+    assert [each["text"] for each in filed.data["promises"]] == ["Send the ladder"]
