@@ -6,12 +6,10 @@ import signal
 import time
 
 from costa_bot.assistant.costa import Costa
+from costa_bot.engine.heartbeat import SILENT_SECONDS
 from costa_bot.engine.outcome import Outcome
 from costa_bot.errors import CostaError
 from costa_bot.settings import Settings
-
-# `serve` touches its file every 20 seconds while it is connected.
-SILENT_SECONDS = 90
 
 
 async def serve(costa: Costa) -> int:

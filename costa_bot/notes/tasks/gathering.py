@@ -142,7 +142,7 @@ class Gathering:
         if not task.is_open:
             return "closed"
         kept = is_kept(task, self._today)
-        if (task.promise or party) and any(person.left for person in people):
+        if (task.promise or party) and not all(each.is_here(self._today) for each in people):
             # What the owner promised, or put in their own list, is for them to drop.
             if task.promise != "owe" and place != "task file":
                 return None
