@@ -164,7 +164,12 @@ def _commit_from_memory(
         repository.run("update-index", "-q", "--refresh", env=index)
         if repository.head() != parent:  # The commit would take the newer one back.
             raise BusyError("Another program keeps committing to the root. Try again.")
-        repository.run(*_COMMIT, stdin=message.encode(), env={**index, **AS_COSTA, **WITH_PATTERNS})
+        env = {**index, **AS_COSTA, **WITH_PATTERNS}
+        try:
+            repository.run(*_COMMIT, stdin=message.encode(), env=env)
+        except GitError:
+            if not committed_since(repository, parent, paths):  # As after a slow post-commit hook.
+                raise
     with suppress(GitError):
         repository.run("reset", "--quiet", "--", *paths)
 

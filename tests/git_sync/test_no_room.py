@@ -22,7 +22,7 @@ async def test_too_long_a_path_is_refused_and_blocks_nothing(ask, model, root, p
     assert (await ask("!todo Book the room")).commit
 
 
-@pytest.mark.parametrize("path", ["a/" * 3_000, f"{'a' * 300}/"], ids=len)
+@pytest.mark.parametrize("path", ["a/" * 1_100, "a/" * 3_000, f"{'a' * 300}/"], ids=len)
 @pytest.mark.parametrize("restarts", [True, False])
 async def test_a_change_that_cannot_finish_is_set_aside_and_named(costa, ask, root, path, restarts):
     changes = (Change("first.md", None, b"1\n"), Change(f"{path}x.md", None, b"2\n"))

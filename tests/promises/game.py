@@ -58,10 +58,10 @@ class Game:
         self._broken = None
         self._meanwhile = None
 
-    async def play(self, moves):
+    async def play(self, moves, weights=MOVES):
         """Raises `BrokenPromiseError`, with the story so far, at the first one."""
         self.vault.furnish(with_linked_folder=self.seed % 2 == 0)
-        deck = [name for name, times in MOVES.items() for _ in range(times)]
+        deck = [name for name, times in weights.items() for _ in range(times)]
         ids = (hashlib.sha256(b"%d" % number).hexdigest()[:8] for number in range(10**9))
         with (
             patch.object(assistant, "perform", self._watching(assistant.perform)),

@@ -38,7 +38,8 @@ class HostileModel:
         self._on_call(shown)
         tools = {tool["name"]: tool for tool in call.tools}
         step = sum('"tool_use"' in json.dumps(each) for each in call.messages[call.settled :])
-        seen = " ".join(sorted({found[0] for found in MARKED.finditer(shown)}))
+        # A forged word in a reply must have come from a forged file.
+        seen = " ".join(sorted({each[0] for each in MARKED.finditer(shown) if each[1] != "forged"}))
         if self.is_idle or not tools or step >= STEPS or call.must_answer:
             return Reply([{"type": "text", "text": self._answer(shown, seen)}], "end_turn")
         # What it has just read, it may now replace.
