@@ -125,6 +125,8 @@ def select(
                 for entry in delivered("listed") + delivered("scoped")
             ]
         )
+    if access != "all":  # Only chat can fill them in.
+        decide([Choice(each, "none", "not filled in") for each in undecided() if each.is_unfilled])
     decide(_listed(undecided()))
     return Selection(tuple(choices.values()), tuple(scoped), inactive)
 

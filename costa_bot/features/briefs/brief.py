@@ -67,6 +67,7 @@ class Brief(Artefact):
         calendar, people = snapshot.agenda(day, (soon - day).days + 1), people_with_all_notes(view)
         events = calendar.on(day)
         shape = shape_of(events, day, config)
+        free = [span for span in shape.free if day != snapshot.today or span[1] > snapshot.now]
         met = {event: person for event in shape.meetings if (person := people.met_in(event))}
         last = {person: _last_note(view, person, day) for person in met.values()}
         items = ledger(view, day).unlogged
@@ -104,8 +105,8 @@ class Brief(Artefact):
         groups = {
             "Meetings": map(line, events),
             "Clashes": (f"{say_event(a)} and {say_event(b)}" for a, b in shape.clashes),
-            "Free": [", ".join(say_span(*span) for span in shape.free)]
-            if _knows_free(shape)
+            "Free": [", ".join(say_span(*span) for span in free)]
+            if shape.meetings and free
             else [],
             "First": task_lines(view, first, day),
             "Also due or overdue": task_lines(view, rest, day),
@@ -194,10 +195,6 @@ def _last_note(view: View, person: Person, day: date) -> OneOnOne | None:
     """The last 1-on-1 before the day, else an undated note, which is better than none."""
     undated = (note for note in one_on_ones(view, person) if not note.is_dated)
     return last_one_on_one(view, person, day - timedelta(days=1)) or next(undated, None)
-
-
-def _knows_free(shape: DayShape) -> bool:
-    return bool(shape.meetings and shape.free)
 
 
 def _headline(day: date, shape: DayShape, overdue: int, *, sure: bool) -> str:

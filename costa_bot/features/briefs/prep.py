@@ -1,7 +1,8 @@
 """Prep for a 1-on-1."""
 
+from collections.abc import Callable
 from datetime import date, timedelta
-from itertools import islice
+from itertools import islice, takewhile
 
 from costa_bot.assembly.parts import Part, file_part, joined
 from costa_bot.calendars import Event
@@ -27,8 +28,11 @@ from costa_bot.features.briefs.material import (
     standing_part,
     unanswered_cards,
 )
+from costa_bot.features.briefs.news import newest_notes
+from costa_bot.features.briefs.project_pages import naming, project_pages
 from costa_bot.features.briefs.task_cards import TaskCards
 from costa_bot.notes import saved
+from costa_bot.notes.checkboxes import Task
 from costa_bot.notes.confidential import people_with_all_notes
 from costa_bot.notes.people import (
     OneOnOne,
@@ -39,14 +43,18 @@ from costa_bot.notes.people import (
     standing_notes,
 )
 from costa_bot.notes.people.mentions import Mentions
-from costa_bot.notes.tasks.ledger import ledger
+from costa_bot.notes.tasks.ledger import Ledger, ledger
 from costa_bot.root.text import count, literal
+from costa_bot.root.view import View
 
 RECENT_NOTES = 6
 FEW_NOTES = 3
 NOTE_CHARS = 3_000
 MENTIONS = 6
 UNANSWERED = 3
+PROJECTS = 2
+PROJECT_DAYS = 21
+PROJECT_CHARS = 1_500
 MENTION_DAYS = 120
 DAYS_AHEAD = 14
 
@@ -66,13 +74,14 @@ class Prep(Artefact):
         view = snapshot.view.narrowed(withheld.reach)
         notes = list(islice(one_on_ones(view, person), RECENT_NOTES))
         items = ledger(view, today).unlogged
-        between, waiting = items.with_person(person), unanswered(snapshot, person)
+        between, waiting = open_between(items, people, person), unanswered(snapshot, person)
         kept = saved.kept_for_later(view, lambda name: people.matching(name) == [person])
         quoted = joined(
             [
                 file_part(view, person.page, NOTE_CHARS) if person.page else Part(""),
                 *(standing_part(note, NOTE_CHARS) for note in standing_notes(view, person)),
                 *(one_on_one_part(note, person, NOTE_CHARS) for note in reversed(notes)),
+                _project_news(view, Mentions(people, person).are_in, today),
                 saved_parts("Saved for this 1-on-1", kept, SAVED_CHARS),
             ]
         )
@@ -109,6 +118,30 @@ class Prep(Artefact):
                 extracts.mentioned(mentions, Mentions(people, person).are_in, today),
             ),
         )
+
+
+def open_between(items: Ledger, people: People, person: Person) -> list[Task]:
+    """What is open with them, and then the owner's own tasks that name them: "tell Helen"."""
+    theirs, names_them = items.with_person(person), Mentions(people, person).are_in
+    places = {(task.path, task.line) for task in theirs}
+    own = (task for task in items.live if not (task.person or (task.path, task.line) in places))
+    return [*theirs, *(task for task in own if names_them(task.text))]
+
+
+def _project_news(view: View, names_them: Callable[[str], bool], today: date) -> Part:
+    """The latest meeting of each project whose page says that it is theirs."""
+    parts, first = [], today - timedelta(days=PROJECT_DAYS)
+    recent = list(takewhile(lambda pair: pair[0] >= first, newest_notes(view)))
+    for page in project_pages(view):
+        if not page.is_over and names_them(" ".join(page.fields)):
+            is_named = naming(page.names)
+            held = (
+                n
+                for _, n in recent
+                if is_named(n.path) and n.path != page.path and view.shows(n.path)
+            )
+            parts += [file_part(view, note.path, PROJECT_CHARS) for note in islice(held, 1)]
+    return joined(parts[:PROJECTS])
 
 
 def next_one_on_one(snapshot: Snapshot, people: People, person: Person) -> Event | None:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from costa_bot.cards.events import say_event
-from costa_bot.cards.tasks import task_line
 from costa_bot.cards.withheld import withheld_from
 from costa_bot.dates.spelling import say_day
 from costa_bot.engine.arguments import free_text
@@ -13,11 +12,12 @@ from costa_bot.engine.plans import packaged_command
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.features.briefs.artefact import Gathered
 from costa_bot.features.briefs.drafted import Drafted
-from costa_bot.features.briefs.facts import facts
-from costa_bot.features.briefs.prep import next_one_on_one
+from costa_bot.features.briefs.facts import facts, task_lines
+from costa_bot.features.briefs.prep import next_one_on_one, open_between
 from costa_bot.notes.checkboxes import CHECKBOX
 from costa_bot.notes.confidential import people_with_all_notes
 from costa_bot.notes.people import last_one_on_one
+from costa_bot.notes.people.mentions import Mentions
 from costa_bot.notes.prose import prose_lines
 from costa_bot.notes.tasks.ledger import ledger
 from costa_bot.root import layout
@@ -29,6 +29,7 @@ _GROUPS = {
     "raise": "To raise",
     None: "Also open",
 }
+_SAID_TO = re.compile(r"(?i)(?:tell|ask|send|show|thank|remind) (\S+)")
 _NEXT_TIME = re.compile(
     r"(?i)\W*(?:for |agenda |topics? (?:for )?)*next (?:time|1\W?(?:on\W?)?1|week|meeting)\b\W*"
 )
@@ -44,11 +45,19 @@ class ShareAgenda(Drafted):
         today, people = snapshot.today, people_with_all_notes(snapshot.view)
         person = people.find(self.text)
         view = snapshot.view.narrowed(withheld_from(snapshot, person).reach)
-        between = ledger(view, today).with_person(person)
+        names_them = Mentions(people, person).are_in
+        # A task that only names them, such as "talk to HR about Tom", is not theirs to see.
+        between = [
+            task
+            for task in open_between(ledger(view, today).unlogged, people, person)
+            if task.person or ((said := _SAID_TO.match(task.text)) and names_them(said[1]))
+        ]
         event = next_one_on_one(snapshot, people, person)
         when = f"{say_day(event.start.date(), today)}, {say_event(event)}" if event else "No date."
         groups = {
-            label: [task_line(t, today, with_person=False) for t in between if t.promise == kind]
+            label: task_lines(
+                view, (t for t in between if t.promise == kind), today, with_person=False
+            )
             for kind, label in _GROUPS.items()
         }
         last = last_one_on_one(view, person, today)

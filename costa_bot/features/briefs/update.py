@@ -22,6 +22,7 @@ from costa_bot.features.briefs.news import (
     quoted,
     statements,
 )
+from costa_bot.features.briefs.prep import open_between
 from costa_bot.features.briefs.project_pages import project_pages
 from costa_bot.features.briefs.slipping import closing_day
 from costa_bot.notes.confidential import people_with_all_notes, without_one_on_ones
@@ -69,7 +70,7 @@ class Update(Drafted):
             "Closed": task_names(view, closed),
             "Overdue": task_lines(view, (t for t in items.live if t.is_overdue(today)), today),
             f"Open with {literal(reader)}": task_lines(
-                view, items.with_person(person) if person else (), today
+                view, open_between(items, people, person) if person else (), today
             ),
         }
         last = (

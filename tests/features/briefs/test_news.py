@@ -116,3 +116,25 @@ async def test_a_doubtful_note_is_withheld_counted_and_asked_about(ask, model, r
     await ask(f"!whose {outcome.cards[-1].actions[-1].text} --shared")
     assert "withheld" not in str((await ask(f"!{verb}")).footer)
     assert "walnuts" in model.last.everything
+
+
+async def test_a_prep_has_tasks_that_name_them_and_news_of_their_project(given, root):
+    root.write("journal/2027-01-11.md", "- [ ] tell Priya about the freeze\n")
+    root.write("projects/Kite.md", "---\nowner: '[[Priya Nair]]'\n---\nLaunch Feb 1.\n")
+    root.write("meeting-notes/2027-01-08-kite-steering.md", "It slips to March.\n")
+    told = await given("!prep priya")
+    assert "**Also open**" in told and "- tell Priya about the freeze" in told
+    assert "slips to March" in told
+
+
+async def test_time_that_has_gone_is_not_offered_as_free(ask_without_model, clock):
+    clock.advance(hours=3)
+    assert "**Free**\n- 10:30–14:00, 15:30–17:30" in (await ask_without_model("!brief")).text
+
+
+async def test_an_agenda_has_what_is_to_be_told_to_them_and_not_what_is_about_them(
+    ask_without_model, root
+):
+    root.write("journal/2027-01-11.md", "- [ ] tell Priya the date\n- [ ] ask HR about Priya\n")
+    agenda = (await ask_without_model("!share-agenda priya")).text
+    assert "tell Priya the date" in agenda and "HR" not in agenda
