@@ -33,7 +33,11 @@ async def test_a_bad_post_is_a_violation(slack, arguments, fault):
     assert fault in slack.violations.pop()
 
 
-@pytest.mark.parametrize("name", METHODS)
+# The public files do not cover these.
+UNCHECKED = {"canvases.getContent", "conversations.info", "reactions.list", "usergroups.list"}
+
+
+@pytest.mark.parametrize("name", sorted(METHODS.keys() - UNCHECKED))
 def test_its_methods_agree_with_slacks_reference(shared_data, name):
     reference = json.loads((shared_data / "slack" / "methods" / f"{name}.json").read_text())
     method = METHODS[name]

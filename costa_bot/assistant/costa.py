@@ -122,7 +122,7 @@ class Costa:
         """The request without secrets, so that a token pasted into the DM goes no further."""
         redact = self.redactor.redact
         options = None if request.options is None else redact(dict(request.options))
-        quotes = tuple(replace(quote, text=redact(quote.text)) for quote in request.quotes)
+        quotes = tuple(quote.redacted(redact) for quote in request.quotes)
         return replace(request, text=redact(request.text), options=options, quotes=quotes)
 
     async def _recorded(self, run: Run, *, was_begun: bool = False) -> Outcome:

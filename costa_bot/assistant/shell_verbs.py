@@ -19,7 +19,9 @@ class AppOptions(_ShellOnly):
         "NAME", "Another slash command, for a second owner in one workspace.", "costa"
     )
     agent_view: bool = switch("Use Slack's agent view, which may need a paid plan.")
-    later: bool = switch("Ask for the user scope that imports your Later list.")
+    search: bool = switch("Let COSTA search as you, for `unanswered` and your Later list.")
+    history: bool = switch("Also let it read threads, reactions and canvases as you.")
+    later: bool = switch("The same as --search.")
 
 
 class Setup(AppOptions):

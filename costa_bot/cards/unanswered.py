@@ -16,7 +16,10 @@ MODEL_CHARS = 500
 
 def unanswered_line(waiting: Waiting, today: date) -> str:
     quote = waiting.quote
-    author, facts = literal(one_line(quote.author, 60)), literal(_facts(waiting, today))
+    author, facts = (
+        literal(one_line(quote.author, 60) or "Someone"),
+        literal(_facts(waiting, today)),
+    )
     words = literal(one_line(quote.text, LINE_CHARS))
     return f"**{author}** ({facts}): {words}{open_link(quote.permalink, 'Open')}"
 

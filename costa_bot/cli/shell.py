@@ -23,6 +23,7 @@ from costa_bot.features.files.uploads import Add
 from costa_bot.features.knowledge.export import export
 from costa_bot.features.starting import new_root
 from costa_bot.handlers.install.manifest import Manifest
+from costa_bot.handlers.source import OwnersSlack
 from costa_bot.root.folder import Root
 from costa_bot.root.text import literal
 from costa_bot.root.trust import trust
@@ -97,6 +98,7 @@ async def _through_costa(
     action: Action | None, request: Request, settings: Settings, terminal: Terminal
 ) -> int:
     async with Costa(settings=settings) as costa:
+        OwnersSlack(settings).plug_into(costa)
         match action:
             case shell_verbs.Serve():
                 return await serving.serve(costa)
@@ -125,4 +127,5 @@ def _check_text(request: Request) -> None:
 
 
 def _manifest(asked: shell_verbs.AppOptions) -> Manifest:
-    return Manifest(asked.command.strip().removeprefix("/").lower(), asked.agent_view, asked.later)
+    command = asked.command.strip().removeprefix("/").lower()
+    return Manifest(command, asked.agent_view, asked.search or asked.later, asked.history)

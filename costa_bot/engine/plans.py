@@ -5,12 +5,13 @@ from datetime import timedelta
 
 from costa_bot.agents.entry import Entry
 from costa_bot.assembly.knowledge import resources_part
-from costa_bot.assembly.parts import Part, fence, quote_part
+from costa_bot.assembly.parts import Part, fence, joined, quote_part
 from costa_bot.assembly.prompt import Plan
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.transaction import Transaction
 from costa_bot.formats.pictures import Picture
 from costa_bot.loop.model import Json
+from costa_bot.notes.saved import Quote
 from costa_bot.root.text import count, fold
 from costa_bot.root.view import View
 
@@ -18,7 +19,7 @@ LATE = timedelta(minutes=15)
 
 
 def chat_plan(work: Transaction, words: str) -> Plan:
-    material = [quote_part(quote) for quote in work.request.quotes]
+    material = list(map(with_its_thread, work.request.quotes))
     if work.now - work.asked_at > LATE:
         material.append(Part(fence("record", f"Sent on {work.asked_at:%A %Y-%m-%d at %H:%M}.")))
     if added := work.request.added:
@@ -32,13 +33,18 @@ def chat_plan(work: Transaction, words: str) -> Plan:
     )
 
 
+def with_its_thread(quote: Quote) -> Part:
+    thread = quote.thread and fence("data", quote.thread, about="the thread of the message below")
+    return joined([Part(thread), quote_part(quote)])
+
+
 def _image(picture: Picture) -> Json:
     source = {"media_type": picture.media_type, "data": b64encode(picture.data).decode()}
     return {"type": "image", "source": {"type": "base64", **source}}
 
 
 def command_plan(work: Transaction, command: Entry, arguments: str) -> Plan:
-    material = (*map(quote_part, work.request.quotes), resources_part(work.view, command))
+    material = (*map(with_its_thread, work.request.quotes), resources_part(work.view, command))
     return Plan(command.name, arguments, command, material, access="all", with_history=True)
 
 

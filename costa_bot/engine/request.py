@@ -13,12 +13,23 @@ from costa_bot.notes.saved import Quote
 
 
 @dataclass(frozen=True)
+class Canvas:
+    """What Slack knows of a canvas besides its words."""
+
+    link: str = ""
+    began: datetime | None = None
+    attendees: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Upload:
     """A file, with its `data` or with a way to `fetch` that once the run has begun."""
 
     name: str
     data: bytes | None = field(default=None, repr=False)
     fetch: Annotated[Callable[[], Awaitable[bytes]] | None, Field(exclude=True)] = None
+    canvas: Canvas | None = None
+    """If it is one, `name` is its title and its content is markdown."""
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,14 @@ from datetime import datetime, time, timedelta
 from decimal import Decimal
 from functools import cache
 
+from costa_bot.engine import records
 from costa_bot.engine.slack_source import Received
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.errors import CostaError
 from costa_bot.notes.people import People, Person, load_people
 from costa_bot.notes.saved import Quote
 from costa_bot.root.config_values import DAYS
-from costa_bot.state.marks import Marks
+from costa_bot.state.store import Store
 
 WORKING_DAYS = 5
 DISMISSALS_KEPT = timedelta(days=60)
@@ -59,7 +60,7 @@ def unanswered(
     if (slack := snapshot.services.slack) is None:
         return Unanswered()
     people = cache(lambda: load_people(snapshot.view.unlogged()))
-    dismissed = _dismissed(snapshot.store.marks)
+    dismissed = _dismissed(snapshot.store)
 
     def wanted(each: Received) -> bool:
         if Decimal(each.quote.ts) <= dismissed.get(_conversation(each), 0):
@@ -88,7 +89,7 @@ def window_start(snapshot: Snapshot) -> datetime:
 
 
 def dismiss(snapshot: Snapshot, reference: str, run: str) -> None:
-    """Hides those messages, unless the run is undone. A later one in that conversation shows."""
+    """Hides those messages, unless the run fails or is undone. A later one there shows."""
     marks = snapshot.store.marks
     if not re.fullmatch(r"[\w.-]+@\d+\.\d+", reference):
         raise CostaError("That is not a message from the list. `unanswered` shows them.")
@@ -98,12 +99,14 @@ def dismiss(snapshot: Snapshot, reference: str, run: str) -> None:
     marks.set(_DISMISSED + reference, run)
 
 
-def _dismissed(marks: Marks) -> dict[str, Decimal]:
+def _dismissed(store: Store) -> dict[str, Decimal]:
     """By conversation, the newest message that was dismissed."""
-    standing = (
-        ref for ref, run in marks.under(_DISMISSED).items() if not marks.get(f"undone {run}")
-    )
-    pairs = (reference.split("@") for reference in standing)
+
+    def stands(run: str) -> bool:
+        outcome = records.outcome_of(store, run)
+        return not store.marks.get(f"undone {run}") and (not outcome or outcome.status == "done")
+
+    pairs = (ref.split("@") for ref, run in store.marks.under(_DISMISSED).items() if stands(run))
     return dict(sorted((conversation, Decimal(ts)) for conversation, ts in pairs))
 
 

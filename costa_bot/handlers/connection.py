@@ -27,6 +27,10 @@ STEADY_SECONDS = 30
 _REVOKED = ("invalid_auth", "token_revoked", "token_expired", "account_inactive", "not_authed")
 
 
+def pause_after(failures: int) -> float:
+    return PAUSES[min(failures, len(PAUSES) - 1)]
+
+
 class Connection:
     def __init__(
         self,
@@ -35,7 +39,7 @@ class Connection:
         app_token: str,
         while_open: Callable[[], Coroutine[None, None, None]],
     ) -> None:
-        """`while_open` is started with each connection, and cancelled when that ends."""
+        """`while_open` is started with each connection. When either ends, so does the other."""
         self._app = app
         self._session = session
         self._app_token = app_token
@@ -55,7 +59,7 @@ class Connection:
                 log.warning("The connection to Slack failed: %s", cause_of(error))
             address = None  # Each is good for one handshake.
             failures = 0 if now() - began > STEADY_SECONDS else failures
-            await asyncio.sleep(PAUSES[min(failures, len(PAUSES) - 1)])
+            await asyncio.sleep(pause_after(failures))
             failures += 1
 
     async def _new_address(self) -> str:
@@ -64,13 +68,10 @@ class Connection:
 
     async def _listen(self, address: str) -> None:
         async with self._session.ws_connect(
-            address,
-            heartbeat=PING_SECONDS,
-            timeout=aiohttp.ClientWSTimeout(ws_close=2),
-            proxy=self._app.client.proxy,
+            address, heartbeat=PING_SECONDS, timeout=aiohttp.ClientWSTimeout(ws_close=2)
         ) as socket:
             log.info("Connected to Slack.")
-            alongside = asyncio.create_task(self._while_open())
+            alongside = asyncio.create_task(self._alongside(socket))
             answering: set[asyncio.Task[None]] = set()
             try:
                 async for frame in socket:
@@ -83,6 +84,10 @@ class Connection:
             finally:
                 alongside.cancel()
                 await asyncio.gather(alongside, *answering, return_exceptions=True)
+
+    async def _alongside(self, socket: aiohttp.ClientWebSocketResponse) -> None:
+        await self._while_open()
+        await socket.close()
 
     async def _answer(self, socket: aiohttp.ClientWebSocketResponse, envelope: Json) -> None:
         """What is not acknowledged is delivered again."""

@@ -13,11 +13,12 @@ from slack_sdk.web.async_client import AsyncWebClient
 from costa_bot.assistant.costa import Costa
 from costa_bot.handlers.api.dm import Json
 from costa_bot.handlers.home.tab import Home
-from costa_bot.handlers.inbound import requests
+from costa_bot.handlers.inbound import rejecting, requests
 from costa_bot.handlers.inbound.inbox import Inbox, message_key
+from costa_bot.handlers.inbound.reactions import Reactions
 from costa_bot.handlers.inbound.requests import typed_message
 from costa_bot.handlers.install import slash_command
-from costa_bot.handlers.outbound.blocks import ACTION_PREFIX
+from costa_bot.handlers.outbound.controls import ACTION_PREFIX
 
 _ANY = re.compile("")
 
@@ -25,10 +26,13 @@ _ANY = re.compile("")
 def build_app(
     client: AsyncWebClient,
     identity: AuthorizeResult,
-    owner: str,
-    inbox: Inbox,
     costa: Costa,
+    inbox: Inbox,
+    reactions: Reactions,
+    home: Home,
 ) -> AsyncApp:
+    owner = costa.settings.costa_owner
+
     async def authorize() -> AuthorizeResult:
         return identity
 
@@ -65,11 +69,13 @@ def build_app(
     )
     app.use(owner_only)
     app.event("message")(on_message)
+    app.event("reaction_added")(reactions.on_added)
     app.command(_ANY)(on_command)
     app.action(re.compile(f"^{ACTION_PREFIX}"))(on_interaction)
     for shortcut in requests.SHORTCUTS:
         app.message_shortcut(shortcut)(on_interaction)
-    Home(costa, inbox).listen(app)
+    home.listen(app)
+    rejecting.listen(app, costa, inbox)
     for register in (app.event, app.action, app.shortcut):
         register(_ANY)(on_anything_else)
     return app

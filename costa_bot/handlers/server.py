@@ -4,30 +4,39 @@ import asyncio
 import gc
 import logging
 import sys
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import AsyncExitStack
+from functools import partial
+from typing import TypeVar
 
-import aiohttp
 from slack_bolt.authorization import AuthorizeResult
-from slack_sdk.http_retry.builtin_async_handlers import AsyncRateLimitErrorRetryHandler
-from slack_sdk.web.async_client import AsyncWebClient
 
 from costa_bot.assistant import scheduler
 from costa_bot.assistant.costa import Costa
+from costa_bot.errors import CostaError
+from costa_bot.features.saved.checks import TOKEN_FAULT
 from costa_bot.handlers import agent_view
+from costa_bot.handlers.api.clients import open_session, web_client
 from costa_bot.handlers.api.dm import OwnerDM
 from costa_bot.handlers.api.reader import SlackReader
-from costa_bot.handlers.connection import Connection
+from costa_bot.handlers.api.user_token import UnusableTokenError
+from costa_bot.handlers.connection import Connection, pause_after
+from costa_bot.handlers.home.tab import Home
 from costa_bot.handlers.inbound.catch_up import CatchUp
 from costa_bot.handlers.inbound.inbox import Inbox
-from costa_bot.handlers.install.credentials import blaming, check_present
+from costa_bot.handlers.inbound.reactions import Reactions
+from costa_bot.handlers.install.credentials import UnreachableError, blaming, check_present
 from costa_bot.handlers.install.one_copy import only_copy
 from costa_bot.handlers.listeners import build_app
+from costa_bot.handlers.source import OwnersSlack
 from costa_bot.handlers.ticker import keep_up, show_life
 from costa_bot.root.folder import Root
-from costa_bot.settings import Settings
 
 log = logging.getLogger(__name__)
+
+CALL_SECONDS = 30
+
+T = TypeVar("T")
 
 
 async def serve(costa: Costa, stopping: asyncio.Event) -> None:
@@ -41,24 +50,30 @@ async def _serve(costa: Costa) -> None:
     Root.open(settings.costa_root)
     async with AsyncExitStack() as stack:
         stack.enter_context(only_copy(settings))
-        session = aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=30))
-        client = web_client(settings, await stack.enter_async_context(session))
+        session = await stack.enter_async_context(open_session(settings, CALL_SECONDS))
+        bot_token = settings.slack_bot_token.get_secret_value()
+        client = web_client(settings, session, bot_token, retries=3)
         app_token = settings.slack_app_token.get_secret_value()
-        async with blaming("SLACK_BOT_TOKEN"):
-            auth = await client.auth_test()
-        async with blaming("SLACK_APP_TOKEN"):
-            opened = await client.apps_connections_open(app_token=app_token)
-        async with blaming("COSTA_OWNER"):
-            dm = await OwnerDM.open(client, settings.costa_owner)
+        auth = await _once_reachable("SLACK_BOT_TOKEN", client.auth_test)
+        dm = await _once_reachable(
+            "COSTA_OWNER", partial(OwnerDM.open, client, settings.costa_owner)
+        )
+        opened = await _once_reachable(
+            "SLACK_APP_TOKEN", partial(client.apps_connections_open, app_token=app_token)
+        )
+        source = OwnersSlack(settings)
+        source.plug_into(costa)
         await costa.warm_up()
 
-        reader = SlackReader(client, auth["url"], dm.id)
+        reader = SlackReader(settings, session, client, auth["url"], dm.id)
+        await _check_user_token(costa, reader)
         inbox = Inbox(costa, dm, reader)
+        reactions = Reactions(costa, inbox, reader)
         stack.push_async_callback(inbox.close)
         identity = AuthorizeResult.from_auth_test_response(
             auth_test_response=auth, bot_token=client.token
         )
-        app = build_app(client, identity, settings.costa_owner, inbox, costa)
+        app = build_app(client, identity, costa, inbox, reactions, Home(costa, inbox, source))
         agent_view.register(app, costa, dm)
         catch_up = CatchUp(costa, inbox, reader)
         connection = Connection(app, session, app_token, catch_up.while_connected)
@@ -70,9 +85,35 @@ async def _serve(costa: Costa) -> None:
         await _until_one_ends(
             connection.keep_open(opened["url"]),
             scheduler.keep_time(costa, inbox.submit_job),
-            keep_up(costa, inbox, reader, session),
+            keep_up(costa, inbox, reader, reactions),
             show_life(settings.state_folder() / "alive", lambda: not inbox.is_holding),
         )
+
+
+async def _once_reachable(setting: str, call: Callable[[], Awaitable[T]]) -> T:
+    """A laptop starts its services before its network. A wrong setting is still raised at once."""
+    failures = 0
+    while True:
+        try:
+            async with blaming(setting):
+                return await call()
+        except UnreachableError as error:
+            if not failures:
+                log.warning("%s Waiting for it.", error)
+        failures += 1
+        await asyncio.sleep(pause_after(failures))
+
+
+async def _check_user_token(costa: Costa, reader: SlackReader) -> None:
+    """The rest of COSTA works without it, so a fault is only named, here and by `doctor`."""
+    costa.store.marks.clear(TOKEN_FAULT)
+    try:
+        if reader.user.secret:
+            await reader.user.scopes()
+    except CostaError as error:
+        log.warning("%s", error)
+        if isinstance(error, UnusableTokenError):
+            costa.store.marks.set(TOKEN_FAULT, str(error))
 
 
 async def _until_one_ends(*work: Coroutine[None, None, object]) -> None:
@@ -86,13 +127,3 @@ async def _until_one_ends(*work: Coroutine[None, None, object]) -> None:
         await asyncio.gather(*tasks, return_exceptions=True)
     for task in done:
         task.result()
-
-
-def web_client(settings: Settings, session: aiohttp.ClientSession) -> AsyncWebClient:
-    return AsyncWebClient(
-        token=settings.slack_bot_token.get_secret_value(),
-        base_url=settings.slack_api_url,
-        session=session,
-        # The default handler, for lost connections, would post twice after a lost response.
-        retry_handlers=[AsyncRateLimitErrorRetryHandler(max_retry_count=3)],
-    )

@@ -1,4 +1,4 @@
-"""What Slack needs now and again: answers still owed, the Later list, and a sign of life."""
+"""Done now and again: answers still owed, the Later list, reactions, and a sign of life."""
 
 import asyncio
 import logging
@@ -6,27 +6,25 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-import aiohttp
-
 from costa_bot.assistant import scheduler
 from costa_bot.assistant.costa import Costa
 from costa_bot.handlers.api.reader import SlackReader
 from costa_bot.handlers.inbound import later
 from costa_bot.handlers.inbound.inbox import Inbox
+from costa_bot.handlers.inbound.reactions import Reactions
 
 log = logging.getLogger(__name__)
 
 _FIRST_PAUSE = 0.01
 
 
-async def keep_up(
-    costa: Costa, inbox: Inbox, reader: SlackReader, session: aiohttp.ClientSession
-) -> None:
+async def keep_up(costa: Costa, inbox: Inbox, reader: SlackReader, reactions: Reactions) -> None:
     while True:
         try:
-            await later.import_if_due(costa, inbox, reader, session)
+            await later.import_if_due(costa, inbox, reader)
+            await reactions.catch_up_if_due()
         except Exception:
-            log.exception("Reading the Later list met a bug")
+            log.exception("Reading the Later list or reactions met a bug")
         inbox.resume()
         await asyncio.sleep(scheduler.TICK_SECONDS)
 

@@ -12,6 +12,7 @@ from costa_bot.notes.people.roster import bare_name
 from costa_bot.root import front_matter, layout
 from costa_bot.root.folder import Root
 from costa_bot.root.overlay import Overlay
+from costa_bot.root.text import appended, with_line_ends
 from costa_bot.root.view import ReadLog, View
 
 WINDOW_DAYS = 14
@@ -19,6 +20,8 @@ BACKLOG = f"{layout.SAVED}/later"
 """Old bookmarks from the first import of Slack's Later list. They are searched, and not shown."""
 
 _COMMENT = "My comment: "
+_THREAD = re.compile(r"\r?\n## Its thread\s*?\n((?:\r?\n)*(?:>.*(?:\n|\Z))+)")
+_CHANNEL_ID = re.compile(r"[CDG][A-Z0-9]{4,}")
 _NO_TEXT = "(Slack gave no text for this message. Follow the link.)"
 
 
@@ -32,6 +35,13 @@ class Quote:
     channel_id: str = ""
     ts: str = ""
     permalink: str = ""
+    thread: str = ""
+    """The conversation around it, each message under its author."""
+    unread: tuple[str, ...] = ()
+    """Sentences for the owner about the parts that could not be read."""
+
+    def redacted(self, redact: Callable[[str], str]) -> "Quote":
+        return replace(self, text=redact(self.text), thread=redact(self.thread))
 
 
 @dataclass(frozen=True)
@@ -45,6 +55,7 @@ class SavedMessage:
     comment: str
     kept_for: str
     """The person or meeting in whose prep it comes back, until it is marked done."""
+    thread: str = ""
 
 
 def file_ending(quote: Quote) -> str:
@@ -74,7 +85,7 @@ def save(
         if earlier != path:
             overlay.delete(earlier)
             text = front_matter.patch(text, "saved_at", saved_at)
-    overlay.write(path, text)
+    overlay.write(path, _with_thread(text, quote.thread))
     # A comment's own ">" would make it part of the quoted message.
     remark = _COMMENT + re.sub(r"(?m)^>", r"\\>", comment)
     if comment and remark not in text:
@@ -124,7 +135,8 @@ def read(view: View, note: Listed) -> SavedMessage:
         page = front_matter.parse(view.read(note.path) or "")
     except CostaError as error:
         page = front_matter.Page({}, str(error))
-    text, _, comment = f"\n{page.body}".partition(f"\n{_COMMENT}")
+    thread = _THREAD.search(page.body)
+    text, _, comment = f"\n{_THREAD.sub('', page.body, 1)}".partition(f"\n{_COMMENT}")
     is_done = page.text("done") and page.flag("done") is not False
     # An editor may have made it a list, or a link.
     kept_for = page.text("for").removeprefix("- ").strip('"')
@@ -132,16 +144,30 @@ def read(view: View, note: Listed) -> SavedMessage:
         note.path,
         note.day,
         page.text("author"),
-        page.text("channel"),
+        "" if _CHANNEL_ID.fullmatch(page.text("channel")) else page.text("channel"),
         page.text("permalink"),
-        text=re.sub(r"(?m)^> ?", "", text).strip(),
+        text=_unquoted(text),
         comment=comment.replace(_COMMENT, "").strip(),
         kept_for="" if is_done else bare_name(kept_for).strip("[]"),
+        thread=_unquoted(thread[1]) if thread else "",
     )
 
 
 def _quoted(text: str) -> str:
     return "\n".join(f"> {line}".rstrip() for line in text.splitlines())
+
+
+def _unquoted(text: str) -> str:
+    return re.sub(r"(?m)^> ?", "", text).strip()
+
+
+def _with_thread(text: str, thread: str) -> str:
+    """The file with the thread as it is now, in place of an earlier copy."""
+    if not thread:
+        return text
+    section = with_line_ends(f"\n## Its thread\n\n{_quoted(thread)}\n", like=text)
+    replaced, found = _THREAD.subn(lambda _: section, text, 1)
+    return replaced if found else appended(text, section)
 
 
 def _filled_in(text: str, quote: Quote) -> str:

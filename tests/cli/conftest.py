@@ -14,24 +14,10 @@ from tests.servers.local import LocalServer
 ICS = "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:fictional\r\nEND:VCALENDAR\r\n"
 
 
-class SlackWithScopes(local_slack.Slack):
-    """Lists a token's scopes in a header, as Slack does."""
-
-    def __init__(self):
-        super().__init__()
-        self.user_scopes = {"identify", "search:read"}
-
-    async def _api(self, request):
-        response = await super()._api(request)
-        is_users = local_slack.USER_TOKEN in request.headers.get("Authorization", "")
-        response.headers["x-oauth-scopes"] = ",".join(self.user_scopes if is_users else self.scopes)
-        return response
-
-
 @pytest.fixture
 async def workspace(monkeypatch):
     """A Slack whose tokens are not yet set."""
-    async with SlackWithScopes() as server:
+    async with local_slack.Slack() as server:
         monkeypatch.setenv("SLACK_API_URL", f"{server.url}/api/")
         yield server
     assert not server.violations

@@ -123,19 +123,19 @@ async def test_a_wrong_answer_is_named_and_not_kept(shell, workspace, root, answ
 async def test_at_a_terminal_secrets_are_hidden_and_a_wrong_one_is_asked_again(
     workspace, root, monkeypatch, capsys
 ):
-    hidden, opened = iter([APP_TOKEN, f' "{BOT_TOKEN}" ', "", "", ""]), []
+    hidden, opened = iter([APP_TOKEN, f' "{BOT_TOKEN}" ', "", "", "", ""]), []
     monkeypatch.setattr(interview, "getpass", lambda prompt: next(hidden))
     monkeypatch.setattr(webbrowser, "open", opened.append)
     monkeypatch.setenv("DISPLAY", ":99")
     monkeypatch.setattr(
-        sys, "stdin", SimpleNamespace(isatty=lambda: True, buffer=io.BytesIO(b"\n\n"))
+        sys, "stdin", SimpleNamespace(isatty=lambda: True, buffer=io.BytesIO(b"\nHistory\n\n"))
     )
     assert await asyncio.to_thread(main, ["setup", "--command", "robin"]) == 0
     with closing(Store(Settings.load().state_folder())) as store:
         assert store.marks.get("slack command") == "/robin"
     assert "it is an app-level token" in capsys.readouterr().out
     assert Settings.load().value_of("SLACK_BOT_TOKEN") == BOT_TOKEN
-    assert opened == [Manifest("robin").link()]
+    assert opened == [Manifest("robin", search=True, history=True).link()]
 
 
 async def test_a_revoked_token_and_every_missing_scope_are_named(shell, workspace, root):
@@ -148,7 +148,7 @@ async def test_a_revoked_token_and_every_missing_scope_are_named(shell, workspac
 async def test_the_later_token_may_only_search(shell, workspace, root):
     answers = ["", BOT_TOKEN, APP_TOKEN, OWNER, USER_TOKEN, "", "", ""]
     workspace.user_scopes.add("chat:write")
-    assert "more than search: chat:write" in (await shell("setup", "--later", answers=answers)).err
+    assert "more than read: chat:write" in (await shell("setup", "--later", answers=answers)).err
     workspace.user_scopes.remove("chat:write")
     assert (await shell("setup", "--later", answers=answers)).status == 0
     assert Settings.load().value_of("SLACK_USER_TOKEN") == USER_TOKEN

@@ -1,60 +1,12 @@
-import itertools
-
 import pytest
 
 from tests.harness.calendars import event, ics
+from tests.harness.home import HomeTab, words
 from tests.servers.local import until
 from tests.servers.script import say, write_file
-from tests.servers.slack import OWNER, STRANGER
-from tests.servers.slack_rules import texts_in
+from tests.servers.slack import STRANGER
 
 CAREER = "context/agents/profile/career.md"
-_views = itertools.count()
-
-
-def words(view):
-    return "\n".join(texts_in(view["blocks"]))
-
-
-class HomeTab:
-    def __init__(self, bot):
-        self.bot, self.slack = bot, bot.slack
-
-    async def open(self, user=OWNER):
-        await self.slack.send_event({"type": "app_home_opened", "tab": "home", "user": user})
-
-    async def showing(self, text):
-        await until(lambda: self.slack.homes and text in words(self.slack.homes[-1]), text)
-        return words(self.slack.homes[-1])
-
-    async def press(self, name, beside=""):
-        button = next(
-            each
-            for block in self.slack.homes[-1]["blocks"]
-            for each in (*block.get("elements", ()), block.get("accessory", {}))
-            if each.get("type") == "button" and each["text"]["text"] == name
-            if beside in words({"blocks": [block]})
-        )
-        payload = {"type": "block_actions", "actions": [{**button, "block_id": "b"}]}
-        return await self.bot.interact(payload)
-
-    async def form(self):
-        return await until(lambda: self.slack.views and self.slack.views.pop(), "a form")
-
-    async def submit(self, form, user=OWNER, **typed):
-        values = {
-            b["block_id"]: {"value": {"value": typed.get(b["block_id"])}} for b in form["blocks"]
-        }
-        view = {**form, "id": f"V{next(_views)}", "state": {"values": values}}
-        return await self.bot.interact({"type": "view_submission", "view": view}, user)
-
-    async def edit(self, path):
-        await self.open()
-        await self.showing("Agents")
-        await self.press("Browse knowledge")
-        await self.showing(path)
-        await self.press("Edit", path)
-        return await self.form()
 
 
 @pytest.fixture
@@ -70,15 +22,15 @@ async def test_it_shows_the_day_to_the_owner_alone_and_its_buttons_work(home, bo
     await bot.dm("add a rule")
     await home.open(STRANGER)
     await home.open()
-    shown = await home.showing("Spent today: $0.0")
+    shown = await home.showing("Read the pack")
     for part in (
         "Budget &lt;!here&gt;",
         "you owe Priya",
         "rules/new.md",
         "Ship it",
-        "Profile (3 files)",
     ):
         assert part in shown
+    assert "Spent today" not in shown and "Profile" not in shown
     assert (len(home.slack.homes), len(model.requests)) == (1, 2)
 
     await home.press("Done", "Read the pack")
@@ -87,12 +39,25 @@ async def test_it_shows_the_day_to_the_owner_alone_and_its_buttons_work(home, bo
     assert "The prep." in (await home.press("Prep")).text
 
 
+async def test_agents_and_spend_are_a_tap_away(home):
+    shown = await home.agents()
+    assert "Spent today: $0.0" in shown and "Profile (3 files)" in shown
+
+
+async def test_a_task_is_snoozed_from_beside_its_done(home, root):
+    root.write("tasks.md", "## Today\n- [ ] Read the pack\n")
+    await home.open()
+    await home.showing("Read the pack")
+    await home.press("Snooze", "Read the pack")
+    assert "📅 2027-01-13" in root.read("tasks.md")
+
+
 async def test_an_edit_in_a_form_is_committed_at_once(home, root):
     root.write(CAREER, "# Career\r\nR&D <lead>\r\n")
     form = await home.edit(CAREER)
     assert form["blocks"][0]["element"]["initial_value"] == "# Career\nR&D <lead>\n"
-    await home.submit(form, STRANGER, text="Not the owner's")
-    reply = await home.submit(form, text="# Career\nR&D <head> --note")
+    await home.bot.submit(form, STRANGER, text="Not the owner's")
+    reply = await home.bot.submit(form, text="# Career\nR&D <head> --note")
     assert root.read(CAREER) == "# Career\r\nR&D <head> --note\r\n"
     assert (root.status, reply.buttons) == ("", ["Undo"])
 
@@ -100,7 +65,7 @@ async def test_an_edit_in_a_form_is_committed_at_once(home, root):
 async def test_an_edit_of_a_file_that_changed_meanwhile_waits_for_review(home, root):
     form = await home.edit(CAREER)
     root.write(CAREER, "Edited on the laptop.\n")
-    reply = await home.submit(form, text="Edited on the phone.")
+    reply = await home.bot.submit(form, text="Edited on the phone.")
     assert root.read(CAREER) == "Edited on the laptop.\n"
     assert "> Edited on the phone." in reply.text
 
@@ -108,7 +73,7 @@ async def test_an_edit_of_a_file_that_changed_meanwhile_waits_for_review(home, r
 async def test_an_edit_that_cannot_be_saved_is_handed_back(home, root):
     form = await home.edit(CAREER)
     root.write("costa.toml", "format = = 1")
-    await home.submit(form, text="Typed with care.")
+    await home.bot.submit(form, text="Typed with care.")
     assert home.slack.uploads[0]["content"] == "Typed with care."
 
 
@@ -120,16 +85,15 @@ async def test_a_file_too_long_for_a_form_is_never_cut(home, root):
 
 
 async def test_an_agent_is_made_from_a_form(home, root):
-    await home.open()
-    await home.showing("Agents")
+    await home.agents()
     await home.press("New agent")
-    form = await home.form()
-    await home.submit(
+    form = await home.bot.form()
+    await home.bot.submit(
         form, subject="vendors", when='Asked about "Acme"', text="Acme ends in March."
     )
     await home.showing("Vendors (1 file)")
     assert "Acme ends in March." in root.read("context/agents/vendors/overview.md")
-    await home.submit(form, subject="Vendors", text="Typed with care.")
+    await home.bot.submit(form, subject="Vendors", text="Typed with care.")
     assert home.slack.uploads[0]["content"] == "Typed with care."
 
 

@@ -14,9 +14,10 @@ from costa_bot.handlers.install.manifest import Manifest
 from tests.servers.slack_rules import METHODS
 
 TOP = Path(__file__).parents[2]
-LONGEST = Manifest("c" * 31, agent_view=True, later=True)
-# A slash command and a download are no Web API calls.
-WITHOUT_A_CALL = {"commands", "files:read"}
+LONGEST = Manifest("c" * 31, agent_view=True, history=True)
+WITHOUT_A_CALL = {"commands"}
+BOTH = {"files:read", "im:history"}
+BY_KIND_OF_CHANNEL = {"channels:history", "groups:history", "groups:read", "mpim:history"}
 WRAPPERS = {"files_upload_v2": ["files.getUploadURLExternal", "files.completeUploadExternal"]}
 
 
@@ -46,10 +47,23 @@ def test_it_asks_for_exactly_the_scopes_that_the_code_uses():
     needed = {METHODS[method].scope for method in methods_called()} - {None} | WITHOUT_A_CALL
     usual, full = (each.as_data()["oauth_config"]["scopes"] for each in (Manifest(), LONGEST))
     assert set(usual) == {"bot"}
-    assert set(usual["bot"]) == needed - {"assistant:write", "search:read"}
+    assert set(usual["bot"]) == needed - {"assistant:write"} - (set(full["user"]) - BOTH)
     # Slack itself requires assistant:write of an app with the agent view.
-    assert {*full["bot"], *full["user"]} == needed | {"assistant:write"}
-    assert full["user"] == ["search:read"]
+    assert {*full["bot"], *full["user"]} == needed | {"assistant:write"} | BY_KIND_OF_CHANNEL
+
+
+@pytest.mark.parametrize("flag", ["--search", "--later", "--history"])
+def test_the_user_token_comes_in_two_steps_that_only_read(flag, capsys):
+    assert main(["manifest", flag]) == 0
+    printed = yaml.safe_load(capsys.readouterr().out)
+    scopes = printed["oauth_config"]["scopes"]["user"]
+    events = printed["settings"]["event_subscriptions"].get("user_events")
+    assert all(scope.endswith((":read", ":history")) for scope in scopes)
+    if flag == "--history":
+        assert {"search:read", "im:history", "reactions:read", "canvases:read"} < set(scopes)
+        assert events == ["reaction_added"]
+    else:
+        assert (scopes, events) == (["search:read"], None)
 
 
 def test_only_the_agent_view_subscribes_to_its_stop_event():

@@ -1,6 +1,6 @@
 from tests.harness.owner import share
 from tests.servers.script import append_file, say
-from tests.servers.slack import DM, OWNER, STRANGER
+from tests.servers.slack import BOT, DM, OWNER, STRANGER
 
 
 async def test_anyone_else_gets_no_model_call_no_file_and_no_write(bot, slack, model, root):
@@ -22,7 +22,7 @@ async def test_anyone_else_gets_no_model_call_no_file_and_no_write(bot, slack, m
 async def test_events_that_are_not_the_owners_words_are_acknowledged_and_ignored(bot, slack):
     edited = {"message": {"user": OWNER, "text": "fixed a typo", "ts": "1.1"}}
     for event in (
-        bot.message("from an app", bot_id="B1"),
+        bot.message("COSTA's own", bot_id="B0COSTA") | {"user": BOT},
         bot.message("somewhere else", channel="C0ENG"),
         bot.message("pinned", subtype="pinned_item"),
         {"type": "message", "subtype": "message_changed", "channel": DM, **edited},

@@ -35,7 +35,7 @@ async def test_a_proposal_is_rejected_with_a_reason_by_the_slash_command(bot, mo
 async def test_a_proposal_made_in_a_thread_is_revised_and_rejected_there(bot, model, root):
     model.will(say("Hello."), append_file("Agent.md", "Be brief."), say("Proposed."))
     first = await bot.dm("hello")
-    assert "!reject REASON" in (await first.reply("be brief from now on")).text
+    assert "Reply in the thread to revise it" in (await first.reply("be brief from now on")).text
     model.will(edit_file("Agent.md", "Be brief.", "Be very brief."), say("Revised."))
     assert "is replaced by it" in (await first.reply("make it very brief")).text
     rejected = await first.reply("!reject too curt")

@@ -31,7 +31,7 @@ async def test_the_shortcut_makes_one_readable_committed_file(bot, root):
         "permalink": PERMALINK,
     }
     assert page.body == "> Ask @Robin Owner about Q&A (https://x.example)"
-    assert reply.buttons == ["For…", "Undo"]
+    assert reply.buttons == ["For…", "Remind me", "Undo"]
     assert root.status == ""
 
 

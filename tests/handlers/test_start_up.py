@@ -19,7 +19,7 @@ from tests.harness.shell import costa_command
         ("COSTA_OWNER", "@robin", "COSTA_OWNER is not of the right kind"),
         ("COSTA_OWNER", "U0NOBODY", r"refused COSTA_OWNER \(user_not_found\)"),
         ("COSTA_ROOT", "~/nowhere", "There is no root at .*costa init"),
-        ("SLACK_API_URL", "http://127.0.0.1:9/api/", "Slack cannot be reached"),
+        ("HTTP_PROXY", "socks5://127.0.0.1:9", "HTTP_PROXY is a SOCKS address"),
     ],
 )
 async def test_a_wrong_setting_is_named(root, slack, clock, monkeypatch, name, value, said):
@@ -28,10 +28,14 @@ async def test_a_wrong_setting_is_named(root, slack, clock, monkeypatch, name, v
         await Bot(slack, clock).start()
 
 
-async def test_slacks_own_failure_is_not_put_down_to_a_token(root, slack, clock):
-    slack.fail_next("auth.test", "request_timeout")
-    with pytest.raises(CostaError, match="Try again in a minute"):
-        await Bot(slack, clock).start()
+async def test_it_waits_for_the_network_and_says_so_once(root, slack, clock, caplog):
+    slack.fail_next("auth.test", "lost", "lost", "request_timeout", "service_unavailable")
+    bot = Bot(slack, clock)
+    await bot.start()
+    answer = await bot.command("tasks")
+    await bot.stop()
+    assert answer.messages
+    assert caplog.text.count("Waiting for it") == 1
 
 
 async def test_a_missing_scope_is_named(root, slack, clock):

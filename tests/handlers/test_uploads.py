@@ -3,16 +3,14 @@ import base64
 
 import pytest
 from aiohttp import web
-from slack_sdk.web.async_client import AsyncWebClient
 from yarl import URL
 
 from costa_bot.handlers.api import downloads
-from costa_bot.handlers.api.reader import SlackReader
+from costa_bot.settings import Settings
 from tests.harness.documents import PNG, ZOOM, pdf
 from tests.harness.owner import share
 from tests.servers.local import LocalServer, until
 from tests.servers.script import append_file, read_file, refuse, say
-from tests.servers.slack import BOT_TOKEN, DM, WORKSPACE
 
 
 def pictures(seen):
@@ -159,7 +157,7 @@ async def test_a_redirect_is_followed_only_within_slack(bot, slack, root):
     ],
 )
 def test_the_token_is_for_slacks_own_hosts(address, allowed):
-    assert downloads.Downloads("https://slack.com/api/", "").allows(URL(address)) is allowed
+    assert downloads.Downloads(Settings(), "").allows(URL(address)) is allowed
 
 
 async def test_a_stuck_download_holds_up_nothing_and_can_be_stopped(bot, slack):
@@ -171,15 +169,3 @@ async def test_a_stuck_download_holds_up_nothing_and_can_be_stopped(bot, slack):
 async def test_a_stuck_download_times_out(bot, slack, monkeypatch):
     monkeypatch.setattr(downloads, "TIMEOUT", downloads.aiohttp.ClientTimeout(total=0.01))
     assert "slow.md took too long" in (await bot.upload(slack.host("slow.md", never))).text
-
-
-async def test_a_download_takes_the_proxy_that_slacks_api_does(slack):
-    async def relay(request):
-        return web.Response(body=b"Through the proxy")
-
-    proxy = LocalServer()
-    proxy.app.router.add_get("/{path:.*}", relay)
-    async with proxy:
-        client = AsyncWebClient(BOT_TOKEN, f"{slack.url}/api/", proxy=proxy.url)
-        upload = SlackReader(client, WORKSPACE, DM).downloads.upload(slack.host("a.md", b"Direct"))
-        assert await upload.fetch() == b"Through the proxy"

@@ -21,6 +21,17 @@ def shown(message):
     return "\n".join(texts_in(message["blocks"])) if message["blocks"] else message["text"]
 
 
+def buttons_in(block):
+    """Each as Slack reports its press. A menu's options count too."""
+    where = {"block_id": block.get("block_id", "b")}
+    for each in (*block.get("elements", ()), block.get("accessory", {})):
+        if each.get("type") == "button":
+            yield each | where
+        for option in each.get("options", ()):
+            chosen = {"text": option["text"], "selected_option": option}
+            yield {"type": each["type"], "action_id": each["action_id"], **chosen, **where}
+
+
 @dataclass
 class Reply:
     owner: "Owner"
@@ -38,11 +49,15 @@ class Reply:
     def buttons(self):
         return [button["text"]["text"] for _, button in self._buttons()]
 
-    async def click(self, label, number=0, **how):
+    async def click(self, label, number=0, why=None, **how):
+        """Reject opens a form, which is sent with `why`."""
         message, button = [each for each in self._buttons() if each[1]["text"]["text"] == label][
             number
         ]
-        return await self.owner.press(message, button, **how)
+        if label != "Reject" or how:
+            return await self.owner.press(message, button, **how)
+        await self.owner.press(message, button, wait=False)
+        return await self.owner.submit(await self.owner.form(), note=why)
 
     async def reply(self, text, **more):
         return await self.owner.dm(
@@ -50,13 +65,7 @@ class Reply:
         )
 
     def _buttons(self):
-        return [
-            (message, element)
-            for message in self.messages
-            for block in message["blocks"]
-            for element in (*block.get("elements", ()), block.get("accessory", {}))
-            if element.get("type") == "button"
-        ]
+        return [(m, each) for m in self.messages for b in m["blocks"] for each in buttons_in(b)]
 
 
 class Owner:
@@ -94,11 +103,20 @@ class Owner:
         return await self.interact({**payload, "channel": channel}, user)
 
     async def press(self, message, button, user=OWNER, wait=True):
-        action = {key: button[key] for key in ("type", "action_id", "value")}
-        payload = {"type": "block_actions", "actions": [{**action, "block_id": "b"}]}
+        payload = {"type": "block_actions", "actions": [{"block_id": "b", **button}]}
         return await self.interact(
             {**payload, "channel": {"id": DM}, "message": message}, user, wait
         )
+
+    async def form(self):
+        return await until(lambda: self.slack.views and self.slack.views.pop(), "a form")
+
+    async def submit(self, form, user=OWNER, **typed):
+        values = {
+            b["block_id"]: {"value": {"value": typed.get(b["block_id"])}} for b in form["blocks"]
+        }
+        view = {**form, "id": f"V{self.slack.new_ts()}", "state": {"values": values}}
+        return await self.interact({"type": "view_submission", "view": view}, user)
 
     async def interact(self, payload, user=OWNER, wait=True):
         who = {"user": {"id": user}, "team": {"id": "T0TEAM", "domain": "fictional"}}

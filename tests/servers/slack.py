@@ -15,19 +15,17 @@ from tests.servers.slack_history import page_of, top_level
 from tests.servers.slack_rules import Refusal
 from tests.servers.slack_socket import SocketMode
 from tests.servers.slack_streams import Streams
+from tests.servers.slack_workspace import BOT, OWNER, STRANGER, WORKSPACE, Workspace
 
 BOT_TOKEN, APP_TOKEN, USER_TOKEN = "xoxb-dummy", "xapp-dummy", "xoxp-dummy"
-_TOKENS = {"apps.connections.open": APP_TOKEN, "search.messages": USER_TOKEN}
-OWNER, STRANGER, BOT = "U0OWNER", "U0STRANGER", "U0COSTA"
 DM = "D0OWNER"
-WORKSPACE = "https://fictional.slack.com/"
 MEMBERS = {OWNER: "Robin Owner", STRANGER: "Sam Stranger", "U0PRIYA": "Priya Nair", BOT: "COSTA"}
 SIGN_IN_PAGE = "<!DOCTYPE html><html><body>Sign in to Slack</body></html>"
 
 MANIFEST = yaml.safe_load((Path(__file__).parents[2] / "manifest.yml").read_text())
 
 
-class Slack(Streams, SocketMode):
+class Slack(Workspace, Streams, SocketMode):
     def __init__(self, now=time.time):
         super().__init__()
         self.scopes = set(MANIFEST["oauth_config"]["scopes"]["bot"])
@@ -36,7 +34,7 @@ class Slack(Streams, SocketMode):
         self.messages = {}
         """The DM as it stands, by ts. The bot's messages keep their earlier `versions`."""
         self.uploads, self.views = [], []
-        self.homes, self.later = [], []
+        self.homes = []
         self.page_size = 1000
         """Slack may give fewer messages than were asked for."""
         self._now, self._last_ts = now, 0
@@ -44,6 +42,8 @@ class Slack(Streams, SocketMode):
         self._failures = defaultdict(deque)
         self._files, self._triggers = {}, set()
         self._hosted = {}
+        self.file_info = {}
+        """By id, what `files.info` gives in turn. The last stays."""
         self.downloads = []
         """The name of each file that was asked for."""
         self.app.router.add_get("/files-pri/{id}", self._download)
@@ -57,10 +57,10 @@ class Slack(Streams, SocketMode):
         """
         self._failures[method] += errors
 
-    def host(self, name, content, **more):
+    def host(self, name, content, readers=(BOT_TOKEN, USER_TOKEN), **more):
         """A file as a message lists it. Its content is bytes, or a handler that serves it."""
         file_id = f"F{next(self._ids)}"
-        self._hosted[file_id] = name, content
+        self._hosted[file_id] = name, content, readers
         return {
             "id": file_id,
             "name": name,
@@ -83,19 +83,21 @@ class Slack(Streams, SocketMode):
         return web.Response(text="OK")
 
     async def _download(self, request):
-        name, content = self._hosted[request.match_info["id"]]
+        name, content, readers = self._hosted[request.match_info["id"]]
         self.downloads.append(name)
-        signed_in = request.headers.get("Authorization") == f"Bearer {BOT_TOKEN}"
-        if not signed_in or "files:read" not in self.scopes:
+        token = request.headers.get("Authorization", "").removeprefix("Bearer ")
+        if token not in readers or "files:read" not in self._scopes_of(token):
             return web.Response(text=SIGN_IN_PAGE, content_type="text/html")
         return web.Response(body=content) if isinstance(content, bytes) else await content(request)
 
     async def _api(self, request):
         name, arguments = request.match_info["method"], await _arguments(request)
         token = request.headers.get("Authorization", "").removeprefix("Bearer ")
+        token = arguments.get("token", token)
         try:
-            lost = self._check(name, arguments, arguments.get("token", token))
-            answer = getattr(self, "_" + name.replace(".", "_"))(arguments)
+            lost = self._check(name, arguments, token)
+            whose = "_owners_" if token == USER_TOKEN else "_"
+            answer = getattr(self, whose + name.replace(".", "_"))(arguments)
         except Refusal as refusal:
             error, *needed = refusal.args
             body = {"ok": False, "error": error, **({"needed": needed[0]} if needed else {})}
@@ -105,20 +107,36 @@ class Slack(Streams, SocketMode):
         self.calls.append((name, arguments))
         if lost:
             request.transport.abort()
-        return web.json_response({"ok": True, **answer})
+        scopes = {"x-oauth-scopes": ",".join(sorted(self._scopes_of(token)))}
+        return web.json_response({"ok": True, **answer}, headers=scopes)
 
-    def _check(self, name, arguments, token):
-        if name not in rules.METHODS:
-            self._violate(f"unknown_method: {name}")
-        if token != _TOKENS.get(name, BOT_TOKEN):
-            raise Refusal("invalid_auth")
-        scope = rules.METHODS[name].scope
-        if scope and scope not in ({"search:read"} if token == USER_TOKEN else self.scopes):
+    def _scopes_of(self, token):
+        return self.user_scopes if token == USER_TOKEN else self.scopes
+
+    def _check_user(self, name):
+        if not hasattr(self, "_owners_" + name.replace(".", "_")):
+            self._violate(f"the user token was used for {name}")
+        if name != "auth.test" and any(":write" in scope for scope in self.user_scopes):
+            self._violate("a user token that can write was used")
+        # Their scope depends on the kind of conversation.
+        scope = None if name.startswith("conversations.") else rules.METHODS[name].scope
+        if scope and scope not in self.user_scopes:
+            raise Refusal("missing_scope", scope)
+
+    def _check_bot(self, name, arguments):
+        if (scope := rules.METHODS[name].scope) and scope not in self.scopes:
             if scope not in (*MANIFEST["oauth_config"]["scopes"]["bot"], rules.AGENT_VIEW_SCOPE):
                 self.violations.append(f"{name} needs {scope}, which the manifest lacks")
             raise Refusal("missing_scope", scope)
         if arguments.get("channel", arguments.get("channel_id", DM)) != DM:
             self._violate(f"{name} was aimed outside the owner's DM")
+
+    def _check(self, name, arguments, token):
+        if name not in rules.METHODS:
+            self._violate(f"unknown_method: {name}")
+        if token not in ((APP_TOKEN,) if name.startswith("apps.") else (BOT_TOKEN, USER_TOKEN)):
+            raise Refusal("invalid_auth")
+        self._check_user(name) if token == USER_TOKEN else self._check_bot(name, arguments)
         for fault in rules.argument_faults(name, arguments):
             self._violate(fault)
         failure = self._failures[name].popleft() if self._failures[name] else None
@@ -155,7 +173,15 @@ class Slack(Streams, SocketMode):
     def _users_info(self, arguments):
         if (user := arguments["user"]) not in MEMBERS:
             raise Refusal("user_not_found")
-        return {"user": {"id": user, "profile": {"real_name": MEMBERS[user]}}}
+        profile = {"real_name": MEMBERS[user]}
+        return {"user": {"id": user, "is_bot": user == BOT, "profile": profile}}
+
+    def _files_info(self, arguments):
+        if not (states := self.file_info.get(arguments["file"])):
+            raise Refusal("file_not_found")
+        return {"file": states.pop(0) if states[1:] else states[0]}
+
+    _owners_files_info = _files_info
 
     def _chat_postMessage(self, arguments):
         ts = self.new_ts()
@@ -199,15 +225,6 @@ class Slack(Streams, SocketMode):
             self._violate("a Home tab was published for somebody else")
         self.homes.append(arguments["view"])
         return {"view": {"id": "V0HOME"}}
-
-    def _search_messages(self, arguments):
-        if arguments["query"] != "is:saved":
-            self._violate("the user token was used for something but the Later list")
-        size, page = int(arguments.get("count", 20)), int(arguments.get("page", 1))
-        paging = {"page": page, "pages": -(-len(self.later) // size)}
-        return {
-            "messages": {"matches": self.later[(page - 1) * size : page * size], "paging": paging}
-        }
 
     def _views_open(self, arguments):
         if arguments["trigger_id"] not in self._triggers:

@@ -9,13 +9,19 @@ def top_level(messages):
     return [
         {**each, "thread_ts": ts, "latest_reply": latest[ts]} if ts in latest else each
         for ts, each in reversed(messages.items())
-        if "thread_ts" not in each or each.get("subtype") == "thread_broadcast"
+        if each.get("thread_ts", ts) == ts or each.get("subtype") == "thread_broadcast"
     ]
 
 
 def page_of(messages, arguments, page_size, always=None):
     oldest = Decimal(arguments.get("oldest", 0))
-    found = [each for each in messages if Decimal(each["ts"]) > oldest or each["ts"] == always]
+    latest = Decimal(arguments.get("latest", "Infinity"))
+    ends = (oldest, latest) if arguments.get("inclusive") in ("1", "true", True) else ()
+    found = [
+        each
+        for each in messages
+        if oldest < (ts := Decimal(each["ts"])) < latest or ts in ends or each["ts"] == always
+    ]
     if cursor := arguments.get("cursor"):
         # A thread is listed oldest first, and the top level newest first.
         found = [m for m in found if (m["ts"] >= cursor if always else m["ts"] <= cursor)]

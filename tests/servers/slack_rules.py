@@ -38,6 +38,11 @@ METHODS = {
     "files.completeUploadExternal": Method("files:write", "files", "channel_id thread_ts"),
     "views.publish": Method(None, "user_id view"),
     "search.messages": Method("search:read", "query", "count page sort sort_dir"),
+    "conversations.info": Method("channels:read", "channel"),
+    "usergroups.list": Method("usergroups:read"),
+    "reactions.list": Method("reactions:read", "", "user cursor limit full"),
+    "canvases.getContent": Method("canvases:read", "canvas_id", "content_type"),
+    "files.info": Method("files:read", "file"),
     "views.open": Method(None, "trigger_id view"),
 }
 
@@ -66,7 +71,7 @@ def texts_in(node):
     if isinstance(node, list):
         for each in node:
             yield from texts_in(each)
-    elif isinstance(node, dict) and node.get("type") != "button":
+    elif isinstance(node, dict) and node.get("type") not in ("button", "overflow"):
         for key, value in node.items():
             yield from [value] if key == "text" and isinstance(value, str) else texts_in(value)
 
@@ -75,7 +80,7 @@ def _message_faults(name, message):
     text, blocks = message.get("text", ""), message.get("blocks", [])
     if not text.strip():
         yield "a message has no text for its notification"
-    if len(text) > (4_000 if name == "chat.update" else 40_000):
+    if len(text) > 40_000 or (name == "chat.update" and len(text.encode()) > 4_000):
         yield f"msg_too_long: {len(text)}"
     if "markdown_text" in message and (text or blocks):
         yield "markdown_text cannot go with text or blocks"
@@ -106,6 +111,9 @@ def _view_faults(view):
 
 
 def _block_faults(blocks):
+    names = [block["block_id"] for block in blocks if "block_id" in block]
+    if len(set(names)) < len(names) or any(len(name) > 255 for name in names):
+        yield "a block_id is repeated or too long"
     for block in blocks:
         kind, elements = block["type"], block.get("elements", [])
         limit = {"markdown": 12_000, "header": 150}.get(kind, 3_000)
@@ -119,3 +127,7 @@ def _block_faults(blocks):
         for button in (each for each in controls if each["type"] == "button"):
             if len(button.get("value", "")) > 2_000 or not 0 < len(button["text"]["text"]) <= 75:
                 yield "a button's value or label is too long"
+        for menu in (each["options"] for each in controls if each["type"] == "overflow"):
+            values = {each["value"] for each in menu}
+            if not 0 < len(menu) == len(values) <= 5 or max(map(len, values)) > 150:
+                yield "a menu has too many options, or a value that is repeated or too long"

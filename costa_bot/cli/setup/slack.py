@@ -4,6 +4,7 @@ import asyncio
 import os
 import sys
 import webbrowser
+from dataclasses import replace
 
 from costa_bot.cli.setup.interview import Interview
 from costa_bot.errors import CostaError
@@ -15,6 +16,8 @@ from costa_bot.handlers.install.welcome import find_owner
 
 def connect_slack(interview: Interview, manifest: Manifest) -> None:
     had_app = bool(interview.settings.slack_bot_token)
+    if not (manifest.search or manifest.history):
+        manifest = _offer_user_token(interview, manifest)
     if not had_app:
         _offer_link(interview, manifest)
     elif manifest != Manifest():
@@ -33,8 +36,33 @@ def connect_slack(interview: Interview, manifest: Manifest) -> None:
     interview.ask_secret("App-level token, xapp-", "SLACK_APP_TOKEN", checks.check_app_token)
     if interview.settings.slack_app_token:
         _ask_owner(interview)
-    if manifest.later or interview.settings.slack_user_token:
+    if manifest.search or manifest.history or interview.settings.slack_user_token:
+        interview.say("The User OAuth Token is on the same page as the bot's.")
         interview.ask_secret("User token, xoxp-", "SLACK_USER_TOKEN", checks.check_user_token)
+
+
+def _offer_user_token(interview: Interview, manifest: Manifest) -> Manifest:
+    """A script is not asked, since its answers are in a fixed order. It passes a flag."""
+    interview.say(
+        "COSTA sees only its own DM, unless you let it read more as you. It never writes as you.\n"
+        "  search   lists what you have not answered, and imports your Later list\n"
+        "  history  also takes whole threads and canvases, and saves by emoji"
+    )
+    if not interview.is_live:
+        interview.say("For either, run `costa setup --search` or `costa setup --history`.")
+        return manifest
+
+    def accept(answer: str) -> str:
+        nonlocal manifest
+        if (step := answer.lower()) in ("", "no", "n", "none"):
+            return "Nothing more."
+        if step not in ("search", "history"):
+            raise CostaError("Answer search or history, or press Enter.")
+        manifest = replace(manifest, search=True, history=step == "history")
+        return "The app will ask for it."
+
+    interview.ask("Add search or history?", "no", accept)
+    return manifest
 
 
 def _offer_link(interview: Interview, manifest: Manifest) -> None:

@@ -3,15 +3,18 @@
 import asyncio
 from dataclasses import replace
 
-from costa_bot.assembly.parts import Part, fence, quote_part
+from costa_bot.assembly.parts import Part, fence
 from costa_bot.assembly.prompt import Plan
+from costa_bot.cards.reading_order import as_bullet
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import free_text
-from costa_bot.engine.outcome import Button
-from costa_bot.engine.plans import packaged_command
+from costa_bot.engine.outcome import Button, Card
+from costa_bot.engine.plans import packaged_command, with_its_thread
+from costa_bot.engine.request import Request
 from costa_bot.engine.transaction import Transaction
 from costa_bot.engine.turn import converse
 from costa_bot.errors import CostaError, UsageError
+from costa_bot.features.saved.canvases import filing_verb
 from costa_bot.features.saved.keeping import named_in_comment, will_come_back
 from costa_bot.notes import saved
 from costa_bot.notes.saved import Quote
@@ -33,23 +36,27 @@ class Save(Action):
     text: str = free_text("[COMMENT]")
 
     def run(self, work: Transaction) -> Result:
-        overlay = work.overlay
         target = named_in_comment(work, self.text)
-        lines, paths = [], []
+        cards, data = [], []
         for quote in _quotes(work):
-            path, is_new = saved.save(overlay, quote, self.text, work.now)
-            lines.append(f"{'Saved' if is_new else 'Already saved'}{_described(quote)}")
-            paths.append(path)
+            path, is_new = saved.save(work.overlay, quote, self.text, work.now)
+            offers = [Button("Remind me", "remind-saved", path, once=False)]
             if target:
-                saved.keep_for(overlay, path, target)
-        data = [{"path": path} for path in paths]
-        if target:
-            lines.append(will_come_back(target))
-        offers = (
-            () if target else tuple(Button("For…", "saved-for", each, once=False) for each in paths)
-        )
-        footer = (_COMMENT_KEPT,) if self.text and not target else ()
-        return Result("\n\n".join(lines), data=data, buttons=offers[:5], footer=footer)
+                saved.keep_for(work.overlay, path, target)
+            else:
+                offers.insert(0, Button("For…", "saved-for", path, once=False))
+            said = f"{'Saved' if is_new else 'Already saved'}{_described(quote)}"
+            cards.append(Card(said, tuple(offers)))
+            data.append({"path": path})
+        if uploads := work.request.uploads:
+            # A run of their own, so that the message stays whatever becomes of its files.
+            work.start_after(Request(verb=filing_verb(uploads), uploads=uploads, builtin=True))
+        footer = (*_unread(work), *([_COMMENT_KEPT] if self.text and not target else []))
+        later = f"\n\n{will_come_back(target)}" if target else ""
+        if cards[1:]:
+            listed = "\n".join(map(as_bullet, cards))
+            return Result(listed + later, data=data, cards=tuple(cards), footer=footer)
+        return Result(cards[0].text + later, data=data, buttons=cards[0].actions, footer=footer)
 
 
 class DraftReply(Action, name="reply"):
@@ -64,7 +71,7 @@ class DraftReply(Action, name="reply"):
             raise CostaError(
                 "Slack gave no text for that message. Paste its words and ask for a draft."
             )
-        quotes = tuple(map(quote_part, work.request.quotes))
+        quotes = tuple(map(with_its_thread, work.request.quotes))
         command = await asyncio.to_thread(packaged_command, work, "reply")
         plan = Plan("reply", self.text, command, quotes, access="draft")
         result = await converse(work, plan)
@@ -73,6 +80,7 @@ class DraftReply(Action, name="reply"):
             answer = Part(fence("data", result.text, about="your first answer"))
             material = (*quotes, answer, Part(fence("record", _HAND_IT_OVER)))
             result = await converse(work, replace(plan, material=material))
+        result = replace(result, footer=(*_unread(work), *result.footer))
         if result.drafts:
             return result
         footer = ("No draft was written.", *result.footer)
@@ -85,6 +93,10 @@ def _quotes(work: Transaction) -> tuple[Quote, ...]:
     return work.request.quotes
 
 
+def _unread(work: Transaction) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(line for quote in work.request.quotes for line in quote.unread))
+
+
 def _described(quote: Quote) -> str:
     # Only a bare link has no author. For the rest, the shortcut would give no more.
     if not quote.text and quote.author:
@@ -92,4 +104,5 @@ def _described(quote: Quote) -> str:
     if not quote.text:
         return " as a link. Slack gave no text for it: use the Save to COSTA shortcut to add that."
     author = f" from {literal(quote.author)}" if quote.author else ""
-    return f"{author}: {literal(one_line(quote.text, 120))}"
+    thread = ", with its thread" if quote.thread else ""
+    return f"{author}{thread}: {literal(one_line(quote.text, 120))}"

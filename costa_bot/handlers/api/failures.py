@@ -7,6 +7,8 @@ from contextlib import contextmanager
 import aiohttp
 from slack_sdk.errors import SlackApiError, SlackClientError
 
+from costa_bot import network
+
 log = logging.getLogger(__name__)
 
 SLACK_FAILURES = (SlackClientError, aiohttp.ClientError, TimeoutError)
@@ -25,7 +27,7 @@ _PASSING = {
 
 def cause_of(error: Exception) -> str:
     """For the log. The error's own text may hold a message or the socket's address."""
-    return _code(error) or type(error).__name__
+    return _code(error) or network.explain(error) or type(error).__name__
 
 
 def is_refusal(error: Exception) -> bool:

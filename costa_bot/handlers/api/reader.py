@@ -1,50 +1,48 @@
 """`SlackReader`: what COSTA reads from Slack. It writes nothing."""
 
-import asyncio
 import logging
 from collections.abc import AsyncIterator
 from decimal import Decimal
 from functools import partial
 
+import aiohttp
 from slack_sdk.web.async_client import AsyncWebClient
 
-from costa_bot.handlers.api import words
+from costa_bot.handlers.api.clients import next_cursor
 from costa_bot.handlers.api.dm import Json
 from costa_bot.handlers.api.downloads import Downloads
 from costa_bot.handlers.api.failures import SLACK_FAILURES, cause_of
+from costa_bot.handlers.api.files import Files
+from costa_bot.handlers.api.names import Known, Names
+from costa_bot.handlers.api.quoting import Quoter
+from costa_bot.handlers.api.user_token import UserToken
+from costa_bot.settings import Settings
 
 log = logging.getLogger(__name__)
 
-MAX_MENTIONS = 50
 PAGE_SIZE = 200
 
 
 class SlackReader:
-    def __init__(self, client: AsyncWebClient, workspace_url: str, dm: str) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        session: aiohttp.ClientSession,
+        bot: AsyncWebClient,
+        workspace_url: str = "",
+        dm: str = "",
+        known: Known | None = None,
+    ) -> None:
         self.workspace_url = workspace_url
-        self.downloads = Downloads(client.base_url, client.token or "", client.proxy)
-        self._client = client
+        self.user = UserToken(settings, session)
+        self.names = Names(bot, self.user, known or Known())
+        self.files = Files(self.names, Downloads(settings, bot.token or ""))
+        self.quoter = Quoter(self.files)
+        self._client = bot
         self._dm = dm
-        self._names: dict[str, str] = {}
-
-    async def name_of(self, member: str) -> str:
-        """The id itself when Slack will not say, so that a save never fails for a name."""
-        if member not in self._names:
-            try:
-                user = (await self._client.users_info(user=member))["user"]
-            except SLACK_FAILURES:
-                return member
-            profile = user.get("profile", {})
-            names = (profile.get("real_name"), user.get("real_name"), profile.get("display_name"))
-            self._names[member] = next(filter(None, names), user.get("name", member))
-        return self._names[member]
-
-    async def plain(self, markup: str) -> str:
-        await asyncio.gather(*map(self.name_of, sorted(words.mentioned(markup))[:MAX_MENTIONS]))
-        return words.plain(markup, self._names)
 
     async def messages(self, thread: str | None, after: Decimal) -> AsyncIterator[Json]:
-        """Of one thread or of the top level, in no set order. A thread's first may come too."""
+        """Of the DM's top level or one thread, in no set order. A thread's first may come too."""
         client, cursor = self._client, None
         read = (
             partial(client.conversations_replies, ts=thread)
@@ -61,7 +59,7 @@ class SlackReader:
             )
             for message in page["messages"]:
                 yield message
-            cursor = (page["response_metadata"] or {}).get("next_cursor") or ""
+            cursor = next_cursor(page)
 
     async def thread_parent(self, ts: str) -> Json | None:
         try:

@@ -43,6 +43,15 @@ def everything_shared(message: Json) -> list[Json]:
     return list({(each.get("channel_id"), each["ts"]): each for each in found}.values())
 
 
+def thread_in(link: str) -> str:
+    found = re.search(r"[?&;]thread_ts=(\d+\.\d+)", link)
+    return found[1] if found else ""
+
+
+def is_ts(text: str) -> bool:
+    return bool(re.fullmatch(r"\d+\.\d+", text))
+
+
 def without_links(markup: str) -> str:
     return _PERMALINK.sub("", markup)
 

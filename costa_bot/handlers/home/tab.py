@@ -13,6 +13,8 @@ from costa_bot.handlers.api.dm import Json
 from costa_bot.handlers.api.failures import SLACK_FAILURES, cause_of, unless_refused
 from costa_bot.handlers.home import views
 from costa_bot.handlers.inbound.inbox import Inbox
+from costa_bot.handlers.outbound.controls import form_values
+from costa_bot.handlers.source import OwnersSlack
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +23,8 @@ ASSUMED_OPEN = timedelta(minutes=30)
 
 
 class Home:
-    def __init__(self, costa: Costa, inbox: Inbox) -> None:
+    def __init__(self, costa: Costa, inbox: Inbox, source: OwnersSlack) -> None:
+        self._source = source
         self._costa = costa
         self._inbox = inbox
         self._page = 0
@@ -32,6 +35,7 @@ class Home:
     def listen(self, app: AsyncApp) -> None:
         async def on_opened(event: Json) -> None:
             if event.get("tab") == "home":
+                self._source.forget()  # They may have come straight from answering someone.
                 self._show(0)
 
         async def on_page(ack: AsyncAck, action: Json) -> None:
@@ -47,7 +51,7 @@ class Home:
             await ack()
 
         async def on_submit(ack: AsyncAck, view: Json) -> None:
-            values = views.form_values(view)
+            values = form_values(view)
             request = Request(values.pop("subject"), verb=view["callback_id"], options=values)
             self._inbox.submit_request(f"form {view['id']}", request)
             await ack()

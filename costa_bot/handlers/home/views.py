@@ -1,22 +1,27 @@
 """The Home tab's two pages, and its forms, as Block Kit."""
 
-import json
 from dataclasses import replace
+from itertools import count
 
 from costa_bot.assistant import overview
 from costa_bot.dates.spelling import say_day
 from costa_bot.engine.outcome import Card
+from costa_bot.engine.registry import Panel
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.errors import CostaError
 from costa_bot.features.knowledge.forms import editable_text, entry_lines
 from costa_bot.handlers.api.dm import Json
-from costa_bot.handlers.outbound.blocks import context, label, modal, row, section
+from costa_bot.handlers.outbound.blocks import context, modal, row, section
+from costa_bot.handlers.outbound.controls import buttons, field, form, label
 from costa_bot.root.text import literal
 
 # Old views stay clickable, so these never change.
 TURN_PAGE, EDIT, NEW_AGENT = "costa_home_page", "costa_home_edit", "costa_home_new_agent"
 EDIT_FORM, AGENT_FORM = "edit-form", "agent-form"
 
+BACK_PAGE = 90
+"""A panel at this place or lower down is about COSTA and not the day, and is a tap away."""
+VIEW_BLOCKS = 100
 ENTRIES_A_PAGE = 40
 INPUT_CHARS = 3_000
 
@@ -41,46 +46,49 @@ def edit_form(snapshot: Snapshot, path: str) -> Json:
             )
     except CostaError as error:
         return modal("Edit", literal(str(error)))
-    field = _field("text", path, text.replace("\r\n", "\n"), long=True)
-    return _form(EDIT_FORM, "Edit", [field], {"subject": path, "version": version})
+    typed = field("text", path, text.replace("\r\n", "\n"), long=True)
+    return form(EDIT_FORM, "Edit", [typed], {"subject": path, "version": version})
 
 
 def agent_form() -> Json:
     fields = [
-        _field("subject", "Name"),
-        _field("about", "What it covers", optional=True),
-        _field("when", "When to use it", optional=True),
-        _field("text", "What it knows", long=True, optional=True),
+        field("subject", "Name"),
+        field("about", "What it covers", optional=True),
+        field("when", "When to use it", optional=True),
+        field("text", "What it knows", long=True, optional=True),
     ]
-    return _form(AGENT_FORM, "New agent", fields, {})
-
-
-def form_values(view: Json) -> dict[str, str]:
-    fields = view["state"]["values"]
-    typed = {name: each["value"].get("value") or "" for name, each in fields.items()}
-    return {**json.loads(view["private_metadata"]), **typed}
+    return form(AGENT_FORM, "New agent", fields, {})
 
 
 def _today_page(snapshot: Snapshot) -> list[Json]:
-    blocks = [{"type": "header", "text": label(say_day(snapshot.today, snapshot.today))}]
-    for panel in overview.today_panels(snapshot):
-        blocks += [{"type": "divider"}, section(f"**{panel.title}**"), *map(_row, panel.cards)]
-        blocks += [context(panel.more)] if panel.more else []
-    controls = [_button("Browse knowledge", TURN_PAGE, "1"), _button("New agent", NEW_AGENT)]
-    return [
-        *blocks,
-        {"type": "actions", "elements": controls},
-        context(overview.spend_line(snapshot)),
-    ]
+    behind = {panel.title for panel in _back_panels(snapshot)}
+    panels = [each for each in overview.today_panels(snapshot) if each.title not in behind]
+    header = {"type": "header", "text": label(say_day(snapshot.today, snapshot.today))}
+    more = {"type": "actions", "elements": [_button("Agents and spend", TURN_PAGE, "1")]}
+    for most_buttons in (2, 1):
+        blocks, numbers = [], count()
+        for panel in panels:
+            blocks += [{"type": "divider"}, section(f"**{panel.title}**")]
+            blocks += [b for card in panel.cards for b in _item(card, next(numbers), most_buttons)]
+            blocks += [context(panel.more)] if panel.more else []
+        if len(blocks) <= VIEW_BLOCKS - 2:
+            break
+    return [header, *blocks[: VIEW_BLOCKS - 2], more]
 
 
 def _knowledge_page(snapshot: Snapshot, page: int) -> list[Json]:
     entries = entry_lines(snapshot)
     controls = [_button("Back", TURN_PAGE, str(page - 1)), _button("New agent", NEW_AGENT)]
     blocks: list[Json] = [
-        {"type": "header", "text": label("Knowledge")},
+        {"type": "header", "text": label("Agents and spend")},
         {"type": "actions", "elements": controls},
     ]
+    if page == 1:
+        blocks.append(section(overview.spend_line(snapshot)))
+        for panel in _back_panels(snapshot):
+            cards = panel.cards(snapshot)[: panel.most]
+            blocks += [section(f"**{panel.title}**\n{card.text}") for card in cards]
+        blocks.append({"type": "divider"})
     for entry, line in entries[(page - 1) * ENTRIES_A_PAGE : page * ENTRIES_A_PAGE]:
         blocks.append({**section(line), "accessory": _button("Edit", EDIT, entry.id)})
     if len(entries) > page * ENTRIES_A_PAGE:
@@ -88,38 +96,18 @@ def _knowledge_page(snapshot: Snapshot, page: int) -> list[Json]:
     return blocks
 
 
-def _row(card: Card) -> Json:
-    """One button a row. The view is drawn anew after each press, so none is spent by pressing."""
-    if not card.actions:
-        return section(card.text)
-    return row(card.text, replace(card.actions[0], once=False))
+def _back_panels(snapshot: Snapshot) -> list[Panel]:
+    panels = (panel for feature in snapshot.registry.features for panel in feature.panels)
+    return [panel for panel in panels if panel.place >= BACK_PAGE]
+
+
+def _item(card: Card, number: int, most_buttons: int) -> list[Json]:
+    """The view is drawn anew after each press, so no button is spent by pressing."""
+    card = replace(card, actions=tuple(replace(each, once=False) for each in card.actions))
+    if one_row := row(card, number if len(card.actions) > most_buttons else None):
+        return [one_row]
+    return [section(card.text), *([buttons(card.actions)] if card.actions else [])]
 
 
 def _button(text: str, action: str, value: str = "-") -> Json:
     return {"type": "button", "text": label(text), "action_id": action, "value": value}
-
-
-def _field(
-    name: str, title: str, value: str = "", *, long: bool = False, optional: bool = False
-) -> Json:
-    element = {"type": "plain_text_input", "action_id": "value", "multiline": long}
-    element |= {"initial_value": value} if value else {}
-    return {
-        "type": "input",
-        "block_id": name,
-        "label": label(title),
-        "element": element,
-        "optional": optional,
-    }
-
-
-def _form(verb: str, title: str, fields: list[Json], fixed: dict[str, str]) -> Json:
-    return {
-        "type": "modal",
-        "callback_id": verb,
-        "title": label(title),
-        "submit": label("Save"),
-        "close": label("Cancel"),
-        "private_metadata": json.dumps(fixed, ensure_ascii=False),
-        "blocks": fields,
-    }

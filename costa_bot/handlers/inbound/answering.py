@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Sequence
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from functools import partial
@@ -18,11 +19,13 @@ from costa_bot.handlers.api.dm import Json
 from costa_bot.handlers.api.failures import SLACK_FAILURES, cause_of, is_refusal
 from costa_bot.handlers.api.reader import SlackReader
 from costa_bot.handlers.inbound import requests
+from costa_bot.handlers.inbound.requests import Translated
 from costa_bot.handlers.install import slash_command
-from costa_bot.handlers.outbound.blocks import pressed_button
+from costa_bot.handlers.outbound.controls import pressed_button
 from costa_bot.handlers.outbound.delivery import PLACEHOLDER, Delivery, link_to_run
 from costa_bot.handlers.outbound.live import LiveReply
 from costa_bot.handlers.outbound.sent import Sent
+from costa_bot.root.text import literal
 
 log = logging.getLogger(__name__)
 
@@ -51,18 +54,22 @@ class Answerer:
         """With no placeholder, since only a new message notifies and an edit does not."""
         if self._costa.clock() < job.stale_at:
             outcome = await self._costa.run(_at_top_level(job.request, sent.key))
-            await self._deliver_all(Delivery(sent, None), outcome, None)
+            if news := list(filter(_says_something, outcome.in_order())):
+                await self._deliver_all(Delivery(sent, None), news, None)
 
     async def _reply(self, delivery: Delivery, payload: Json) -> None:
-        button = pressed_button(payload["actions"][0]["value"]) if "actions" in payload else None
+        button = pressed_button(payload["actions"][0]) if "actions" in payload else None
         key = delivery.sent.key
         async with AsyncExitStack() as stack:
             live = await stack.enter_async_context(LiveReply(delivery, partial(self._run_id, key)))
-            request = await self._request(key, payload, stack)
-            if button and button.once:
+            translated = await self._translate(key, payload, stack)
+            request = translated.request
+            if translated.is_empty:
+                outcome = Outcome("", "failed", literal(" ".join(translated.unread)))
+            elif button and button.once:
                 outcome = await self._run_once(request, live, _press(payload, button))
             else:
-                outcome = await self._costa.run(request, live.show)
+                outcome = self._with_remarks(await self._costa.run(request, live.show), translated)
         if named_verb(request)[0] == "help":
             outcome = slash_command.named_in(outcome, self._store.marks)
         if payload["type"] == "message":
@@ -70,7 +77,7 @@ class Answerer:
         if delivery.thread and threads.becomes_parent(self._store, request, outcome):
             link_to_run(self._store.marks, delivery.thread, outcome.run)
         popup = (payload["trigger_id"], button.label) if button and button.popup else None
-        await self._deliver_all(delivery, outcome, popup)
+        await self._deliver_all(delivery, outcome.in_order(), popup)
         is_idle = not self._costa.queues.is_busy(request.conversation)
         if delivery.thread and is_idle and delivery.sent.ts(PLACEHOLDER):
             await delivery.sent.dm.set_status(delivery.thread, "active")
@@ -80,21 +87,27 @@ class Answerer:
         run = self._store.runs.with_key(key)
         return run.id if run else key
 
-    async def _request(self, key: str, payload: Json, stack: AsyncExitStack) -> Request:
+    def _with_remarks(self, outcome: Outcome, translated: Translated) -> Outcome:
+        """What was heard comes first, and what was not read comes under the answer."""
+        heard = " ".join(self._costa.redactor.redact(translated.heard).split())
+        text = f"> 🎙️ {literal(heard)}\n\n{outcome.text}" if heard else outcome.text
+        return replace(outcome, text=text, footer=(*translated.unread, *outcome.footer))
+
+    async def _translate(self, key: str, payload: Json, stack: AsyncExitStack) -> Translated:
         if payload["type"] == "request":
-            return _at_top_level(records.load(Request, payload["request"]), key)
+            return Translated(_at_top_level(records.load(Request, payload["request"]), key))
         if payload["type"] == "block_actions":
-            return await self._translator.request(key, payload)
+            return await self._translator.translate(key, payload)
         # Looking up names takes a varying time, which must not reorder the owner's messages.
         async with AsyncExitStack() as in_order:
             await in_order.enter_async_context(self._in_order)
             if payload.get("missed"):
                 await stack.enter_async_context(self._backlog)
-            request = await self._translator.request(key, payload)
+            translated = await self._translator.translate(key, payload)
             # A save is in no queue, and the next message may be "draft a reply to that".
-            if request.verb == "save":
+            if translated.request.verb == "save":
                 await stack.enter_async_context(in_order.pop_all())
-            return request
+            return translated
 
     async def _run_once(self, request: Request, live: LiveReply, press: str) -> Outcome:
         marks = self._store.marks
@@ -108,9 +121,9 @@ class Answerer:
         return outcome
 
     async def _deliver_all(
-        self, delivery: Delivery, outcome: Outcome, popup: tuple[str, str] | None
+        self, delivery: Delivery, outcomes: Sequence[Outcome], popup: tuple[str, str] | None
     ) -> None:
-        first, *produced = outcome.in_order()
+        first, *produced = outcomes
         await self._deliver(delivery, first, popup)
         for each in produced:
             sent = replace(delivery.sent, key=f"{delivery.sent.key} {each.run}")
@@ -131,6 +144,11 @@ class Answerer:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._closing.wait(), pause)
         return await delivery.deliver(outcome, popup)
+
+
+def _says_something(outcome: Outcome) -> bool:
+    """A footer and a Why button alone are no reason to interrupt the owner."""
+    return bool(outcome.text.strip() or outcome.cards or outcome.drafts or outcome.attachments)
 
 
 def _at_top_level(request: Request, key: str) -> Request:

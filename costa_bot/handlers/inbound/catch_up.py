@@ -1,4 +1,4 @@
-"""`CatchUp`: what the owner wrote while no socket was open."""
+"""`CatchUp`: what the owner wrote while no socket was open, or while one was deaf."""
 
 import asyncio
 import logging
@@ -19,6 +19,8 @@ log = logging.getLogger(__name__)
 RECENT_SECONDS = 14 * 24 * 3600
 """A thread that was started or written in this long before the cursor is read too."""
 RETRY_SECONDS = 30.0
+POLL_SECONDS = 60.0
+"""A socket can look healthy and deliver nothing. Only the DM's history shows it."""
 
 
 class CatchUp:
@@ -30,33 +32,39 @@ class CatchUp:
         self._reader = reader
 
     async def while_connected(self) -> None:
-        """Reads what was missed, and then keeps the inbox open until it is cancelled."""
+        """Reads what was missed, and then keeps looking. It returns if the socket proves deaf."""
         try:
-            while not await self._attempt():
+            while await self._attempt() is None:
                 await asyncio.sleep(RETRY_SECONDS)
-            await asyncio.Event().wait()
+            while True:
+                await asyncio.sleep(POLL_SECONDS)
+                if await self._attempt():
+                    log.warning("The socket did not deliver a message, so it is opened again.")
+                    return
         finally:
             self._inbox.hold()
 
-    async def _attempt(self) -> bool:
-        settled = True
+    async def _attempt(self) -> int | None:
+        """How many messages had been missed, or None if it is worth trying again soon."""
+        missed = None
         try:
-            await self._catch_up()
+            missed = await self._catch_up()
         except SLACK_FAILURES as error:
             log.warning("Missed messages could not be read: %s", cause_of(error))
-            settled = is_refusal(error)
+            missed = 0 if is_refusal(error) else None
         except Exception:
             log.exception("Catching up met a bug")
+            missed = 0
         self._inbox.release()
-        return settled
+        return missed
 
-    async def _catch_up(self) -> None:
+    async def _catch_up(self) -> int:
         since = self._cursor.since
         if since is None:
             # A first start. The minute allows for a clock that is a little ahead of Slack's.
             now = Decimal(int(self._clock().timestamp()) - 60)
             self._cursor.start_at(_newest(await self._top_level(now), now))
-            return
+            return 0
         top = await self._top_level(since)
         threads = {each["ts"] for each in top if Decimal(each.get("latest_reply", 0)) > since}
         threads |= self._cursor.threads_active_after(since - RECENT_SECONDS) - {
@@ -71,6 +79,7 @@ class CatchUp:
         self._cursor.move_to(_newest([*top, *replies], since))
         if missed:
             log.info("Messages missed while away: %d.", missed)
+        return missed
 
     async def _top_level(self, since: Decimal) -> list[Json]:
         return [each async for each in self._reader.messages(None, since - RECENT_SECONDS)]

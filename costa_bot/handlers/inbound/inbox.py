@@ -43,6 +43,8 @@ class Inbox:
         self.on_answered: list[Callable[[], None]] = []
         self.is_holding = True
         """From losing the socket until what was missed has been read."""
+        self.releases = 0
+        """How often it has been released, which is once for each connection."""
         self._costa = costa
         self._reader = reader
         self._store = costa.store
@@ -74,6 +76,7 @@ class Inbox:
         self.is_holding = True
 
     def release(self) -> None:
+        self.releases += self.is_holding
         self.is_holding = False
         self.resume()
 

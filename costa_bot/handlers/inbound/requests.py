@@ -5,11 +5,16 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from costa_bot.assistant.router import named_verb
-from costa_bot.engine.request import Request
+from costa_bot.engine.request import Request, Upload
+from costa_bot.errors import CostaError
+from costa_bot.features.saved.canvases import filing_verb
 from costa_bot.handlers.api import shares, words
 from costa_bot.handlers.api.dm import Json
+from costa_bot.handlers.api.downloads import name_of
+from costa_bot.handlers.api.files import is_clip
+from costa_bot.handlers.api.quoting import Handed, can_be_filed
 from costa_bot.handlers.api.reader import SlackReader
-from costa_bot.handlers.outbound.blocks import pressed_button
+from costa_bot.handlers.outbound.controls import pressed_button
 from costa_bot.handlers.outbound.delivery import run_shown_in
 from costa_bot.notes.saved import Quote
 from costa_bot.state.store import Store
@@ -33,12 +38,15 @@ def conversation_of(thread: str | None) -> str:
 
 
 def typed_message(event: Json) -> Json | None:
-    """What the owner wrote or forwarded. An edit counts only when it brings a link's preview."""
+    """What the owner wrote or forwarded. An edit counts only when it brings a link's preview.
+
+    A post of theirs through another app has a `bot_id` too. COSTA's own have another `user`.
+    """
     if event.get("subtype") == "message_changed":
         message: Json = event["message"]
         is_preview = shares.shared(message) and not is_verb(message)
-        return {**message, "type": "message"} if is_preview and "bot_id" not in message else None
-    return event if event.get("subtype") in _TYPED and "bot_id" not in event else None
+        return {**message, "type": "message"} if is_preview else None
+    return event if event.get("subtype") in _TYPED else None
 
 
 def is_verb(message: Json) -> bool:
@@ -46,102 +54,120 @@ def is_verb(message: Json) -> bool:
 
 
 @dataclass(frozen=True)
+class Translated:
+    request: Request
+    heard: str = ""
+    """The transcript of the owner's voice clips, to be shown back."""
+    unread: tuple[str, ...] = ()
+    """Sentences about the parts of the owner's own message that could not be read."""
+
+    @property
+    def is_empty(self) -> bool:
+        request = self.request
+        return bool(self.unread) and not (request.text or request.verb or request.quotes)
+
+
+@dataclass(frozen=True)
 class Translator:
     reader: SlackReader
     store: Store
 
-    async def request(self, key: str, payload: Json) -> Request:
+    async def translate(self, key: str, payload: Json) -> Translated:
         thread = thread_of(payload)
         match payload["type"]:
             case "message":
-                request = await self._message(payload)
+                done = await self._message(payload)
             case "message_action":
-                request = await self._shortcut(payload)
+                done = await self._pointed_at(payload, SHORTCUTS[payload["callback_id"]])
+            case "reaction":
+                done = await self._pointed_at(payload, "save")
             case "block_actions":
-                request = Request.of(pressed_button(payload["actions"][0]["value"]))
+                done = Translated(Request.of(pressed_button(payload["actions"][0])))
             case _:
-                request = await self._command(payload)
-        request = replace(request, conversation=conversation_of(thread), key=key)
-        request = await self._in_thread(request, thread) if thread else request
-        return self._with_files(request, payload)
+                done = Translated(await self._command(payload))
+        request = replace(done.request, conversation=conversation_of(thread), key=key)
+        return replace(done, request=await self._in_thread(request, thread) if thread else request)
 
     async def _command(self, command: Json) -> Request:
-        typed = await self.reader.plain(command["text"])
+        typed = await self.reader.names.plain(command["text"])
         verb, *rest = _unstyled(f"!{typed.lstrip('!')}")[1:].split(None, 1) or ["help"]
         return Request("".join(rest), verb=verb.lstrip("-—–") or "help")
 
-    async def _message(self, message: Json) -> Request:
-        markup = _typed(message)
-        quotes = tuple([await self._shared(each) for each in shares.everything_shared(message)])
+    async def _pointed_at(self, payload: Json, verb: str) -> Translated:
+        message, channel = payload["message"], payload["channel"]
+        link = shares.permalink(self.reader.workspace_url, channel["id"], message)
+        quotes, uploads = await self._read([Handed(message, channel, link)], verb == "save")
+        return Translated(Request(verb=verb, options={}, quotes=quotes, uploads=uploads))
+
+    async def _message(self, message: Json) -> Translated:
+        handed = list(map(Handed.of_share, shares.everything_shared(message)))
+        clips, files = [], []
+        for file in message.get("files") or ():
+            if not is_clip(file):
+                files.append(file)
+            elif file.get("user", message["user"]) == message["user"]:
+                clips.append(file)
+            else:  # Shared without its message, and still somebody else's words.
+                recorded = {"ts": f"{message['ts']}-{file['id']}", "user": file["user"]}
+                handed.append(Handed(recorded | {"files": [file]}, {"id": ""}, ""))
+        is_save = bool(handed) and not is_verb(message)
+        quotes, uploads = await self._read(handed, is_save)
+        heard, unread = await self._hear(clips)
+        unread += words.unread_parts(message)
+
+        markup = shares.without_links(_typed(message)) if is_save else _typed(message)
+        text = "\n\n".join(filter(None, (await self.reader.names.plain(markup), heard)))
+        if not is_verb(message) and named_verb(Request(text))[0]:
+            text = text.lstrip("!/")  # A transcript can be wrong, so it is never a verb.
         sent_at = datetime.fromtimestamp(float(message["ts"]), UTC)
-        if quotes and not is_verb(message):
-            comment = await self.reader.plain(shares.without_links(markup))
-            return Request(comment, verb="save", options={}, quotes=quotes, sent_at=sent_at)
-        return Request(await self.reader.plain(markup), quotes=quotes, sent_at=sent_at)
+        request = Request(text, quotes=quotes, sent_at=sent_at)
+        if is_save:
+            unread += [f"Not read: {name_of(each)}." for each in files if not can_be_filed(each)]
+            files = list(filter(can_be_filed, files))
+        uploads += tuple([await self.reader.files.upload(each) for each in files])
+        if is_save or uploads:
+            # Files go first, and then whatever else the message asks for. But a save never waits.
+            verb = "save" if is_save else filing_verb(uploads)
+            request = replace(request, verb=verb, options={}, uploads=uploads)
+        return Translated(request, heard, tuple(unread))
 
-    def _with_files(self, request: Request, message: Json) -> Request:
-        """The files go first, whatever else the message asks for."""
-        if not (uploads := tuple(map(self.reader.downloads.upload, message.get("files") or ()))):
-            return request
-        text = f"!{request.verb} {request.text}" if request.verb else request.text
-        return replace(request, text=text, verb="upload", options={}, uploads=uploads)
+    async def _read(
+        self, handed: list[Handed], to_keep: bool
+    ) -> tuple[tuple[Quote, ...], tuple[Upload, ...]]:
+        read = [await self.reader.quoter.whole(each, to_keep=to_keep) for each in handed]
+        uploads = [
+            await (await self.reader.files.elsewhere()).upload(file)
+            for each in read
+            for file in each.files
+        ]
+        return tuple(each.quote for each in read), tuple(uploads)
 
-    async def _shared(self, attachment: Json) -> Quote:
-        member = attachment.get("author_id")
-        author = attachment.get("author_name") or (member and await self.reader.name_of(member))
-        channel = attachment.get("channel_id") or ""
-        return Quote(
-            await self.reader.plain(
-                words.markup_of(attachment) or attachment.get("fallback") or ""
-            ),
-            author or "",
-            channel_name(attachment.get("channel_name"), channel),
-            channel,
-            str(attachment["ts"]),
-            attachment.get("from_url") or "",
-        )
-
-    async def _shortcut(self, shortcut: Json) -> Request:
-        message, channel = shortcut["message"], shortcut["channel"]
-        quote = Quote(
-            await self.reader.plain(words.markup_of(message)),
-            await self._author(message),
-            channel_name(channel.get("name"), channel["id"]),
-            channel["id"],
-            message["ts"],
-            shares.permalink(self.reader.workspace_url, channel["id"], message),
-        )
-        return Request(verb=SHORTCUTS[shortcut["callback_id"]], options={}, quotes=(quote,))
-
-    async def _author(self, message: Json) -> str:
-        bot = message.get("username") or (message.get("bot_profile") or {}).get("name")
-        member = message.get("user")
-        return bot or (await self.reader.name_of(member) if member else "")
+    async def _hear(self, clips: list[Json]) -> tuple[str, list[str]]:
+        heard, unread = [], []
+        for clip in clips:
+            try:
+                heard.append(await self.reader.files.transcript(clip))
+            except CostaError as error:
+                unread.append(f"{error} Type it, or use your keyboard's dictation.")
+        return "\n\n".join(heard), unread
 
     async def _in_thread(self, request: Request, thread: str) -> Request:
         if (run := run_shown_in(self.store.marks, thread)) and self.store.runs.get(run):
             return replace(request, follows=run)
-        if request.verb or self.store.conversations.exists(request.conversation):
+        is_chat = request.verb in (None, filing_verb(request.uploads))
+        if not is_chat or self.store.conversations.exists(request.conversation):
             return request
         # No run is on record for the parent, so Slack's copy of it starts the conversation.
         if (parent := await self.reader.thread_parent(thread)) is None:
             return request
-        text = await self.reader.plain(words.markup_of(parent))
-        quote = Quote(text, await self._author(parent), "the start of this thread")
+        text = await self.reader.names.plain(words.markup_of(parent))
+        quote = Quote(text, await self.reader.names.author(parent), "the start of this thread")
         return replace(request, quotes=(quote, *request.quotes))
 
 
 def _typed(message: Json) -> str:
-    return _unstyled(message.get("text") or "")
+    return _unstyled(words.typed_in(message))
 
 
 def _unstyled(markup: str) -> str:
     return _CALL_AS_CODE.sub(r"!\1\2", markup)
-
-
-def channel_name(name: str | None, channel: str) -> str:
-    if name and name.startswith("mpdm-"):
-        return "a group message"
-    if name == "directmessage":
-        return "a direct message"
-    return f"#{name}" if name and name != "privategroup" else channel

@@ -3,14 +3,14 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-import aiohttp
 from slack_sdk.web.async_client import AsyncWebClient
-from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from costa_bot.errors import CostaError
+from costa_bot.handlers.api.clients import open_session, scopes_of, web_client
 from costa_bot.handlers.api.dm import OwnerDM
+from costa_bot.handlers.api.user_token import UserToken
 from costa_bot.handlers.install.credentials import blaming, lacks_scopes, well_formed
-from costa_bot.handlers.install.manifest import AGENT_VIEW_SCOPE, BOT_SCOPES, LATER_SCOPE
+from costa_bot.handlers.install.manifest import AGENT_VIEW_SCOPE, BOT_SCOPES, HISTORY_STEP
 from costa_bot.settings import Settings
 
 TIMEOUT_SECONDS = 15
@@ -21,15 +21,14 @@ async def calling(settings: Settings, setting: str) -> AsyncIterator[AsyncWebCli
     """A client for a few calls, whose failure is put down to that setting."""
     well_formed(settings, setting)
     token = well_formed(settings, setting if setting.endswith("_TOKEN") else "SLACK_BOT_TOKEN")
-    timeout = aiohttp.ClientTimeout(total=TIMEOUT_SECONDS)
-    async with aiohttp.ClientSession(timeout=timeout) as session, blaming(setting):
-        yield AsyncWebClient(token, settings.slack_api_url, session=session, retry_handlers=[])
+    async with open_session(settings, TIMEOUT_SECONDS) as session, blaming(setting):
+        yield web_client(settings, session, token)
 
 
 async def check_bot_token(settings: Settings) -> str:
     async with calling(settings, "SLACK_BOT_TOKEN") as client:
         auth = await client.auth_test()
-    works, granted = f"It works in {auth.get('team') or auth['url']}", _scopes(auth)
+    works, granted = f"It works in {auth.get('team') or auth['url']}", scopes_of(auth)
     if granted is None:
         return f"{works}. Slack did not list its scopes."
     if missing := set(BOT_SCOPES) - granted:
@@ -46,15 +45,19 @@ async def check_app_token(settings: Settings) -> str:
 
 
 async def check_user_token(settings: Settings) -> str:
-    async with calling(settings, "SLACK_USER_TOKEN") as client:
-        found = await client.search_messages(query="is:saved", count=1)
-    # Slack adds `identify` to every user token.
-    if spare := (_scopes(found) or set()) - {LATER_SCOPE, "identify"}:
-        raise CostaError(
-            f"SLACK_USER_TOKEN can do more than search: {', '.join(sorted(spare))}. "
-            f"Use one with {LATER_SCOPE} alone."
-        )
-    return "It can read your Later list."
+    well_formed(settings, "SLACK_USER_TOKEN")
+    async with open_session(settings, TIMEOUT_SECONDS) as session:
+        token = UserToken(settings, session)
+        await token.search("is:saved", max_pages=1)
+        granted = await token.scopes()
+    searches = "It can search, for `unanswered` and your Later list"
+    if granted is None:
+        return f"{searches}. Slack did not list its scopes."
+    if not (missing := set(HISTORY_STEP) - granted):
+        return f"{searches}, and read threads, reactions and canvases."
+    if len(missing) < len(HISTORY_STEP):
+        return f"{searches}. For the rest it lacks {', '.join(sorted(missing))}."
+    return f"{searches}. `costa setup --history` adds threads, saving by emoji and canvases."
 
 
 async def check_owner(settings: Settings) -> str:
@@ -65,8 +68,3 @@ async def check_owner(settings: Settings) -> str:
         await OwnerDM.open(client, settings.costa_owner)
     name = member.get("profile", {}).get("real_name") or member.get("name", "a member")
     return f"The owner is {name} ({settings.costa_owner})."
-
-
-def _scopes(response: AsyncSlackResponse) -> set[str] | None:
-    listed = (value for name, value in response.headers.items() if name.lower() == "x-oauth-scopes")
-    return next((set(value.replace(",", " ").split()) for value in listed), None)

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 
 from slack_sdk.errors import SlackApiError
 
+from costa_bot import network
 from costa_bot.errors import CostaError
 from costa_bot.handlers.api.failures import SLACK_FAILURES, is_refusal
 from costa_bot.settings import Settings
@@ -39,6 +40,10 @@ _MEANINGS = {
 }
 
 
+class UnreachableError(CostaError):
+    """No setting is known to be wrong, and the same call may work later."""
+
+
 def check_present(settings: Settings) -> None:
     for name in ("SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "COSTA_OWNER"):
         well_formed(settings, name)
@@ -57,10 +62,9 @@ def well_formed(settings: Settings, name: str) -> str:
 
 
 def lacks_scopes(setting: str, scopes: Collection[str]) -> CostaError:
-    manifest = "costa manifest --later" if setting == "SLACK_USER_TOKEN" else "costa manifest"
     return CostaError(
         f"{setting} lacks the scope{'s' * (len(scopes) > 1)} {', '.join(sorted(scopes))}. "
-        f"Update the Slack app from `{manifest}` and install it again."
+        "Update the Slack app from `costa manifest` and install it again."
     )
 
 
@@ -74,13 +78,23 @@ async def blaming(setting: str) -> AsyncIterator[None]:
             error.response.data if isinstance(getattr(error.response, "data", None), dict) else {}
         )
         if not (code := answer.get("error")):
-            raise CostaError("Slack gave no API answer. Check SLACK_API_URL.") from None
+            kind = (
+                UnreachableError if getattr(error.response, "status_code", 0) >= 500 else CostaError
+            )
+            raise kind("Slack gave no API answer. Check SLACK_API_URL.") from None
         if not is_refusal(error):
-            raise CostaError(f"Slack cannot answer now ({code}). Try again in a minute.") from None
+            raise UnreachableError(
+                f"Slack cannot answer now ({code}). Try again in a minute."
+            ) from None
         if code == "missing_scope" and setting != "SLACK_APP_TOKEN":
-            token = setting if setting == "SLACK_USER_TOKEN" else "SLACK_BOT_TOKEN"
-            raise lacks_scopes(token, [answer.get("needed", "that a call needs")]) from None
-        said = (f"Slack refused {setting} ({code}).", _MEANINGS.get(code), _REMEDIES[setting])
-        raise CostaError(" ".join(filter(None, said))) from None
-    except SLACK_FAILURES:
-        raise CostaError("Slack cannot be reached. Check the network and SLACK_API_URL.") from None
+            raise lacks_scopes(
+                "SLACK_BOT_TOKEN", [answer.get("needed", "that a call needs")]
+            ) from None
+        parts = (f"Slack refused {setting} ({code}).", _MEANINGS.get(code), _REMEDIES[setting])
+        raise CostaError(" ".join(filter(None, parts))) from None
+    except SLACK_FAILURES as error:
+        remedy = network.explain(error)
+        # A proxy may come up with the network. A refused certificate or password stays refused.
+        may_pass = remedy in ("", str(network.ProxyError.unreachable()))
+        said = f"Slack cannot be reached. {remedy or 'Check the network and SLACK_API_URL.'}"
+        raise (UnreachableError if may_pass else CostaError)(said) from None

@@ -19,7 +19,20 @@ BOT_SCOPES = (
     "users:read",
 )
 AGENT_VIEW_SCOPE = "assistant:write"
-LATER_SCOPE = "search:read"
+# The user token's scopes, in the two steps in which they are offered. Each only reads.
+SEARCH_STEP = ("search:read",)
+HISTORY_STEP = (
+    "canvases:read",
+    "channels:history",
+    "channels:read",
+    "files:read",
+    "groups:history",
+    "groups:read",
+    "im:history",
+    "mpim:history",
+    "reactions:read",
+    "usergroups:read",
+)
 
 _DESCRIPTION = "A chief of staff that works from your notes. It drafts, and you send."
 _SHORTCUTS = (
@@ -33,7 +46,9 @@ class Manifest:
     command: str = "costa"
     """Without its slash. In one workspace, the newest app to ask for a name takes it."""
     agent_view: bool = False
-    later: bool = False
+    search: bool = False
+    history: bool = False
+    """It includes `search`."""
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,30}", self.command):
@@ -58,8 +73,13 @@ class Manifest:
             features["agent_view"] = {"agent_description": _DESCRIPTION}
             scopes["bot"].insert(0, AGENT_VIEW_SCOPE)
             events.insert(0, "agent_session_stopped")
-        if self.later:
-            scopes["user"] = [LATER_SCOPE]
+        subscriptions = {"bot_events": events}
+        if self.search or self.history:
+            scopes["user"] = list(SEARCH_STEP)
+        if self.history:
+            scopes["user"] += HISTORY_STEP
+            # Never `message.im`, which would bring every direct message that the owner gets.
+            subscriptions["user_events"] = ["reaction_added"]
         return {
             "display_information": {
                 "name": name,
@@ -69,7 +89,7 @@ class Manifest:
             "features": features,
             "oauth_config": {"scopes": scopes},
             "settings": {
-                "event_subscriptions": {"bot_events": events},
+                "event_subscriptions": subscriptions,
                 "interactivity": {"is_enabled": True},
                 "org_deploy_enabled": False,
                 "socket_mode_enabled": True,

@@ -1,24 +1,23 @@
 """Meeting the owner: finding them by a one-time code, and the first message that they get."""
 
 import asyncio
-import logging
 import secrets
 from collections.abc import Callable
-from contextlib import AsyncExitStack
+from contextlib import closing, suppress
+from decimal import Decimal
 
-from slack_sdk.socket_mode.aiohttp import SocketModeClient
-from slack_sdk.socket_mode.async_client import AsyncBaseSocketModeClient
-from slack_sdk.socket_mode.request import SocketModeRequest
-from slack_sdk.socket_mode.response import SocketModeResponse
+import aiohttp
 
 from costa_bot.engine.outcome import Button, Card, Outcome
 from costa_bot.errors import CostaError
+from costa_bot.handlers.api.cursor import Cursor
 from costa_bot.handlers.api.dm import Json, OwnerDM
 from costa_bot.handlers.install.checks import calling
 from costa_bot.handlers.outbound.blocks import reply_messages
 from costa_bot.settings import Settings
+from costa_bot.state.store import Store
 
-CONNECT_SECONDS = 30.0
+PING_SECONDS = 10.0
 WAIT_SECONDS = 300.0
 # Letters, since Slack makes a telephone link of digits, and no vowels, so that it spells nothing.
 _LETTERS = "BCDFGHJKMNPQRSTVWXZ"
@@ -45,28 +44,28 @@ _FIRST_THINGS = (
 async def find_owner(settings: Settings, on_code: Callable[[str], None]) -> str:
     """The id of the first member to DM the code, which `on_code` gets once COSTA is listening."""
     code = "".join(secrets.choice(_LETTERS) for _ in range(_CODE_LENGTH))
-    found = asyncio.Queue[str]()
+    async with calling(settings, "SLACK_APP_TOKEN") as client:
+        assert client.session
+        opened = await client.apps_connections_open(app_token=client.token or "")
+        async with client.session.ws_connect(opened["url"], heartbeat=PING_SECONDS) as socket:
+            on_code(code)
+            with suppress(TimeoutError):
+                if member := await asyncio.wait_for(_sender_of(code, socket), WAIT_SECONDS):
+                    return member
+    raise CostaError(
+        "The code did not come. Check that both tokens are of the same app, and that no "
+        "other copy of COSTA is using it. Or give your member id."
+    )
 
-    async def listen(socket: AsyncBaseSocketModeClient, request: SocketModeRequest) -> None:
-        await socket.send_socket_mode_response(SocketModeResponse(request.envelope_id))
-        if _holds(request.payload.get("event", {}), code):
-            found.put_nowait(request.payload["event"]["user"])
 
-    # The SDK logs a traceback for each failed handshake, and tries again until the time is up.
-    quiet = logging.Logger("socket", logging.CRITICAL)
-    async with calling(settings, "SLACK_APP_TOKEN") as client, AsyncExitStack() as stack:
-        socket = SocketModeClient(client.token or "", quiet, client)
-        stack.push_async_callback(socket.close)
-        socket.socket_mode_request_listeners.append(listen)
-        await asyncio.wait_for(socket.connect(), CONNECT_SECONDS)  # type: ignore[no-untyped-call]
-        on_code(code)
-        try:
-            return await asyncio.wait_for(found.get(), WAIT_SECONDS)
-        except TimeoutError:
-            raise CostaError(
-                "The code did not come. Check that both tokens are of the same app, and that no "
-                "other copy of COSTA is using it. Or give your member id."
-            ) from None
+async def _sender_of(code: str, socket: aiohttp.ClientWebSocketResponse) -> str | None:
+    async for frame in socket:
+        envelope = frame.json() if frame.type is aiohttp.WSMsgType.TEXT else {}
+        if "envelope_id" in envelope:
+            await socket.send_json({"envelope_id": envelope["envelope_id"]})
+            if _holds(event := envelope["payload"].get("event", {}), code):
+                return str(event["user"])
+    return None
 
 
 async def send_welcome(settings: Settings) -> None:
@@ -77,7 +76,11 @@ async def send_welcome(settings: Settings) -> None:
     async with calling(settings, "COSTA_OWNER") as client:
         dm = await OwnerDM.open(client, settings.costa_owner)
         for message in reply_messages(Outcome("", "done", text, cards=_FIRST_THINGS)):
-            await dm.post(message, None)
+            posted = await dm.post(message, None)
+    # What the owner writes from now on is answered, even before the first `serve`.
+    with closing(Store(settings.state_folder())) as store:
+        if (cursor := Cursor(store.marks)).since is None:
+            cursor.start_at(Decimal(posted))
 
 
 def _holds(event: Json, code: str) -> bool:

@@ -1,14 +1,16 @@
 """An `Outcome` as Slack messages."""
 
-import json
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 
 from costa_bot.cards.reading_order import in_reading_order
 from costa_bot.engine.outcome import Attachment, Button, Card, Outcome
 from costa_bot.engine.proposal_cards import offers_its_proposal
 from costa_bot.handlers.api.dm import Json, Message
 from costa_bot.handlers.api.markdown import cut, disarm, escape, mrkdwn, split
+from costa_bot.handlers.outbound.controls import buttons, label, menu
 from costa_bot.root.text import literal
 
 # Slack's limits are 12,000 characters of markdown and 50 blocks a message.
@@ -21,10 +23,16 @@ _ROW_CHARS = 500
 DOCUMENT_CHARS = 3 * MARKDOWN_CHARS
 _OPENING_CHARS = 2_000
 
-ACTION_PREFIX = "costa_verb_"
+DRAFT_CHARS = 4_000
+"""Slack may break a longer text into several messages."""
+UNFOLDED = 3
+"""With more items than this, each item's buttons fold into a menu, so that it takes one row."""
+# `chat.update` counts the bytes of `text`, not its characters.
+_NOTIFICATION_BYTES = 4_000
 
-_STYLES = {"approve": "primary", "reject": "danger"}
-_IN_ITS_THREAD = "Reply in the thread to revise it, or with !reject REASON to say why not."
+# Its name is made of Slack's ids, which tell a person nothing.
+_SAVED_FILE = re.compile(r"\bsaved/(?:later/)?\d{4}-\d\d-\d\d-[A-Z0-9]*-[\w.-]+\.md")
+_IN_ITS_THREAD = "Reply in the thread to revise it."
 
 
 @dataclass(frozen=True)
@@ -38,6 +46,12 @@ class _Group:
 
 def long_text_as_file(outcome: Outcome) -> Outcome:
     """More than a few messages would bury the DM, so only the opening is posted."""
+    drafts = (
+        Attachment(f"{PurePosixPath(each.path).stem}.txt", each.text)
+        for each in outcome.drafts
+        if _is_long(each.text)
+    )
+    outcome = replace(outcome, attachments=(*drafts, *outcome.attachments))
     if len(outcome.text) <= DOCUMENT_CHARS:
         return outcome
     file = Attachment(f"costa-{outcome.run}.md", outcome.text)
@@ -47,17 +61,27 @@ def long_text_as_file(outcome: Outcome) -> Outcome:
 
 
 def reply_messages(outcome: Outcome) -> list[Message]:
-    groups = [group for card in in_reading_order(outcome) for group in _card(card)]
+    cards = list(in_reading_order(outcome))
+    is_a_list = sum(len(card.actions) > 1 for card in cards) > UNFOLDED
+    groups = [
+        group for n, card in enumerate(cards) for group in _card(card, n if is_a_list else None)
+    ]
     hint = (_IN_ITS_THREAD,) if offers_its_proposal(outcome) else ()
-    footer = [_Group((context(part),)) for part in _plain("\n".join((*hint, *outcome.footer)))]
-    groups += _with_buttons(footer, outcome.actions)
+    notes = _SAVED_FILE.sub("a saved message", "\n".join((*hint, *outcome.footer)))
+    groups += _with_buttons([_Group((context(part),)) for part in _plain(notes)], outcome.actions)
     # Last and at full size, so that a warning is read on the way to its draft.
     for draft in outcome.drafts:
         caption = f"⚠️ {draft.warning}" if draft.warning else f"Draft to {draft.to}:"
+        if _is_long(draft.text):
+            caption += " It is too long for one message, so it comes whole as a file."
         groups += [_Group((section(literal(part)),)) for part in _plain(caption)]
     # A draft is alone in its message, with nothing around it, so that it can be copied whole.
-    drafts = [Message(escape(part)) for draft in outcome.drafts for part in cut(draft.text, 7_000)]
+    drafts = [Message(escape(each.text)) for each in outcome.drafts if not _is_long(each.text)]
     return [*_packed(groups), *drafts]
+
+
+def _is_long(draft: str) -> bool:
+    return len(escape(draft)) > DRAFT_CHARS
 
 
 def markdown_messages(markdown: str) -> list[Message]:
@@ -85,13 +109,12 @@ def section(markdown: str) -> Json:
     return {"type": "section", "text": {"type": "mrkdwn", "text": text, "verbatim": True}}
 
 
-def row(markdown: str, button: Button) -> Json:
-    """A line with its button beside it."""
-    return {**section(markdown), "accessory": buttons([button])["elements"][0]}
-
-
-def label(text: str) -> Json:
-    return {"type": "plain_text", "text": text}
+def row(card: Card, folded_as: int | None = None) -> Json | None:
+    """A line with its button beside it, or its buttons in a menu. None if they do not fit there."""
+    if len(card.actions) == 1:
+        return {**section(card.text), "accessory": buttons(card.actions)["elements"][0]}
+    folded = None if folded_as is None else menu(card.actions, folded_as)
+    return folded and {**section(card.text), **folded}
 
 
 def context(text: str) -> Json:
@@ -99,31 +122,12 @@ def context(text: str) -> Json:
     return {"type": "context", "elements": [element]}
 
 
-def buttons(actions: Sequence[Button]) -> Json:
-    """A button holds its whole action, so an old one still works after the state is deleted."""
-    elements: dict[str, Json] = {}
-    for button in actions:
-        name = ACTION_PREFIX + button.verb
-        name = f"{name}_{len(elements)}" if name in elements else name
-        elements[name] = {
-            "type": "button",
-            "action_id": name,
-            "text": label(button.label[:75]),
-            "value": json.dumps(asdict(button), ensure_ascii=False),
-            **({"style": _STYLES[button.verb]} if button.verb in _STYLES else {}),
-        }
-    return {"type": "actions", "elements": list(elements.values())}
-
-
-def pressed_button(value: str) -> Button:
-    return Button(**json.loads(value))
-
-
-def _card(card: Card) -> list[_Group]:
+def _card(card: Card, folded_as: int | None) -> list[_Group]:
+    """One row, where the line and its buttons allow. `folded_as` numbers a list's menu."""
     is_a_line = card.text.strip() and "\n" not in card.text and len(card.text) <= _ROW_CHARS
     # mrkdwn has no backslash escape, so a line that needed one stays markdown.
-    if is_a_line and len(card.actions) == 1 and "\\" not in card.text:
-        return [_Group((row(card.text, card.actions[0]),), card.text)]
+    if is_a_line and "\\" not in card.text and (block := row(card, folded_as)):
+        return [_Group((block,), card.text)]
     return _with_buttons(list(_markdown(card.text)), card.actions)
 
 
@@ -161,4 +165,7 @@ def _packed(groups: Sequence[_Group]) -> list[Message]:
 def _message(groups: Sequence[_Group]) -> Message:
     words = next((group.text for group in groups if group.text), "(continued)")
     notification = next(_plain(words.replace("&lt;", "<").replace("**", "")), "…")
-    return Message(escape(notification), tuple(block for each in groups for block in each.blocks))
+    text = (
+        escape(notification).encode(errors="replace")[:_NOTIFICATION_BYTES].decode(errors="ignore")
+    )
+    return Message(text, tuple(block for each in groups for block in each.blocks))

@@ -10,7 +10,8 @@ from costa_bot.engine.outcome import Button
 from costa_bot.events import THINKING, Answer, Event, Step
 from costa_bot.handlers.api.dm import Message
 from costa_bot.handlers.api.failures import SLACK_FAILURES, cause_of
-from costa_bot.handlers.outbound.blocks import buttons, progress_message
+from costa_bot.handlers.outbound.blocks import progress_message
+from costa_bot.handlers.outbound.controls import buttons
 from costa_bot.handlers.outbound.delivery import PLACEHOLDER, Delivery
 from costa_bot.handlers.outbound.streaming import Stream
 
