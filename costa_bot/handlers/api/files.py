@@ -46,7 +46,7 @@ class Files:
     async def elsewhere(self) -> "Files":
         """For the files of a message outside the DM, which the bot may not be able to see."""
         with suppress(CostaError):
-            if await self.names.user.has("files:read"):
+            if "files:read" in (await self.names.user.scopes() or ()):
                 return replace(
                     self, downloads=replace(self.downloads, token=self.names.user.secret)
                 )
