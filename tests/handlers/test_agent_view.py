@@ -21,7 +21,7 @@ async def test_a_thread_shows_its_status_and_only_the_owner_can_stop_it(bot, sla
     [stream] = await until(lambda: slack.streams)
     stop = {"type": "agent_session_stopped", "channel": DM, "thread_ts": parent.ts}
     await slack.send_event({**stop, "user": STRANGER, "event_ts": "1.1"})
-    await bot.dm("!help", wait=False)
+    await bot.dm("!help all", wait=False)
     await until(lambda: "`brief`" in bot.unread().text)
     assert slack.statuses == [(parent.ts, "processing")]
 

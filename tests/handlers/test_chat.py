@@ -153,8 +153,8 @@ async def test_a_slash_command_is_acknowledged_before_the_model_answers(bot, sla
 
 
 async def test_help_and_a_suggestion_for_a_mistyped_verb(bot):
-    assert "`brief`" in (await bot.command("")).text
-    assert "`undo [RUN]`" in (await bot.command("HELP")).text
+    assert "`/costa help all`" in (await bot.command("")).text
+    assert "`undo [RUN]`" in (await bot.command("HELP all")).text
     assert "Did you mean `brief`?" in (await bot.command("breif")).text
     assert "only in the shell" in (await bot.dm("!init /tmp/elsewhere")).text
 
@@ -163,7 +163,7 @@ async def test_a_verb_works_as_slack_styles_and_links_it(bot, model):
     for typed in ("`!show Agent.md`", "!`show Agent.md`", "!show <http://agent.md|Agent.md>"):
         assert "How to work for me" in (await bot.dm(typed)).text
     assert "How to work for me" in (await bot.command("`show Agent.md`")).text
-    assert "Artefacts" in (await bot.command("--help")).text
+    assert "Artefacts" in (await bot.command("--help all")).text
     model.will(say("It takes back a commit."))
     assert "takes back" in (await bot.dm("`!undo` does what?")).text
 

@@ -90,7 +90,7 @@ async def test_a_lasting_refusal_keeps_the_answer_for_the_next_start(
     slack.fail_next("chat.postMessage", *["messages_tab_disabled"] * 2)
     await bot.dm("!todo Book the room", wait=False)
     await until(lambda: "at the next start. Slack gave: messages_tab_disabled" in caplog.text)
-    await bot.dm("!help", wait=False)
+    await bot.dm("!help all", wait=False)
     await until(lambda: "`brief`" in bot.unread().text)
     assert "Book the room" not in bot.unread().text
     await bot.restart()

@@ -36,7 +36,7 @@ _FIRST_THINGS = (
     Card(
         "**3. Hand me something.** Forward a message here, drop in a transcript, or write "
         "`!todo Book the offsite by Friday`.",
-        (Button("See all I can do", "help", "all", once=False),),
+        (Button("See all I can do", "help", once=False),),
     ),
 )
 
