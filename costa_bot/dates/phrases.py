@@ -63,6 +63,7 @@ _LIKE_DATES = (
     rf"(?:(?:next|this|last) )?{_FULL_WEEKDAY}|(?:next|this) (?:weekend|{_PERIOD})",
     rf"(?:end|start|beginning|middle) of (?:the |this |next )?(?:day|{_PERIOD}|q[1-4]|{MONTH})",
     rf"(?:in|within) (?:{NUMBER}|a few|\w+(?:teen|ty)\S*) (?:\w+ )?(?:day|fortnight|{_PERIOD})s?",
+    rf"on the {ORDINAL.pattern}$",
     rf"(?:early|mid|late)[ -]{MONTH}",
     rf"(?:on|{_DEADLINE}) (?:{WEEKDAY}\b(?!,? {_DAY_AND_MONTH})|{YEAR_LAST})",
     rf"(?:{_DEADLINE}) (?:the {ORDINAL.pattern}|the weekend|christmas|q[1-4]|{MONTH}(?!\.? \d))",

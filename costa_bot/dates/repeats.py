@@ -1,7 +1,7 @@
 """`Repeat`: the days on which something comes round, from words such as "every other Monday"."""
 
 import re
-from calendar import day_name, monthrange
+from calendar import day_name, month_name, monthrange
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -9,7 +9,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Literal, cast
 
 from costa_bot.dates.clock import NUMBERS, instant, split_clock
-from costa_bot.dates.spelling import WEEKDAY
+from costa_bot.dates.spelling import DAY_OF_MONTH, MONTH, MONTHS, WEEKDAY
 from costa_bot.errors import UsageError
 from costa_bot.root.config_values import DAYS
 from costa_bot.root.text import literal, one_line
@@ -34,12 +34,20 @@ _SYNONYMS = {
 }
 _PLACES = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": LAST}
 _DAY_RANGE = rf"{WEEKDAY}s?(?:(?: ?[-–] ?| to | through ){WEEKDAY}s?)?"
+_ORDINAL = rf"(?:\d\d?(?:st|nd|rd|th)|{'|'.join(_PLACES)})"
+_PLACE = re.compile(rf"({_ORDINAL}|\d\d?)([ -](?:to[ -])?last)?")
 _RULE = re.compile(
     rf"(?:(?P<interval>other|[1-9]\d?|{'|'.join(NUMBERS)}) )?"
     r"(?:(?P<unit>day|week|month|year)s?\b ?)?(?:on )?(?:the )?"
     rf"(?:(?P<days>{_DAY_RANGE}(?:(?: and | ?[&/] ?| ){_DAY_RANGE})*)"
-    rf"|(?:day )?(?P<place>\d\d?|{'|'.join(_PLACES)})(?:st|nd|rd|th)?"
-    rf"(?: day| (?P<weekday>{WEEKDAY}))?)?"
+    rf"|(?:day )?(?P<places>{_PLACE.pattern}"
+    rf"(?:(?: (?:and|&) (?:the )?| (?=\d\d?[a-z])){_PLACE.pattern}){{0,9}})"
+    rf"(?: day| (?P<weekday>{WEEKDAY}|mon-fri))?)?"
+)
+# "April and December on the 1st", "year on March 3rd", "3rd of March"
+_IN_MONTHS = re.compile(
+    rf"(?:year (?:on |in )?)?(?:(?:the )?(?P<day>{DAY_OF_MONTH}) (?:of )?)?"
+    rf"(?P<months>{MONTH}(?:(?: and)? {MONTH})*)(?P<rest>(?(day)|(?: .+)?))"
 )
 _OF_THE_MONTH = re.compile(r"(.+) of (?:the|every|each) month")
 _TOO_OFTEN = re.compile(r"hourly|(?:\S+ ){0,2}(?:hours?|minutes?|mins?|seconds)")
@@ -55,30 +63,35 @@ class Repeat:
     unit: Unit
     interval: int = 1
     weekdays: tuple[int, ...] = ()
-    place: int = 0
-    """In a month: the day, or with one weekday which of those. It may be `LAST`."""
+    places: tuple[int, ...] = ()
+    """In a month: which of its days, or of its `weekdays`. `LAST` and below count from the end."""
+    months: tuple[int, ...] = ()
+    """The only ones in which a monthly rule holds."""
 
     def __str__(self) -> str:
         """As the Obsidian Tasks plug-in writes it."""
         every = f"every {self.interval} {self.unit}s" if self.interval > 1 else f"every {self.unit}"
+        if self.months:
+            every = f"every {' and '.join(month_name[each] for each in self.months)}"
         names = ", ".join(day_name[each] for each in self.weekdays)
-        if self.place:
-            return f"{every} on the {_ordinal(self.place)} {names}".strip()
+        if self.places:
+            names = "weekday" if self.weekdays == WEEKDAYS else names
+            return f"{every} on the {' and '.join(map(_ordinal, self.places))} {names}".strip()
         if self.weekdays == WEEKDAYS and self.interval == 1:
             return "every weekday"
         return f"{every} on {names}" if names else every
 
     def pinned_to(self, day: date) -> "Repeat":
         """The same, with a week's or a month's day made explicit."""
-        if self.weekdays or self.place or self.unit in ("day", "year"):
+        if self.weekdays or self.places or self.unit in ("day", "year"):
             return self
         if self.unit == "week":
             return replace(self, weekdays=(day.weekday(),))
-        return replace(self, place=day.day)
+        return replace(self, places=(day.day,))
 
     def first_from(self, start: datetime, now: datetime) -> datetime:
         """Where a new series begins: at `start`'s time, on the first day that fits from then."""
-        unspaced = replace(self, interval=1) if self.weekdays or self.place else self
+        unspaced = replace(self, interval=1) if self.weekdays or self.places else self
         is_to_come = instant(start, now.tzinfo) > now
         if is_to_come and unspaced._falls_on(start.date(), start.date()):
             return start
@@ -96,8 +109,9 @@ class Repeat:
         return next((at for at in each if instant(at, now.tzinfo) <= now), None)
 
     def _occurrences(self, first: datetime, start: date, step: int) -> Iterator[datetime]:
+        period = self.interval * _DAYS_IN["year" if self.months else self.unit]
         with suppress(OverflowError):
-            for number in range(2 * self.interval * _DAYS_IN[self.unit] + 1):
+            for number in range(2 * period + 1):
                 day = start + timedelta(days=number * step)
                 if day == first.date() or (
                     day > first.date() and self._falls_on(day, first.date())
@@ -114,12 +128,16 @@ class Repeat:
         months = (day.year - first.year) * 12 + day.month - first.month
         if months % (self.interval * (12 if self.unit == "year" else 1)):
             return False
-        last = monthrange(day.year, day.month)[1]
-        if self.weekdays:
-            fits = day.day + 7 > last if self.place == LAST else (day.day + 6) // 7 == self.place
-            return fits and day.weekday() in self.weekdays
+        if self.months and day.month not in self.months:
+            return False
+        opening, last = monthrange(day.year, day.month)
+        weekdays = self.weekdays or range(7)
+        among = [each + 1 for each in range(last) if (opening + each) % 7 in weekdays]
         # A short month has its last day in place of the 31st.
-        return day.day == (last if self.place == LAST else min(self.place or first.day, last))
+        return any(
+            day.day == among[place if place < 0 else min(place, len(among)) - 1]
+            for place in self.places or (first.day,)
+        )
 
 
 def repeat_from(text: str) -> tuple[Repeat, time | None]:
@@ -178,18 +196,30 @@ def _rule(phrase: str) -> Repeat | None:
         phrase = f"month {monthly[1]}"
     for synonym, plain in _SYNONYMS.items():
         phrase = re.sub(rf"\b(?:{synonym})\b", plain, phrase)
+    months: tuple[int, ...] = ()
+    if named := _IN_MONTHS.fullmatch(phrase):
+        names = re.findall(MONTH, named["months"])
+        months = tuple(sorted({MONTHS.index(name[:3]) + 1 for name in names}))
+        phrase = f"month {named['day'] or named['rest'].strip()}".strip()
     found = _RULE.fullmatch(phrase)
     if not (found and (found["unit"] or found["days"])):
         return None
     unit, said = cast(Unit, found["unit"] or "week"), found["interval"] or "1"
     interval = 2 if said == "other" else NUMBERS.get(said) or int(said)
-    place = _PLACES.get(found["place"]) or int(found["place"] or 0)
+    places = tuple(_place(*each) for each in _PLACE.findall(found["places"] or ""))
     weekdays = _weekdays(found["days"] or found["weekday"] or "")
-    if found["days"] and unit != "week":
+    if (found["days"] and unit != "week") or (places and unit != "month"):
         return None
-    if found["place"] and not (unit == "month" and place and place <= (4 if weekdays else 31)):
+    # Not every month has a fifth Friday, or a day that is 30th from its end.
+    least, most = (-4, 4) if weekdays else (-28, 31)
+    if not all(place and least <= place <= most for place in places):
         return None
-    return Repeat(unit, interval, weekdays, place)
+    return Repeat(unit, interval, weekdays, places, months)
+
+
+def _place(ordinal: str, from_the_end: str) -> int:
+    place = _PLACES.get(ordinal) or int(ordinal.rstrip("stndrh"))
+    return -abs(place) if from_the_end else place
 
 
 def _weekdays(phrase: str) -> tuple[int, ...]:
@@ -201,5 +231,7 @@ def _weekdays(phrase: str) -> tuple[int, ...]:
 
 
 def _ordinal(place: int) -> str:
+    if place < LAST:
+        return f"{_ordinal(-place)} last"
     ending = "th" if 11 <= place <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
     return "last" if place in (LAST, 31) else f"{place}{ending}"

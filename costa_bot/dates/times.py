@@ -41,6 +41,7 @@ _SPAN = re.compile(
     rf"(?: and)? ?(?:(?P<minutes>{_AMOUNT}) ?(?:minutes?|mins?|m|(?<=h\d\d)))?"
 )
 _IN = re.compile(r"in (?:about )?(.+?)(?:['’]s?)?(?: time)?|(.+) from now")
+_BEFORE = re.compile(rf"(?:(?P<days>the|{_AMOUNT}) (?P<unit>day|week)s?|(?P<span>.+?)) (before .+)")
 _WITH_OFFSET = re.compile(r"[\d-]{10}[T ][\d:]+(?:Z|[+-]\d\d:\d\d)")
 _ZONES = {
     name: zone
@@ -80,6 +81,8 @@ class _Said:
     span: timedelta | None = None
     zone: str = ""
     is_weekday: bool = False
+    earlier: timedelta = timedelta()
+    """As in "two days before"."""
 
     @property
     def is_timed(self) -> bool:
@@ -199,6 +202,9 @@ def _read(phrase: str, today: date, *, alone: bool = False) -> _Said | None:
     """What a whole phrase says. `alone`, it was given as a time, so it can be nothing else."""
     if (led := _IN.fullmatch(phrase)) and (span := span_from(led[1] or led[2])):
         return _Said(span=span)
+    if (before := _BEFORE.fullmatch(phrase)) and (earlier := _how_long(before)):
+        said = _read(before[4], today, alone=alone)
+        return said and replace(said, earlier=earlier)
     zone = next((word for word in phrase.split()[1:] if word in _ZONES), "")
     rest, clock = split_clock(" ".join(word for word in phrase.split() if word != zone))
     day = _day(rest, today, is_expected=alone, has_clock=bool(clock)) if rest else None
@@ -209,6 +215,13 @@ def _read(phrase: str, today: date, *, alone: bool = False) -> _Said | None:
     if (rest and not day) or not (day or clock) or (zone and not clock):
         return None
     return _Said(day, clock, None, _ZONES.get(zone, ""), bool(re.search(rf"\b{WEEKDAY}$", rest)))
+
+
+def _how_long(before: re.Match[str]) -> timedelta | None:
+    if before["span"]:
+        return span_from(before["span"])
+    number = 1 if before["days"] == "the" else _AMOUNTS.get(before["days"]) or float(before["days"])
+    return timedelta(days=number * (7 if before["unit"] == "week" else 1))
 
 
 def _day(phrase: str, today: date, *, is_expected: bool, has_clock: bool) -> date | None:
@@ -239,7 +252,7 @@ def _moment(said: _Said, now: datetime, opens: time) -> datetime:
     first = said.day or now.astimezone(zone).date()
     # "Tonight at midnight" is the end of the day.
     first += timedelta(days=readings == (time(),) and first == now.date())
-    moments = [datetime.combine(first, each) for each in readings]
+    moments = [datetime.combine(first, each) - said.earlier for each in readings]
     if said.is_weekday or not said.day:
         moments.append(moments[0] + timedelta(days=7 if said.day else 1))
     walls = [wall_time(instant(each, zone), now.tzinfo) for each in moments]

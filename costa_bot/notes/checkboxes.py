@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime
 from functools import lru_cache
 from hashlib import sha256
 from itertools import pairwise
 from typing import Literal, cast, get_args
 
 from costa_bot.dates.spelling import MONTH, date_in
+from costa_bot.dates.written import day_and_time
 from costa_bot.notes.prose import Heading, heading_of, prose_lines
-from costa_bot.notes.task_fields import BLOCK_ID, CLOCK, fields_in, without_fields
+from costa_bot.notes.task_fields import BLOCK_ID, fields_in, without_fields
 from costa_bot.root.text import fold
 
 Promise = Literal["owe", "waiting", "raise"]
@@ -176,7 +177,8 @@ def _task(mark: str, written: str, path: str, line: int, section: str, is_finish
     text = _display(words) or " ".join(written.split())
     at = _moment(fields.get("at", ""), days.get("due") or days.get("scheduled"))
     # An alarm with no time of day is only a date.
-    due_field = "at" if "due" not in fields and not at else "due"
+    is_a_date = "due" not in fields and not at and any(map(str.isdigit, fields.get("at", "")))
+    due_field = "at" if is_a_date else "due"
     snoozes = fields.get("snoozes", "")
     return Task(
         text=text,
@@ -209,14 +211,9 @@ def _task(mark: str, written: str, path: str, line: int, section: str, is_finish
 
 
 def _moment(written: str, otherwise_on: date | None) -> datetime | None:
-    clock = re.search(CLOCK, written.lower()) if written else None
-    day = clock and (date_in(written) if clock.start() else otherwise_on)
-    if not (clock and day):
-        return None
-    hour, minute = map(int, re.findall(r"\d+", clock[0]))
-    if clock[0].endswith("m"):
-        hour = hour % 12 + 12 * clock[0].endswith("pm")
-    return datetime.combine(day, time(hour, minute))
+    day, clock = day_and_time(written) if written else (None, None)
+    day = day or otherwise_on
+    return None if day is None or clock is None else datetime.combine(day, clock)
 
 
 def _repeater(written: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import date, datetime
 
 from costa_bot.notes.archive import Listed, date_of_name, newest_in
+from costa_bot.notes.checkboxes import CHECKBOX
 from costa_bot.notes.prose import hiding_nothing
 from costa_bot.root import layout
 from costa_bot.root.overlay import Overlay
@@ -33,8 +34,11 @@ def add_entry(overlay: Overlay, at: datetime, text: str) -> str:
     existing = [note.path for note in notes if note.day == day]
     path = min(existing, key=lambda path: (path != usual, len(path), path), default=usual)
     opening = "" if overlay.read(path) else f"# {day}\n\n"
-    entry = "\n  ".join(text.strip().splitlines())
-    overlay.append(path, opening + hiding_nothing(f"- {at:%H:%M} {entry}"))
+    lines = text.strip().splitlines()
+    # Behind a time of day, a checkbox would be a task no more.
+    is_a_box = bool(lines and CHECKBOX.match(lines[0]))
+    entry = "\n".join(lines) if is_a_box else f"- {at:%H:%M} " + "\n  ".join(lines)
+    overlay.append(path, opening + hiding_nothing(entry))
     return path
 
 

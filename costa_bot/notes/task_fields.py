@@ -1,9 +1,11 @@
 """The dates and marks on a task's line, as Obsidian's plug-ins, TaskPaper and Logseq write them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from costa_bot.dates.spelling import DAY_OF_MONTH, MONTH
+from costa_bot.dates.written import leading_moment
+from costa_bot.root.text import encoding_of
 
 BLOCK_ID = re.compile(r"(?<=\s)\^[\w-]++\s*+$")
 CLOCK = r"(?:[01]?\d|2[0-3]):[0-5]\d(?: ?[ap]m\b)?"
@@ -20,7 +22,7 @@ _FORMS = (
     rf"\s*+{_WRAPPED_DAY}(?(bracket)\))",
     # Dataview: [due:: 2027-01-05], (source:: typed)
     r"[\[(](?P<sign>\w++)::\s*+(?P<value>(?:\[\[[^\[\]]*+\]\]|[^\[\]()])*+)[\])]",
-    rf"(?P<sign>⏰)\ufe0f?\s*+(?P<value>(?:{_FULL_DAY})(?:[ T]{CLOCK})?|{CLOCK})",
+    rf"(?P<sign>⏰)\ufe0f?[\s:@]*+(?P<value>(?:{_FULL_DAY})(?:[ T]{CLOCK})?|{CLOCK}|)",
     r"(?P<sign>🔁)\ufe0f? ?(?P<value>[a-z][a-z0-9, !]*(?<![ ,]))(?![\w:])",
     r"(?P<sign>[🆔⛔🏁])\ufe0f? ?(?P<value>[a-z0-9,_-]++)",
     r"(?P<sign>(?P<value>[🔺⏫🔼🔽⏬]))\ufe0f?",
@@ -55,7 +57,14 @@ _NAMES = {
     "🔁": "repeat",
     "🆔": "id",
 }
-_SIGNS = {"due": "📅", "completion": "✅", "cancelled": "❌", "at": "⏰"}
+_SIGNS = {
+    "due": "📅",
+    "completion": "✅",
+    "cancelled": "❌",
+    "created": "➕",
+    "at": "⏰",
+    "repeat": "🔁",
+}
 _OURS = ("source", "first_due", "first_at", "snoozes", "kept")
 
 
@@ -72,12 +81,26 @@ def fields_in(text: str) -> list[Field]:
     """In the order in which they are written."""
     if not _ANY_SIGN.search(text):
         return []
-    fields = []
-    for found in FIELD.finditer(text):
+    fields, position = [], 0
+    while found := FIELD.search(text, position):
         sign, value = found[f"sign{found.lastgroup}"].lower(), f"value{found.lastgroup}"
-        name, spans = _NAMES.get(sign, sign), (found.span(), found.span(value))
-        fields.append(Field(name, found[value].strip(), *spans, is_dataview="::" in found[0]))
+        (start, stop), position = found.span(value), found.end()
+        if sign == "⏰":
+            stop = position = max(stop, leading_moment(text, start))
+            if start == stop:
+                continue
+        name, spans = _NAMES.get(sign, sign), ((found.start(), position), (start, stop))
+        fields.append(Field(name, text[start:stop].strip(), *spans, is_dataview="::" in found[0]))
     return fields
+
+
+def as_written(name: str, value: object, *, with_sign: bool) -> str:
+    return f"{_SIGNS[name]} {value}" if with_sign else f"[{name}:: {value}]"
+
+
+def holds_signs(file: bytes | None) -> bool:
+    """Windows-1252 has no 📅, so such a file gets Dataview's fields."""
+    return encoding_of(file or b"") != "cp1252"
 
 
 def without_fields(text: str, fields: list[Field]) -> str:
@@ -92,9 +115,11 @@ class TaskLine:
     text: str
     prose: str
     """The same, with its comments blanked."""
+    holds_signs: bool = True
 
     def replacing(self, start: int, stop: int, new: str) -> "TaskLine":
-        return TaskLine(*(each[:start] + new + each[stop:] for each in (self.text, self.prose)))
+        text, prose = (each[:start] + new + each[stop:] for each in (self.text, self.prose))
+        return replace(self, text=text, prose=prose)
 
     def field(self, name: str) -> Field | None:
         return next((f for f in reversed(fields_in(self.prose)) if f.name == name), None)
@@ -117,7 +142,7 @@ class TaskLine:
             return self.replacing(end, end, f" [{name}:: {value}]")
         dates = [f for f in fields if f.name in ("due", "created", "scheduled", "start")]
         is_dataview = name != "at" and dates and all(field.is_dataview for field in dates)
-        new = f"[{name}:: {value}]" if is_dataview else f"{_SIGNS[name]} {value}"
+        new = as_written(name, value, with_sign=self.holds_signs and not is_dataview)
         return self.replacing(end, end, f" {new}")
 
     def without(self, *names: str) -> "TaskLine":

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from costa_bot.calendars import Event
 from costa_bot.dates.clock import say_time, wall_time
 from costa_bot.dates.repeats import Repeat, repeat_from, split_repeat
+from costa_bot.dates.spelling import WEEKDAY
 from costa_bot.dates.times import moment_from, span_from, split_moment
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.errors import CostaError
@@ -24,6 +25,9 @@ _MEETING = re.compile(
     re.IGNORECASE,
 )
 _ENDING = re.compile(r"(?i)\b(?:until|till|for (?:the next )?\w+ (?:day|week|month)s?)\b")
+_ANOTHER_TIME = re.compile(
+    rf"(?i)\b(?:and|or) (?:at |on )?(?:\d\d?(?::\d\d)? ?[ap]m\b|\d\d?:\d\d|(?:\d\d?|{WEEKDAY})$)"
+)
 _NO_END = "It has no last day, and goes on until you press Stop repeating."
 
 
@@ -41,8 +45,11 @@ def split_when(snapshot: Snapshot, text: str, at: str, every: str) -> tuple[str,
     if meeting := _MEETING.search(at or text):
         if every:
             raise CostaError("A reminder before a meeting cannot repeat. Give it a time of day.")
-        words = text if at else f"{text[: meeting.start()]} {text[meeting.end() :]}"
-        return words, _before_meeting(snapshot, meeting)
+        who, rest = meeting["who"], ""
+        if not (at or meeting.start()):
+            who, rest = _split_name(snapshot, who)
+        words = text if at else f"{text[: meeting.start()]} {rest}{text[meeting.end() :]}"
+        return words, _before_meeting(snapshot, meeting, who)
     repeat, rules_time = repeat_from(every) if every else (None, None)
     if at and not every:
         at, repeat, rules_time = split_repeat(at)
@@ -50,7 +57,7 @@ def split_when(snapshot: Snapshot, text: str, at: str, every: str) -> tuple[str,
         text, repeat, rules_time = split_repeat(text)
     if repeat is None:
         text, moment = (text, moment_from(at, now, opens)) if at else split_moment(text, now, opens)
-        return text, When(moment) if moment else None
+        return text, When(moment, remark="" if at else _left_over(text)) if moment else None
 
     start, usual = None, rules_time or opens
     if at:
@@ -61,19 +68,37 @@ def split_when(snapshot: Snapshot, text: str, at: str, every: str) -> tuple[str,
     first = repeat.first_from(start or datetime.combine(now.date(), usual), now)
     # Each new line of a series counts from the last, so a 31st would stay a 28th after February.
     repeat = repeat.pinned_to(first.date()) if first.day > 28 and repeat.unit == "month" else repeat
-    return text, When(first, repeat, _NO_END if _ENDING.search(text) else "")
+    remark = _NO_END if _ENDING.search(text) else "" if at else _left_over(text)
+    return text, When(first, repeat, remark)
+
+
+def _left_over(text: str) -> str:
+    """As "at 9am and 5pm" sets only the first."""
+    found = _ANOTHER_TIME.search(text)
+    return f"“{literal(found[0])}” is not set. Give it a reminder of its own." if found else ""
+
+
+def _split_name(snapshot: Snapshot, said: str) -> tuple[str, str]:
+    """Where nothing parts them, as in "with Priya ask about on-call"."""
+    people, words = load_people(snapshot.view), said.split()
+    sizes = (size for size in (3, 2, 1) if people.matching(" ".join(words[:size])))
+    size = next(sizes, len(words))
+    # "With Priya Shah" may be a customer, and "with Priya and Owen" is another meeting.
+    if not all(word.islower() and word != "and" for word in words[size : size + 1]):
+        return said, ""
+    return " ".join(words[:size]), " ".join(words[size:])
 
 
 def _from_as_on(text: str) -> str:
     return re.sub(r"(?i)\bstarting(?: from| on)?\b", "on", text)
 
 
-def _before_meeting(snapshot: Snapshot, said: re.Match[str]) -> When:
+def _before_meeting(snapshot: Snapshot, said: re.Match[str], who: str) -> When:
     now, schedule = snapshot.now, snapshot.root.config.schedule
     usual = timedelta(minutes=(schedule and schedule.prep_minutes) or LEAD_MINUTES)
     lead = span_from((said["lead"] or "").lower()) or usual
     is_one_on_one = re.match(r"1|one", (said["kind"] or "").lower())
-    event = _next_with(snapshot, said["who"], only_one_on_ones=bool(is_one_on_one))
+    event = _next_with(snapshot, who, only_one_on_ones=bool(is_one_on_one))
     at = max(event.start.astimezone(UTC) - lead, now.astimezone(UTC))
     title = literal(one_line(event.title, 80))
     remark = f"That is before “{title}”, which is {say_time(event.start, snapshot.today)}."

@@ -32,7 +32,7 @@ class Schedule:
         """A routine has no first occurrence to count from, so its rule must name its days."""
         if repeat.interval > 1 or repeat.unit == "year":
             raise UsageError(f"A routine runs daily, weekly or monthly, and not {repeat}.")
-        if repeat.unit != "day" and not (repeat.weekdays or repeat.place):
+        if repeat.unit != "day" and not (repeat.weekdays or repeat.places):
             example = "fri" if repeat.unit == "week" else "monthly 1"
             raise UsageError(f"Say on which day of the {repeat.unit}: `{example} {at:%H:%M}`.")
         return cls(repeat, at)
@@ -45,8 +45,12 @@ class Schedule:
         """As front matter has it."""
         repeat = self.repeat
         days = ",".join(DAYS[each] for each in repeat.weekdays)
-        if repeat.place:
-            days = f"monthly {'last' if repeat.place == LAST else repeat.place} {days}".strip()
+        if repeat.places:
+            place, *others = repeat.places
+            if others or repeat.months or place < LAST or len(repeat.weekdays) > 1:
+                return f"{repeat} {self.at:%H:%M}"
+            days = f"monthly {'last' if place == LAST else place} {days}".strip()
+            return f"{days} {self.at:%H:%M}"
         return f"{'weekdays' if repeat.weekdays == WEEKDAYS else days or 'daily'} {self.at:%H:%M}"
 
     def latest_by(self, now: datetime) -> datetime | None:

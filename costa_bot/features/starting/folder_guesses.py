@@ -28,7 +28,7 @@ _NAMES = {
     "templates": (r"templates?|templater", _NOTHING),
     "one_on_ones": (rf"({_ONE_ON_ONE})(-?(notes|meetings))?", r"(direct-?)?reports|directs"),
     "people": (r"people|persons?|contacts|colleagues|co-?workers", r"(my-)?team|crm|who"),
-    "meetings": (r"meetings?(-?(notes|minutes))?|minutes", r".*(meeting|minutes).*|calls"),
+    "meetings": (r"(meeting|mtg)s?(-?(notes|minutes))?|minutes", r".*(meeting|minutes).*|calls"),
     "projects": (r"(active-)?projects?", r"initiatives|workstreams|efforts|programs"),
     "journal": (
         r"(daily-?|work-?)?journals?|dail(y|ies)(-?(notes?|logs?))?|diary",

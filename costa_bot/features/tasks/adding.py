@@ -9,7 +9,7 @@ from costa_bot.dates.spelling import say_day
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import flag, free_text
 from costa_bot.engine.transaction import Transaction
-from costa_bot.features.tasks.changing import changed
+from costa_bot.features.tasks.changing import changed, why_silent
 from costa_bot.features.tasks.when import not_set, when_added
 from costa_bot.notes.people import load_people
 from costa_bot.notes.people.addressing import addressed, if_new
@@ -57,7 +57,8 @@ class _Adding(Action):
             not_set(task, today),
         )
         where = f"It went under “{task.section}”." if task.section else ""
-        return changed(work, task, "Add", " ".join(filter(None, told)), where)
+        text = " ".join(filter(None, told)) + why_silent(work, task)
+        return changed(work, task, "Add", text, where)
 
 
 class Todo(_Adding):

@@ -10,6 +10,7 @@ from costa_bot.dates.phrases import next_working_day, still_to_come
 from costa_bot.dates.spelling import say_day
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import flag, free_text
+from costa_bot.engine.heartbeat import unless_serving
 from costa_bot.engine.outcome import Button, Card
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError
@@ -139,7 +140,8 @@ class Snooze(_Editing):
         moved = _as_edited(task, snooze_task(work.overlay, task, until, when.at))
         said = say_time(moved.at, work.today) if moved.at else say_day(until, work.today)
         before = f"It was due {say_day(was, work.today)}." if was else "It had no due date."
-        return changed(work, moved, "Snooze", f"Snoozed to {said}: {_named(work, task)}", before)
+        text = f"Snoozed to {said}: {_named(work, task)}{why_silent(work, moved)}"
+        return changed(work, moved, "Snooze", text, before)
 
     def _when(self, work: Transaction, book: Ledger) -> When:
         if self.at and not self.until:
@@ -164,6 +166,14 @@ def changed(work: Transaction, task: Task, doing: str, text: str, detail: str = 
         for_model=f"{told}\nThe line is now: {fence('file', line, path=task.path)}",
         subject=f"{doing}: {one_line(task.text, 60)}",
     )
+
+
+def why_silent(work: Transaction, task: Task) -> str:
+    """A paragraph to follow the reply, if the task has a time at which it will not ring."""
+    if task.at and task.path != work.root.tasks:
+        return f"\n\nIt will not ring: only the lines of {literal(work.root.tasks)} do."
+    warning = unless_serving(work.settings) if task.at else ""
+    return warning and f"\n\n{warning}"
 
 
 def _as_edited(task: Task, line: Task) -> Task:

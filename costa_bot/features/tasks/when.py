@@ -8,6 +8,7 @@ from datetime import date, datetime, time, timedelta
 from costa_bot.dates.clock import split_clock
 from costa_bot.dates.phrases import day_from, split_due, still_to_come, unread_date
 from costa_bot.dates.repeats import split_repeat
+from costa_bot.dates.spelling import date_in
 from costa_bot.dates.times import moment_from, span_from, split_time
 from costa_bot.errors import UsageError
 from costa_bot.notes.checkboxes import Task
@@ -16,7 +17,8 @@ from costa_bot.root.text import literal, one_line
 
 _TIME_LIKE = re.compile(
     r"(?i)(?<![\w:/.])(?:\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b|\d\d?:\d\d\b|noon\b|midnight\b"
-    r"|at \d\d?(?: o['’]?clock|$)|in (?:half )?\w+ (?:hours?|min(?:ute)?s?)\b)"
+    r"|(?:at|by) \d\d?(?: o['’]?clock|$)|in (?:half )?\w+ (?:hours?|min(?:ute)?s?)\b"
+    r"|(?:this|tomorrow|\w+day) (?:morning|afternoon|evening)\b|(?:after|before|at) lunch\b)"
 )
 _PART_OF_A_DAY = re.compile(r"(?i)\b(?:morning|afternoon|evening)\b")
 # "Move standup to every Monday"
@@ -35,6 +37,8 @@ class When:
 
 def when_added(text: str, due: str, now: datetime) -> When:
     """`due` is a day or a moment that was given apart from the text."""
+    if not date_in(text):  # "⏰ 3pm" needs its day to ring.
+        text = re.sub(r"\s*⏰\ufe0f?\s*", " ", text).strip()
     if any(field.name in ("at", "repeat") for field in fields_in(text)):
         return When(text, day_from(due, now.date()) if due else None)
     if due:
@@ -45,7 +49,10 @@ def when_added(text: str, due: str, now: datetime) -> When:
     if at:
         # "By Friday at 3pm" is a deadline too.
         rest, day = split_due(rest, now.date()) if rest != text else (rest, None)
-        return When(rest, day or split_due(text, now.date())[1], at)
+        day = day or split_due(text, now.date())[1]
+        # On a Friday evening, "by Friday 3pm" is next week's.
+        is_next_weeks = day == now.date() == at.date() - timedelta(days=7)
+        return When(rest, at.date() if is_next_weeks else day, at)
     rest, day = split_due(text, now.date())
     loses_words = len(_PART_OF_A_DAY.findall(rest)) < len(_PART_OF_A_DAY.findall(text))
     return When(text if loses_words else rest, day)
@@ -72,11 +79,20 @@ def not_set(task: Task, today: date) -> str:
     """For the reply, if the task's words hold a date or a time that it did not get."""
     day = "" if task.day else unread_date(task.text, today)
     clock = "" if task.at else "".join(_TIME_LIKE.findall(task.text)[:1])
+    repeats = not task.every and _has_a_rule(task.text)
     told = (
         day and f"No date was set: “{literal(one_line(day, 40))}” stays in the text.",
+        "It does not repeat. For that, end it as in `every Friday at 9`." * repeats,
         clock and f"No reminder was set for “{literal(clock)}”.",
     )
     return " ".join(filter(None, told))
+
+
+def _has_a_rule(text: str) -> bool:
+    try:
+        return split_repeat(text)[1] is not None
+    except UsageError:  # "Every hour"
+        return True
 
 
 def _repeating(text: str, now: datetime) -> When | None:

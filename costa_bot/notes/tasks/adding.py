@@ -17,6 +17,7 @@ from costa_bot.notes.checkboxes import (
 )
 from costa_bot.notes.people import Person
 from costa_bot.notes.prose import end_of_words, hiding_nothing, inserted, prose_lines
+from costa_bot.notes.task_fields import as_written, holds_signs
 from costa_bot.notes.tasks.priorities import near_until
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.text import lines_of
@@ -55,14 +56,11 @@ def add_task(
     if every and not _RULE.fullmatch(every):
         raise UsageError("A repeat is plain words, such as “every week on Friday”.")
     # The Tasks plug-in reads from the end, and stops at the alarm, which is not its.
-    dates = (
-        at and f"⏰ {at:%F %H:%M}",
-        every and f"🔁 {every}",
-        f"➕ {today}",
-        due and f"📅 {due}",
-    )
+    fields = {"at": at and f"{at:%F %H:%M}", "repeat": every, "created": today, "due": due}
+    signs = holds_signs(overlay.read_bytes(path))
+    dates = (as_written(name, value, with_sign=signs) for name, value in fields.items() if value)
     words = _words(text, person, promise, source or (TYPED if promise else ""))
-    line = hiding_nothing(" ".join(str(part) for part in ("- [ ]", words, *dates) if part))
+    line = hiding_nothing(" ".join(("- [ ]", words, *dates)))
     before = overlay.read(path) or _SKELETON
     day = due or (at.date() if at else None)
     section = _section_for(day, today, overlay.root.config.working_days)

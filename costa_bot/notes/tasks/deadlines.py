@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from functools import lru_cache
 
 from costa_bot.dates.phrases import day_from, split_leading_day
-from costa_bot.dates.spelling import MONTH, date_in
+from costa_bot.dates.spelling import MONTH, UNCLEAR_DATE, date_in
 from costa_bot.errors import CostaError
 from costa_bot.notes.checkboxes import Task
 
@@ -41,6 +41,8 @@ def _deadline(text: str, written_on: date | None) -> tuple[str, date | None, str
     for lead in reversed(list(_LEAD_IN.finditer(text))[-5:]):
         said, after = split_leading_day(text[lead.end() :]) or ("", "")
         phrase, goes_on = said.strip(".,;!?() "), any(map(str.isalnum, after))
+        if not phrase and (unclear := UNCLEAR_DATE.match(text, lead.end())):
+            return text, None, unclear[0]
         if not phrase or _AMOUNT.fullmatch(phrase):
             continue
         if goes_on and phrase == said and _ONLY_AT_THE_END.fullmatch(phrase):

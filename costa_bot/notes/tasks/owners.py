@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from costa_bot.notes.checkboxes import Task
@@ -21,6 +21,8 @@ _DOING = re.compile(
     rf"(?i)[*_]{{0,2}}(?P<name>{_NAME})[*_]{{0,2}} "
     r"(?:to|will|owes?(?: me)?|should|must|(?:needs?|ha(?:s|ve)) to) (?P<rest>.+)"
 )
+# "AI: Priya to send the plan", as minutes mark an action item.
+_MARKED = re.compile(r"(?i)[*_]{0,2}(?:AI|action(?: item)?|to-?do|follow[ -]?up)[*_]{0,2}:[*_ ]++")
 _I_WILL = re.compile(r"(?i)I['’]ll (?P<rest>.+)")
 _MENTION = re.compile(r"(?<![\w@])@([^\W\d_][\w'’.-]*+(?<!\.))((?: [^\W\d_][\w'’-]*+)?)")
 _LINK = r"\[\[(?P<target>[^\[\]|#]++)[^\[\]|]*+(?:\|(?P<shown>[^\[\]]*+))?\]\]"
@@ -55,6 +57,9 @@ class Owners:
     def of(
         self, task: Task, place: Place, party: Person | None, attendees: Sequence[str]
     ) -> Owner | None:
+        if mark := _MARKED.match(task.text):
+            written = _MARKED.sub("", task.written, count=1)
+            task = replace(task, text=task.text[mark.end() :], written=written)
         if found := _I_WILL.match(task.text):
             return Owner("me", "", found["rest"])
         for name, rest in self._names_in(task, place):

@@ -1,30 +1,21 @@
-"""When a 🔁 series comes round next, by the rules of Obsidian's Tasks plug-in."""
+"""When a 🔁 series comes round next, and with which dates, as in Obsidian's Tasks plug-in."""
 
-import re
 from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
 
 from costa_bot.dates.repeats import Repeat, repeat_from
-from costa_bot.dates.spelling import MONTH, MONTHS
 from costa_bot.errors import UsageError
 from costa_bot.notes.checkboxes import Task
-
-# "Every April and December on the 1st and 24th" is a monthly rule for each of its days.
-_IN_MONTHS = re.compile(rf"every ((?:{MONTH}(?:,| and|, and)? ?)+)(?<! )(?= on|$)")
-_MOST_MONTHS_AHEAD = 13
 
 
 def next_day(every: str, first: date, after: date) -> date | None:
     """Of the series that began on `first`. None if its rule is not understood."""
-    rules, months = _rules(every)
-    start = datetime.combine(first, time())
-    for _ in range(_MOST_MONTHS_AHEAD * len(rules)):
-        now = datetime.combine(max(first, after), time(), UTC)
-        after = min(rule.next_after(start, now) for rule in rules).date()
-        if not months or after.month in months:
-            return after if after < date.max else None
-    return None
+    if not (rule := rule_of(every)):
+        return None
+    now = datetime.combine(max(first, after), time(), UTC)
+    day = rule.next_after(datetime.combine(first, time()), now).date()
+    return day if day < date.max else None
 
 
 def as_it_rings_next(task: Task, today: date) -> Task:
@@ -61,15 +52,9 @@ def _day_of(moment: date) -> date:
 
 
 @lru_cache(maxsize=256)
-def _rules(every: str) -> tuple[list[Repeat], set[int]]:
-    """Any of which gives a day, and the months that they are confined to."""
-    words, months = every.lower().removesuffix(" when done"), set[int]()
-    if named := _IN_MONTHS.match(words):
-        months = {MONTHS.index(name[:3]) + 1 for name in re.findall(MONTH, named[1])}
-        words = f"every month{words[named.end() :]}"
-    period, on_the, places = words.partition(" on the ")
-    days = re.split(r",? and (?:the )?|, ", places)
+def rule_of(every: str) -> Repeat | None:
+    """None if it is not understood."""
     try:
-        return [repeat_from(period + on_the + day)[0] for day in days], months
+        return repeat_from(every)[0]
     except UsageError:
-        return [], months
+        return None
