@@ -1,5 +1,6 @@
 """Unanswered Slack messages as the owner is shown them, and as the model is."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 
@@ -13,6 +14,9 @@ from costa_bot.root.text import literal, one_line
 LINE_CHARS = 140
 MODEL_CHARS = 500
 
+# Slack's own marks for bold, italics and code, which the sender did not mean to be seen.
+_STYLED = re.compile(r"(?<!\S)([*_~`])(\w[^*_~`\n]{0,200})\1(?!\w)")
+
 
 def unanswered_line(waiting: Waiting, today: date) -> str:
     quote = waiting.quote
@@ -20,12 +24,12 @@ def unanswered_line(waiting: Waiting, today: date) -> str:
         literal(one_line(quote.author, 60) or "Someone"),
         literal(_facts(waiting, today)),
     )
-    words = literal(one_line(quote.text, LINE_CHARS))
+    words = literal(one_line(_STYLED.sub(r"\2", quote.text), LINE_CHARS))
     return f"**{author}** ({facts}): {words}{open_link(quote.permalink, 'Open')}"
 
 
 def unanswered_card(waiting: Waiting, today: date) -> Card:
-    link, which = waiting.quote.permalink, {"at": waiting.reference}
+    link, which = waiting.quote.permalink, {"ref": waiting.reference}
     buttons = (
         Button("Draft a reply", "unanswered-reply", link, once=False),
         Button("Make it a task", "unanswered-task", link, which),

@@ -52,6 +52,16 @@ async def test_a_task_is_snoozed_from_beside_its_done(home, root):
     assert "📅 2027-01-13" in root.read("tasks.md")
 
 
+async def test_a_promise_is_one_row_and_is_closed_from_its_menu(home, root):
+    root.write("tasks.md", "## Today\n- [ ] Read the pack\n## Backlog\n- [ ] Plan [[Priya]] #owe\n")
+    await home.open()
+    await home.showing("you owe Priya")
+    [row] = [b for b in home.slack.homes[-1]["blocks"] if "you owe" in words({"blocks": [b]})]
+    assert row["accessory"]["type"] == "overflow"
+    await home.press("Done", "you owe Priya")
+    assert "- [x] Plan" in root.read("tasks.md")
+
+
 async def test_an_edit_in_a_form_is_committed_at_once(home, root):
     root.write(CAREER, "# Career\r\nR&D <lead>\r\n")
     form = await home.edit(CAREER)

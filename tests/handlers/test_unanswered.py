@@ -145,7 +145,7 @@ async def test_a_draft_is_made_from_as_much_as_the_token_reads(bot, slack, model
 
 async def test_a_long_list_is_one_row_an_item_and_its_menus_work(bot, slack):
     for number in range(5):
-        slack.says("C0ENG", PRIYA, f"{ME} question {number}?", hours_ago=9 - number)
+        slack.says("C0ENG", PRIYA, f"{ME} *question {number}*?", hours_ago=9 - number)
     reply = await bot.dm("!unanswered")
     assert "actions" not in [block["type"] for block in reply.messages[0]["blocks"]]
     await reply.click("Dismiss", 1)

@@ -39,7 +39,7 @@ class UnansweredTask(Action):
 
     effect = "write"
     text: str = free_text("LINK")
-    at: str = flag("REF", "The messages, as the button gives them.", "")
+    ref: str = flag("REF", "The messages, as the button gives them.", "")
 
     async def perform(self, work: Transaction) -> Result:
         return await asyncio.to_thread(self._add, work, await _fetched(work, self.text))
@@ -48,8 +48,8 @@ class UnansweredTask(Action):
         author, words = (_NOT_PROSE.sub("", each) for each in (quote.author, quote.text))
         text = f"Reply to {one_line(author, 60) or 'a message'}: “{one_line(words, TASK_CHARS)}”"
         add_task(work.overlay, text, today=work.today, due=work.today, source=quote.permalink)
-        if self.at:
-            dismiss(work, self.at, work.run.id)
+        if self.ref:
+            dismiss(work, self.ref, work.run.id)
         return Result(f"Added for today: {literal(text)}", subject=f"Add: {one_line(text, 60)}")
 
 

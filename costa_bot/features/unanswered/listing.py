@@ -1,6 +1,5 @@
 """The list, as a verb and on Home."""
 
-from costa_bot.cards.reading_order import as_bullet
 from costa_bot.cards.unanswered import unanswered_card, unanswered_data, unanswered_part
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.outcome import Card
@@ -44,9 +43,9 @@ class ListUnanswered(Action, name="unanswered"):
             raise CostaError("This run may not read other people's direct messages.")
         found = unanswered(work)
         cards = tuple(unanswered_card(each, work.today) for each in found.waiting[:SHOWN])
-        lines = list(map(as_bullet, cards))
+        footer = [_NO_REACTIONS] if found.waiting and not found.saw_reactions else []
         if left := len(found.waiting[SHOWN:]):
-            lines.append(f"- and {left:,} more, which move up as you answer or dismiss these")
+            footer.insert(0, f"And {left:,} more, which move up as you answer or dismiss these.")
         window = f"from the last {WORKING_DAYS} working days"
         if found.waiting:
             heading = f"**{count(len(found.waiting), 'conversation')} waiting for you**, {window}"
@@ -54,11 +53,11 @@ class ListUnanswered(Action, name="unanswered"):
             heading = "" if found.problems else f"Nothing {window} is waiting for you."
         warnings = (f"⚠️ {literal(problem)}" for problem in found.problems)
         return Result(
-            "\n\n".join(filter(None, (heading, "\n".join(lines), *warnings))),
+            "\n\n".join(filter(None, (heading, *warnings))),
             "failed" if found.problems and not found.waiting else "done",
             data=unanswered_data(found.waiting),
             cards=cards,
-            footer=(_NO_REACTIONS,) if found.waiting and not found.saw_reactions else (),
+            footer=tuple(footer),
             for_model=unanswered_part(found, work.today, SHOWN).text,
         )
 

@@ -65,14 +65,15 @@ def _today_page(snapshot: Snapshot) -> list[Json]:
     panels = [each for each in overview.today_panels(snapshot) if each.title not in behind]
     header = {"type": "header", "text": label(say_day(snapshot.today, snapshot.today))}
     more = {"type": "actions", "elements": [_button("Agents and spend", TURN_PAGE, "1")]}
-    for most_buttons in (2, 1):
-        blocks, numbers = [], count()
-        for panel in panels:
-            blocks += [{"type": "divider"}, section(f"**{panel.title}**")]
-            blocks += [b for card in panel.cards for b in _item(card, next(numbers), most_buttons)]
-            blocks += [context(panel.more)] if panel.more else []
-        if len(blocks) <= VIEW_BLOCKS - 2:
-            break
+    # A row has room for one button or a menu. Only the first list of tasks spends a second row
+    # on each, so that Done and Snooze are both one tap.
+    roomy = next((p for p in panels if any(len(card.actions) == 2 for card in p.cards)), None)
+    blocks, numbers = [], count()
+    for panel in panels:
+        blocks += [{"type": "divider"}, section(f"**{panel.title}**")]
+        for card in panel.cards:
+            blocks += _item(card, None if panel is roomy else next(numbers))
+        blocks += [context(panel.more)] if panel.more else []
     return [header, *blocks[: VIEW_BLOCKS - 2], more]
 
 
@@ -101,10 +102,10 @@ def _back_panels(snapshot: Snapshot) -> list[Panel]:
     return [panel for panel in panels if panel.place >= BACK_PAGE]
 
 
-def _item(card: Card, number: int, most_buttons: int) -> list[Json]:
+def _item(card: Card, folded_as: int | None) -> list[Json]:
     """The view is drawn anew after each press, so no button is spent by pressing."""
     card = replace(card, actions=tuple(replace(each, once=False) for each in card.actions))
-    if one_row := row(card, number if len(card.actions) > most_buttons else None):
+    if one_row := row(card, folded_as):
         return [one_row]
     return [section(card.text), *([buttons(card.actions)] if card.actions else [])]
 
