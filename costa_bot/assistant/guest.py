@@ -16,6 +16,7 @@ from costa_bot.assembly.prompt import Plan
 from costa_bot.assistant.registry import REGISTRY
 from costa_bot.engine.action import Action
 from costa_bot.engine.arguments import Flag
+from costa_bot.engine.past_meetings import recent_events
 from costa_bot.engine.preparing import prepare
 from costa_bot.engine.request import Request
 from costa_bot.engine.run import Run, new_run_id
@@ -25,7 +26,6 @@ from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.loop.model import Json
 from costa_bot.notes.confidential import without_one_on_ones
-from costa_bot.notes.discretion import without_their_tasks
 from costa_bot.root.text import fold
 from costa_bot.settings import Settings
 from costa_bot.tools.reading import ReadFile
@@ -63,6 +63,10 @@ class Guest:
         """One of `tools`. The answer is what COSTA's own model would be told."""
         run = _new_run()
         try:
+            kind = REGISTRY.actions.get(name)
+            # The calendar also says which notes are 1-on-1s.
+            if not self.one_on_ones or (kind and kind.reads_calendar):
+                await self._services.calendars.refresh(FEEDS_STAY_FRESH)
             if name == ReadFile.name:
                 tool = _read_file(arguments)
                 return await tool.run(await asyncio.to_thread(self._workspace, run))
@@ -98,8 +102,6 @@ class Guest:
         text = options.pop(_text_name(kind), None)
         if not isinstance(text, str | None):
             raise UsageError(f"Give {_text_name(kind)} as a string.")
-        if kind.reads_calendar:
-            await self._services.calendars.refresh(FEEDS_STAY_FRESH)
         workspace = await asyncio.to_thread(self._workspace, run)
         told = await workspace.actions.call(workspace, kind.name, text or "", options)
         is_whole = self.one_on_ones or kind.name in ("agenda", "free")
@@ -108,17 +110,13 @@ class Guest:
     def _work(self, run: Run) -> Transaction:
         work = Transaction(self._services, run)
         if not self.one_on_ones:
-            work.view = work.view.narrowed(without_one_on_ones(work.view))
+            work.view = work.view.narrowed(
+                without_one_on_ones(work.view, None, recent_events(work))
+            )
         return work
 
     def _workspace(self, run: Run) -> Workspace:
-        work = self._work(run)
-        workspace = prepare(work, Plan("guest", sections=(), access="read")).workspace
-        if not self.one_on_ones:
-            # As edits that are never committed, so that every tool sees the same lines gone.
-            for path, text in without_their_tasks(work.view).items():
-                workspace.overlay.write(path, text)
-        return workspace
+        return prepare(self._work(run), Plan("guest", sections=(), access="read")).workspace
 
 
 def _new_run() -> Run:

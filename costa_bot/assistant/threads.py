@@ -12,7 +12,10 @@ from costa_bot.engine.proposal_cards import offers_its_proposal
 from costa_bot.engine.request import Request
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError
+from costa_bot.notes.people import load_people
+from costa_bot.root.config import CONFIG_FILE
 from costa_bot.root.text import folded_words
+from costa_bot.root.view import OwnersView
 from costa_bot.state.conversations import Turn
 from costa_bot.state.store import Store
 
@@ -109,8 +112,12 @@ def start_from_parent(work: Transaction) -> None:
 def _as_a_turn(work: Transaction, shown: Outcome) -> Turn:
     """What a verb showed the owner, unless it drew on a file that was private then or is now."""
     view = work.view.unlogged()
-    if shown.is_private or not all(map(view.shows, shown.sources)):
-        stored = work.store.runs.get(shown.run)
+    stored = work.store.runs.get(shown.run)
+    # What is wrong with costa.toml is said by quoting it, whichever verb met the fault.
+    is_private = shown.is_private or CONFIG_FILE in "\n".join((shown.text, *shown.footer))
+    if stored and not records.logged_privacy(stored):
+        is_private = is_private or _may_name_somebody_private(work, stored.verb)
+    if is_private or not all(map(view.shows, shown.sources)):
         told = f"This thread is under the answer to `{stored and stored.verb}`, hidden from you."
         return Turn(shown.run, fence("record", told), "Noted.")
     cards = (card.text for card in shown.cards if all(map(view.shows, card.sources)))
@@ -118,6 +125,13 @@ def _as_a_turn(work: Transaction, shown: Outcome) -> Turn:
         "data", "\n\n".join([shown.text, *cards]), about="what a command showed the owner"
     )
     return Turn(shown.run, asked, "Noted.", sources=shown.sources)
+
+
+def _may_name_somebody_private(work: Transaction, verb: str | None) -> bool:
+    """For an outcome of the first release, which kept no note of names from private pages."""
+    kind, everything = work.registry.actions.get(verb or ""), OwnersView.of(work.root)
+    load_people(everything)
+    return everything.log.has_private and not (kind and kind.calls_model)
 
 
 def was_undone(store: Store, request_key: str) -> bool:

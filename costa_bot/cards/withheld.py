@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import date
 
 from costa_bot.engine.action import Result
 from costa_bot.engine.outcome import Button, Card
+from costa_bot.engine.past_meetings import recent_events
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.errors import CostaError
 from costa_bot.notes.archive import note_text
@@ -17,7 +18,6 @@ from costa_bot.notes.people.parties import Party
 from costa_bot.root.text import count, literal, one_line
 from costa_bot.root.view import Reach, View
 
-CALENDAR_DAYS = 90
 QUESTIONS_SHOWN = 3
 GUESSES_SHOWN = 3
 
@@ -47,8 +47,7 @@ def withheld_from(
     Only notes that the run would have wanted are counted: those undated or from `since` on, whose
     path and text pass `matters`. By default that is to name the person.
     """
-    view, first = snapshot.view.unlogged(), snapshot.today - timedelta(days=CALENDAR_DAYS)
-    events = snapshot.agenda(first, CALENDAR_DAYS + 1).events
+    view, events = snapshot.view.unlogged(), recent_events(snapshot)
     reach, confidences = without_one_on_ones(view, person, events), Confidences(view, events)
     if person and not matters:
         matters = Mentions(confidences.people, person).are_in

@@ -7,6 +7,7 @@ from datetime import date
 from difflib import get_close_matches
 from functools import cache
 from inspect import cleandoc
+from itertools import takewhile
 from typing import Annotated, Any, ClassVar, Self, cast
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, ValidationInfo
@@ -137,7 +138,8 @@ class Signature:
             name = found[1].lower().replace("_", "-")
             if name in known:
                 return known[name]
-            if near := get_close_matches(name, known, n=1, cutoff=0.8):
+            near = get_close_matches(name, known, n=1, cutoff=0.8)
+            if near and not (in_shell and self.wraps_a_verb):
                 raise UsageError(f"`{self.name}` has no --{found[1]}. Did you mean --{near[0]}?")
         if in_shell and not self.wraps_a_verb and _SHELL_OPTION.fullmatch(word):
             raise self.misuse(f"`{self.name}` has no {word}. Put `--` before text with a dash.")
@@ -154,13 +156,27 @@ class Signature:
         if not in_shell and (quoted := _QUOTED.match(said)):
             return quoted[1], [said[quoted.end() :]]
         is_date = found.takes == "DATE"
-        if is_date and (dated := split_leading_day(said)):
+        if is_date and in_shell and (size := _words_of_a_day(following, owes_text)):
+            return " ".join(following[:size]), following[size:]
+        if is_date and not in_shell and (dated := split_leading_day(said)):
             return dated[0], [dated[1]]
         # A shell has quotes for a value of several words.
         if (is_date or (found.phrase and not in_shell)) and not owes_text:
             return said.strip(), []
         first, *rest = following if in_shell else re.findall(r"\S+\s*", said)
         return first.strip(), rest
+
+
+def _words_of_a_day(words: list[str], owes_text: bool) -> int:
+    """How many of a shell's first words name a day. One in quotes is all of it, or none of it."""
+    if " " in words[0].strip():
+        return 1
+    bare = list(takewhile(lambda word: " " not in word.strip(), words))
+    dated = split_leading_day(" ".join(bare))
+    size = len(dated[0].split()) if dated else 0
+    # In `search --since Friday morning`, the last word is the verb's.
+    shorter = split_leading_day(" ".join(bare[:-1])) if owes_text and size == len(words) else None
+    return len(shorter[0].split()) if shorter else size
 
 
 def _pieces(typed: list[str], in_shell: bool) -> list[str]:

@@ -156,7 +156,7 @@ def _joined_to_the_turn(
         for each in changes
     ]
     if any(each.is_private for each in changes):
-        raise CostaError("Only the owner can mark a file private.")
+        raise CostaError(f"Only the owner can write a private file. They can type: !{action.name}")
     for path, change in zip(paths, changes, strict=True):
         if change.after is None:
             workspace.delete(path)

@@ -1,5 +1,6 @@
 """A `Plan` made ready to send: its prompt, and the workspace that its tools will use."""
 
+from collections import ChainMap
 from dataclasses import dataclass, replace
 
 from costa_bot.agents.catalog import Catalog
@@ -11,10 +12,12 @@ from costa_bot.assembly.sections import SectionInput
 from costa_bot.engine import records
 from costa_bot.engine.links import Links, links_given
 from costa_bot.engine.model_actions import ModelActions
+from costa_bot.engine.past_meetings import recent_events
 from costa_bot.engine.revisions import Revision, revision_of
 from costa_bot.engine.transaction import Transaction
+from costa_bot.notes.discretion import without_their_tasks
 from costa_bot.root.overlay import Overlay
-from costa_bot.root.view import View
+from costa_bot.root.view import View, everywhere
 from costa_bot.state.conversations import History
 from costa_bot.tools.guidance import WRITING_STYLE, Guidance
 from costa_bot.tools.workspace import Workspace
@@ -48,10 +51,11 @@ def prepare(work: Transaction, plan: Plan) -> PreparedPlan:
 
     given = SectionInput(view, plan.day or work.today, work.services.calendars)
     prompt = assemble(plan, given, catalog, work.now, history)
-    overlay, actions = Overlay(view.root), ModelActions(work, plan.access)
+    abridged = _abridged(view, plan)
+    overlay, actions = Overlay(view.root, abridged), ModelActions(work, plan.access)
     workspace = Workspace(
         work.now,
-        replace(view.unlogged(), pending=overlay.pending),
+        replace(view.unlogged(), pending=ChainMap(overlay.pending, abridged.pending)),
         overlay,
         catalog,
         _guidance(work, catalog, prompt),
@@ -62,6 +66,8 @@ def prepare(work: Transaction, plan: Plan) -> PreparedPlan:
         earlier_drafts=lambda: (
             draft for each in records.outcomes_in(work.store, conversation) for draft in each.drafts
         ),
+        abridged=frozenset(abridged.pending),
+        events=lambda: recent_events(work),
         in_thread=bool(work.request.follows),
         prompt="\n".join((*prompt.system, prompt.ranked.text, prompt.asked.text)),
     )
@@ -71,6 +77,15 @@ def prepare(work: Transaction, plan: Plan) -> PreparedPlan:
         overlay.write_bytes(path, data)
     links = links_given(prompt, workspace)
     return PreparedPlan(plan, prompt, workspace, actions, links, revision.id if revision else None)
+
+
+def _abridged(view: View, plan: Plan) -> Overlay:
+    """The files as the tools find them: a run kept from a 1-on-1 is kept from its tasks too."""
+    overlay = Overlay(view.root)
+    if view.reach is not everywhere and plan.access != "none":
+        for path, text in without_their_tasks(view.unlogged()).items():
+            overlay.pending[path] = text.encode()
+    return overlay
 
 
 def _guidance(work: Transaction, catalog: Catalog, prompt: Prompt) -> Guidance:

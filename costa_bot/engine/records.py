@@ -1,5 +1,6 @@
 """Requests, outcomes and receipts as the JSON that the state keeps."""
 
+import json
 from collections.abc import Iterator
 from functools import cache
 from typing import Any, TypeVar, cast
@@ -7,6 +8,7 @@ from typing import Any, TypeVar, cast
 from pydantic import ConfigDict, TypeAdapter
 
 from costa_bot.engine.outcome import Outcome
+from costa_bot.state.runs import StoredRun
 from costa_bot.state.store import Store
 
 T = TypeVar("T")
@@ -25,6 +27,11 @@ def outcome_of(store: Store, run: str | None) -> Outcome | None:
     """A run's stored outcome. None until it has ended, and once it is too old to be kept."""
     stored = store.runs.get(run) if run else None
     return load(Outcome, stored.outcome) if stored and stored.outcome else None
+
+
+def logged_privacy(stored: StoredRun) -> bool:
+    """False for an outcome that was stored before there was `is_private`."""
+    return "is_private" in json.loads(stored.outcome or "{}")
 
 
 @cache

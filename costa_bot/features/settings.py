@@ -17,7 +17,7 @@ from costa_bot.errors import CostaError, UsageError, WhichError
 from costa_bot.root import layout
 from costa_bot.root.config import CONFIG_FILE, Config, Price, Table, bare_key
 from costa_bot.root.config_edits import describe, say_value, set_value
-from costa_bot.root.config_loading import parse_config
+from costa_bot.root.config_loading import BadConfigError, parse_config
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.text import literal, one_line
 from costa_bot.root.zones import Zone, zone
@@ -40,11 +40,14 @@ class SetSetting(Action, name="set"):
     text: str = free_text("KEY VALUE")
 
     def run(self, work: Transaction) -> Result:
+        if not work.by_model:
+            work.view.judge(CONFIG_FILE)  # Even a refusal or a question repeats the value.
         if not (found := _KEY_AND_VALUE.fullmatch(self.text)):
             raise self.signature().misuse("`set` needs a key and a value.")
         key, typed = _known_key(found[1]), found[2].strip()
         if work.by_model and not (key in _FOR_THE_MODEL or key.startswith("schedule.")):
             raise CostaError(f"Only the owner can change {key}. They can type: !set {key} VALUE")
+        _check_readable(work)
         value, config = _first_that_fits(work, key, typed)
         if key == "tasks":
             _check_task_file(work, config)
@@ -82,6 +85,14 @@ def _keys(table: type[Table], prefix: str = "") -> Iterator[str]:
             yield prefix + name
         elif name != "prices":
             yield from _keys(inner, f"{prefix}{name}.")
+
+
+def _check_readable(work: Transaction) -> None:
+    """The owner may have broken it since the turn began, and the fault would quote it."""
+    try:
+        parse_config(work.overlay.read(CONFIG_FILE) or "")
+    except CostaError as error:
+        raise CostaError(BadConfigError.FOR_OTHERS) if work.by_model else error from None
 
 
 def _first_that_fits(work: Transaction, key: str, typed: str) -> tuple[object, Config]:

@@ -13,6 +13,7 @@ from mcp.server.stdio import stdio_server
 
 from costa_bot.assistant.guest import WITHHELD, Guest
 from costa_bot.errors import CostaError, UsageError
+from costa_bot.root.config_loading import BadConfigError
 
 log = logging.getLogger(__name__)
 
@@ -67,7 +68,7 @@ class _Handlers:
         try:
             text, failed = await self._guest.call(call.name, call.arguments or {}), False
         except CostaError as error:
-            text, failed = str(error), True
+            text, failed = _worded(error), True
         except OSError as error:
             text, failed = f"The file system refused: {error.strerror}.", True
         except Exception as error:
@@ -106,7 +107,11 @@ class _Handlers:
             yield
         except CostaError as error:
             code = types.INVALID_PARAMS if isinstance(error, UsageError) else types.INTERNAL_ERROR
-            raise MCPError(code, self._redact(str(error))) from None
+            raise MCPError(code, self._redact(_worded(error))) from None
+
+
+def _worded(error: CostaError) -> str:
+    return error.FOR_OTHERS if isinstance(error, BadConfigError) else str(error)
 
 
 def _version() -> str:

@@ -3,30 +3,40 @@
 from urllib.parse import unquote
 
 from costa_bot.notes.checkboxes import Task, parse_tasks
+from costa_bot.notes.people.loading import census_of
 from costa_bot.notes.reading import reading_of
-from costa_bot.root.text import lines_of
+from costa_bot.root.text import lines_of, slug
 from costa_bot.root.view import View
 
 
 def without_their_tasks(view: View) -> dict[str, str]:
-    """For a view without 1-on-1s: the new text of each file that has a task from or for one.
+    """For a view that lacks some 1-on-1s: the new text of each file with a task from or for one.
 
     Such a task and what is indented under it become empty lines, so the rest keep their numbers.
     """
     texts = {}
     for note in reading_of(view).notes.values():
-        if any(_is_withheld(view, task) for task in note.tasks):
+        may_hold_one = any(task.source or task.promise == "raise" for task in note.tasks)
+        if may_hold_one and view.reach(note.path) and any(is_withheld(view, t) for t in note.tasks):
             # Parsed again, as the file may have changed since and the numbers must be right.
             text = view.consult(note.path) or ""
-            if lines := {t.line for t in parse_tasks(text, note.path) if _is_withheld(view, t)}:
+            if lines := {t.line for t in parse_tasks(text, note.path) if is_withheld(view, t)}:
                 texts[note.path] = _blanked(text, lines)
     return texts
 
 
-def _is_withheld(view: View, task: Task) -> bool:
-    """What is to be raised is the agenda of the next 1-on-1."""
+def is_withheld(view: View, task: Task) -> bool:
+    """Whether it comes from a file that the view lacks, or is the agenda of such a 1-on-1."""
     source = unquote(task.source).strip("[]").partition("|")[0].partition("#")[0]
-    return task.promise == "raise" or bool(source and not view.shows(source))
+    if source and not view.shows(source):
+        return True
+    return task.promise == "raise" and not _reaches_the_next_one(view, task.person or "")
+
+
+def _reaches_the_next_one(view: View, name: str) -> bool:
+    meant = census_of(view).people.matching(name) if name else []
+    whose = slug(meant[0].name) if len(meant) == 1 else "_"
+    return view.reach(f"{view.root.config.folders.one_on_ones}/{whose}/next.md")
 
 
 def _blanked(text: str, numbers: set[int]) -> str:

@@ -23,13 +23,24 @@ _seen: set[Path] = set()
 """The roots in which this process has met a costa.toml."""
 
 
+class BadConfigError(CostaError):
+    """Its message may quote the file, and so is for the owner alone."""
+
+    FOR_OTHERS = f"{CONFIG_FILE} cannot be used. The owner can see why with `costa doctor`."
+
+
 class MissingConfigError(CostaError):
     """The root had a costa.toml, and has none now."""
 
 
 def load_config(root: Path) -> Config:
     """The root's settings. A file that cannot be read raises, as it may name private folders."""
-    config = _as_written(root := root.resolve())
+    try:
+        config = _as_written(root := root.resolve())
+    except MissingConfigError:
+        raise
+    except CostaError as error:
+        raise BadConfigError(str(error)) from None
     private = private_patterns.as_meant(config.private, root)
     folders = _with_folders_as_on_disk(config.folders, root)
     return config.model_copy(update={"private": private, "folders": folders})

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from costa_bot import formats
 from costa_bot.agents.catalog import Catalog
+from costa_bot.calendars import Event
 from costa_bot.errors import CostaError
 from costa_bot.notes.identity_changes import identity_changes
 from costa_bot.root import front_matter
@@ -50,6 +51,10 @@ class Workspace:
     drafts: list[Draft] = field(default_factory=list)
     earlier_drafts: Callable[[], Iterable[Draft]] = tuple
     """The conversation's, newest first."""
+    abridged: frozenset[str] = frozenset()
+    """The files that are shown with lines left out, and so cannot be edited."""
+    events: Callable[[], Sequence[Event]] = tuple
+    """Past meetings, which may say whose 1-on-1 a note is."""
     in_thread: bool = False
     prompt: str = ""
     """What the model was given before it called any tool."""
@@ -97,6 +102,8 @@ class Workspace:
                 f"{path} is read-only. You can write .md and .txt files, but not saved messages, "
                 "calendars, briefs, evidence, personal agents, or git-ignored or executable files."
             )
+        if real in self.abridged:
+            raise CostaError(f"{path} has lines that are withheld from this run, so leave it be.")
         self.guidance.check_write(real)
         return real
 
@@ -124,7 +131,8 @@ class Workspace:
             return True
         pending = self.overlay.pending
         if self._judged[0] != pending:
-            self._judged = dict(pending), identity_changes(self._everything, pending, self.sources)
+            found = identity_changes(self._everything, pending, self.sources, self.events())
+            self._judged = dict(pending), found
         return path in self._judged[1]
 
     def draft_to_replace(self, to: str, revises: bool | None) -> str | None:

@@ -218,7 +218,7 @@ async def test_a_note_is_filed_in_the_owners_own_form(ask, root, path, before, f
     assert root.read(f"1-1s/{filed or path}").startswith(start)
     offer = next(button for button in noted.actions if button.label == "Find promises")
     assert (offer.verb, offer.text) == ("digest", f"1-1s/{filed or path}")
-    assert offer.options == {"date": "2027-01-12"}
+    assert offer.options == {"date": "2027-01-12", "promises": ""}
 
 
 async def test_a_private_note_is_not_offered_to_the_model(ask, root):

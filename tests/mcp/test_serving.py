@@ -65,6 +65,12 @@ async def test_a_host_reads_beside_the_bot_and_changes_nothing(root, bot, model)
 
         await bot.dm("!todo Book the room")
         assert "Book the room" in await said(client, "tasks")
+
+        root.configure("private = [layoffs/**]")
+        refusal = await said(client, "tasks")
+        assert "costa doctor" in refusal and "layoffs" not in refusal
+        with pytest.raises(mcp.MCPError, match="costa doctor"):
+            await client.list_prompts()
     assert not model.requests
 
 

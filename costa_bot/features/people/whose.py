@@ -6,6 +6,7 @@ from costa_bot.cards.withheld import question
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import flag, free_text, switch
 from costa_bot.engine.findings import Finding
+from costa_bot.engine.past_meetings import recent_events
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError, UsageError
@@ -24,6 +25,7 @@ class Whose(Action):
     """Say whose 1-on-1 a note is. Alone, list the notes that are withheld until you say."""
 
     group = "Teaching"
+    reads_calendar = True
     text: str = free_text("[FILE]")
     person: str = flag("PERSON", "It is a 1-on-1 with them.", "", phrase=True)
     shared: bool = switch("It is no 1-on-1, and any prep may use it.")
@@ -62,7 +64,7 @@ def checks(snapshot: Snapshot) -> Iterator[Finding]:
                 "Move what is new in it there, and delete it. If it is not, rename it."
             )
             yield Finding("warning", copy, message)
-    if doubts := Confidences(view).doubts():
+    if doubts := Confidences(view, recent_events(snapshot)).doubts():
         message = (
             f"{count(len(doubts), 'note')} may be somebody's 1-on-1, and so can be in no other "
             "person's prep or evidence. `whose` asks about each."
@@ -71,7 +73,7 @@ def checks(snapshot: Snapshot) -> Iterator[Finding]:
 
 
 def _questions(work: Transaction) -> Result:
-    doubts = Confidences(work.view).doubts()
+    doubts = Confidences(work.view, recent_events(work)).doubts()
     if not doubts:
         return Result("There is no note of which I am unsure.", data=[])
     more = f" These are the newest {QUESTIONS_SHOWN}." if doubts[QUESTIONS_SHOWN:] else ""
@@ -83,7 +85,7 @@ def _questions(work: Transaction) -> Result:
 
 
 def _as_it_stands(work: Transaction, path: str) -> str:
-    party = Confidences(work.view).party(path)
+    party = Confidences(work.view, recent_events(work)).party(path)
     if party is None:
         return f"{literal(path)} is no 1-on-1."
     if party.doubt:

@@ -6,13 +6,17 @@ from datetime import date
 from costa_bot.dates.spelling import YEAR_LAST
 from costa_bot.notes.dating import date_of_heading, date_of_name
 from costa_bot.notes.links import filed_as, filing_links
+from costa_bot.notes.people.loading import load_people
 from costa_bot.notes.people.naming import name_in
 from costa_bot.notes.people.roster import People, Person, words_of
 from costa_bot.notes.prose import end_of_words, headings, hiding_nothing, inserted
 from costa_bot.notes.running_files import dated_sections, unclear_heading
 from costa_bot.root import front_matter
+from costa_bot.root.folder import Root
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.text import lines_of
+from costa_bot.root.view import OwnersView
+from costa_bot.root.zones import is_denied
 
 # How people write a day, the longest first. `#` is the day of the month with no nought before it.
 _FORMATS = (
@@ -39,17 +43,29 @@ def file_note(
         undated = (*(p for p in person.files if not date_of_name(p)), f"{folder}/{person.slug}.md")
         running = _running_file(overlay, person, folder, undated, named[-1][0] if named else None)
         if running := running or _first_running_file(overlay, folder, person, others):
-            before = overlay.read(running) or f"# {person.name}\n"
+            before = overlay.read(running) or _opening(root, running, person, person.name)
             overlay.write(running, _under_heading(before, running, day, text))
             return running
         path = _path_for(overlay, folder, person, named, day)
     before = overlay.read(path) or ""
-    opening = "" if before else f"# {person.name}, {day}\n"
-    if opening and named and all(root.marks_private(each) for _, each in named):
-        opening = front_matter.compose({"private": "true"}, opening)
+    opening = "" if before else _opening(root, path, person, f"{person.name}, {day}")
     points = _as_points(text, like=front_matter.parse(before).body)
     overlay.append(path, points or f"{opening}\n{text}")
     return path
+
+
+def _opening(root: Root, path: str, person: Person, title: str) -> str:
+    """A new file is private if all their dated notes are, or all that tells of them is."""
+    # Whoever asks, as the model's roster lacks the private files and the owner's the patterns.
+    guarded, heading = Root.open(root.path), f"# {title}\n"
+    known = load_people(OwnersView.of(guarded)).all
+    whole = next((each for each in known if each.slug == person.slug), person)
+    dated = [each for each in whole.files if date_of_name(each)]
+    telling = dated or [*whole.files, *filter(None, [whole.page])]
+    is_private = telling and all(is_denied(guarded, each) for each in telling)
+    if is_private and not guarded.hides_name(path):
+        return front_matter.compose({"private": "true"}, heading)
+    return heading
 
 
 def _path_for(
