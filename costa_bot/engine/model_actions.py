@@ -63,6 +63,7 @@ class ModelActions:
         self, workspace: Workspace, verb: str, text: str, options: Mapping[str, object]
     ) -> str:
         work = self._work.for_model(workspace.view, workspace.overlay)
+        work.request = self._work.request
         kind = self._find(fold(verb).strip().lstrip("!/"))
         given = _as_flags(kind, options)
         action = kind.bind(text, given, lambda: work.asked_at.date())

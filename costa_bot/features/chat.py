@@ -32,7 +32,7 @@ class Chat(Action):
     async def perform(self, work: Transaction) -> Result:
         if not (self.text or work.request.pictures):
             raise UsageError("The message is empty.")
-        result = await converse(work, self.plan(work))
+        result = self._answerable(work, await converse(work, self.plan(work)))
         if work.children or work.overlay.pending or result.cards or result.drafts:
             return result
         return replace(result, cards=await asyncio.to_thread(_offer_to_fill_in, work))
@@ -40,9 +40,26 @@ class Chat(Action):
     def plan(self, work: Transaction) -> Plan:
         return chat_plan(work, self.text)
 
+    def _answerable(self, work: Transaction, result: Result) -> Result:
+        """If the model asks which, the answer will know the message that it settles."""
+        card = result.cards[-1] if result.cards else Card("")
+        if not any(each.verb == ChosenAnswer.name for each in card.actions):
+            return result
+        choices = tuple(replace(each, options={"to": work.request.text}) for each in card.actions)
+        buttons = tuple(Button(c.label, "retry", work.run.id, {"choice": c.label}) for c in choices)
+        cards = (*result.cards[:-1], replace(card, actions=buttons))
+        return replace(result, cards=cards, choices=choices)
+
 
 class ChosenAnswer(Chat, name="answer"):
     """Answer the model's question. The words go to chat, and are never read as a verb."""
+
+    to: str = flag("TEXT", default="")
+
+    async def perform(self, work: Transaction) -> Result:
+        # An action that files the owner's message means that one, and not "Alex Chen".
+        work.request = replace(work.request, text=self.to or work.request.text)
+        return await super().perform(work)
 
 
 class Which(Action):

@@ -35,10 +35,10 @@ _MARKDOWN_LINK = re.compile(r"\[([^\[\]]+)\]\([^()]*\)")
 _WIKILINK = re.compile(r"\[\[(?:[^\[\]|#]*/)?([^\[\]|#/]+)[^\[\]]*\]\]")
 _BOT = re.compile(
     r"(?i)note[ -]?taker|\b(?:otter(?:pilot|\.ai)|fireflies|avoma|tl;?dv|copilot|tactiq|recorder"
-    r"|recording|read\.ai|ai (?:companion|assistant)|resource\.calendar|room \w|bot$"
+    r"|recording|read[. ]ai|meetgeek|ai (?:companion|assistant)|resource\.calendar|room \w|bot$"
     r"|(?:meeting|conference|board) ?room)"
     # These are surnames too.
-    r"|^\W*(?:otter|fathom|gong|grain|gemini|granola)(?:\.\w+)?\W*$"
+    r"|^\W*(?:otter|fathom|gong|grain|gemini|granola)(?:\.\w+| ai| assistant)?\W*$"
 )
 _DEVICE = r"(?:i?phone|ipad|android|galaxy|pixel|macbook|laptop|mobile|tablet)"
 _SOMEBODYS_DEVICE = re.compile(
@@ -132,7 +132,7 @@ def _in_a_line(top: str) -> list[str]:
 
 
 def _names_in(text: str) -> list[str]:
-    text = re.sub(r"\(.*?\)", "", _MARKDOWN_LINK.sub(r"\1,", text))
+    text = re.sub(r"(?i)\(.*?\)|(?<=tl);(?=dv)", "", _MARKDOWN_LINK.sub(r"\1,", text))
     # Outlook writes "Quill, Mara; Vale, Robin".
     names = text.split(";") if ";" in text else _BETWEEN_NAMES.split(text)
     return [re.split(" [-–—] ", each)[0] for each in names if each.strip()]

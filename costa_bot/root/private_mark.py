@@ -32,6 +32,7 @@ def marks_private(text: str) -> bool:
     """Whether anything near the top reads as the mark. In front matter, only a "no" is a no."""
     if "private" not in text.lower():
         return False
+    text = text.replace("：", ":")  # As a Chinese or Japanese keyboard types it.
     is_marked, end = _look_at_the_top(text)
     if is_marked or not _CONFLICT.search(text, 0, end):
         return is_marked

@@ -201,6 +201,17 @@ async def test_the_models_question_comes_with_buttons_that_answer_it(bot, model,
     assert "[[Alex Romero]] #owe" in team.read("tasks.md")
 
 
+@pytest.mark.parametrize("is_typed", [False, True])
+async def test_after_which_the_notes_are_filed_and_not_the_answer(bot, model, team, is_typed):
+    model.will(run("debrief", "Alex"), say("Which Alex?"))
+    reply = await bot.dm("Just met Alex, who wants the lead role")
+    model.will(run("debrief", "Alex Romero"))
+    model.otherwise = say("Filed.")
+    await (bot.dm("romero") if is_typed else reply.click("Alex Romero"))
+    assert model.requests[2].newest.endswith("Alex Romero")
+    assert "wants the lead role" in team.git("log", "-1", "-p", "--", "1-1s")
+
+
 async def test_a_button_of_the_models_is_never_run_as_a_verb(bot, model, team):
     await bot.dm("!todo Call Owen")
     model.will(run("which", "!undo | No"), say("Which?"), say("Noted."))

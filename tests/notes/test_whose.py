@@ -49,6 +49,7 @@ def names(view):
         (CALL, captions("Mara Quill", "+1 555 0100", "Mo's iPad", "Robin", "Fireflies.ai")),
         (NOTE, "---\nattendees: [Mara Quill, Robin Vale]\n---\nTobin is hard work."),
         (NOTE, "Present: me, Mo\n"),
+        (NOTE, "Attendees: Robin, Mara, Read AI, tl;dv, MeetGeek, Avoma Assistant, Otter AI\n"),
         (NOTE, "Attendees: Quill, Mara; Vale, Robin; Room 4\n"),
         (NOTE, "Attendees:\n- Mara - EM\n- robin.vale@example.com\n- Wants billing\n"),
         (NOTE, "With: Mara\n## Transcript\nMe: How is it?\nThem: Tobin is hard work.\n"),
@@ -89,6 +90,20 @@ def test_a_note_that_may_be_one_is_withheld_and_asked_about(root, look, path, te
 @pytest.mark.parametrize(
     ("path", "text"),
     [
+        ("meeting-notes/2026-12-17 Mara career conversation.md", "Words."),
+        ("meeting-notes/2026-12-17-mara-quill-performance-review.md", "Words."),
+        (NOTE, "---\nperson: Mara Quill\n---\nWords."),
+    ],
+)
+def test_a_dated_note_on_one_persons_affairs_is_kept_for_them(root, look, path, text):
+    root.write(path, text)
+    assert readers(look(), path) == ["Mara"]
+    assert [each for each, _ in Confidences(look()).doubts()] == [path]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
         (CALL, captions("Mara Quill", "Robin Vale", "Ines Costa")),
         (NOTE, "Attendees: Mara, Tobin\n- Kudos to Tobin.\n"),
         ("meeting-notes/2026-12-17 Staff.md", "- Mara: shipped\n- Tobin: away\n- 1:1s move\n"),
@@ -97,6 +112,7 @@ def test_a_note_that_may_be_one_is_withheld_and_asked_about(root, look, path, te
             "- skip level\n- 1:1 with Mara\n- [ ] Move the 1:1 with Mara a day\n",
         ),
         ("meeting-notes/2026-12-17 Mara's launch.md", "Words."),
+        ("meeting-notes/2026-12-17 Mara design review.md", "Words."),
         ("meeting-notes/2026-12-17 1-1.md", "---\none_on_one: false\n---\n"),
     ],
 )

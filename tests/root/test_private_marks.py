@@ -39,6 +39,11 @@ def test_anything_near_the_top_that_reads_as_the_mark_hides_the_note(root, encod
         assert Change("a.md", None, data).is_private, form
 
 
+def test_a_wide_colon_marks_too(root):
+    root.write("a.md", "---\nprivate：true\n---\n")
+    assert not View(Root.open(root.path)).shows("a.md")
+
+
 def test_a_damaged_file_keeps_its_mark(root):
     root.write("a.md", "---\nprivate: very\n---\n".encode("utf-8-sig") + b"caf\xe9 and so on")
     assert not View(Root.open(root.path)).shows("a.md")

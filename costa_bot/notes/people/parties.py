@@ -28,6 +28,12 @@ _GROUP = re.compile(
     r"(?i)(?<![^\W_])(?:staff|team|all.?hands|stand.?up|retro\w*|steering|town.?hall|board"
     r"|committee|offsite|post.?mortem)(?![^\W_])"
 )
+# What is talked over with one person behind a closed door.
+_PERSONAL = re.compile(
+    r"(?i)(?<![^\W_])(?:career|performance|feedback|review|appraisal|promo(?:tion)?|growth|pip"
+    r"|development|comp(?:ensation)?|salary|pay|goals|probation|coaching|mentoring|exit|stay"
+    r"|interview|conversation|discussion|annual|mid.?year)(?![^\W_])"
+)
 _UNNAMED = re.compile(r"(?i)them|guest|others?|unknown.*|speaker.*|participant.*")
 
 
@@ -97,7 +103,7 @@ class Parties:
         by_title = next(filter(None, (self._by_title(note, title) for title in titles)), None)
         if by_title and by_title.person and not (present and present.guesses):
             return by_title
-        return present or by_title or self._by_lines(note)
+        return present or by_title or self._by_lines(note) or self._by_subject(note, titles)
 
     def _by_attendance(self, note: Note, titles: list[str]) -> Party | None:
         people, listed = self._people, note.attendance.is_listed
@@ -161,6 +167,19 @@ class Parties:
             named, _, rest = self._people.split_title(_FILLER.sub(" ", company[1]))
             if len(named) == 1 and not rest:
                 return self._may_be_with(named[0], "its title names one person")
+        return None
+
+    def _by_subject(self, note: Note, titles: list[str]) -> Party | None:
+        """As in "Mara career conversation", or a dated note with `person: Mara`."""
+        if not note.day or note.attendees:
+            return None
+        if note.identity.about and (named := self._people.named_in(note.identity.about)):
+            return self._may_be_with(named, "it is dated, and about one person")
+        for title in filter(_PERSONAL.search, titles):
+            bare = _FILLER.sub(" ", SMALL_TALK.sub(" ", _PERSONAL.sub(" ", title)))
+            found, _, rest = self._people.split_title(bare)
+            if len(found) == 1 and not rest:
+                return self._may_be_with(found[0], "its title is personal, and names one person")
         return None
 
     def _by_lines(self, note: Note) -> Party | None:
