@@ -251,7 +251,7 @@ async def test_a_replys_thread_has_the_draft_and_not_the_discarded_answer(bot, m
 
 
 async def test_neither_a_search_hit_nor_an_empty_file_counts_as_an_agent_used(ask, model, root):
-    root.write("context/agents/organisation/people.md", "Helen likes walnuts.\n")
+    root.write("context/agents/organisation/people.md", "# People\n\nMy team.\n\nHelen likes walnuts.\n")
     model.will(
         call("search", query="walnuts") & read_file("context/agents/profile/career.md"), say("So.")
     )
