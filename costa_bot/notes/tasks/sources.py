@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 
 from costa_bot.dates.spelling import UNCLEAR_DATE
 from costa_bot.errors import CostaError
-from costa_bot.notes.checkboxes import Task, parse_tasks
+from costa_bot.notes.checkboxes import CHECKBOX, Task, parse_tasks
 from costa_bot.notes.dating import date_of_heading
-from costa_bot.notes.prose import headings
+from costa_bot.notes.prose import headings, prose_lines
 from costa_bot.notes.reading import Note
 from costa_bot.root import layout
-from costa_bot.root.text import one_line
+from costa_bot.root.text import lines_of, one_line
 from costa_bot.root.view import View
 
 # Other people's words, and COSTA's own. Uploads, canvases and drafts are among the documents.
 _NOT_THE_OWNERS = (layout.SAVED, layout.BRIEFS, layout.CALENDARS, f"{layout.CONTEXT}/linkedin")
-_TEMPLATE = re.compile(r"(?i)(?<![^\W_])templates?(?:/|\.\w+$)")
+_TEMPLATE = re.compile(r"(?i)(?<![^\W_])template(?:s?/|\.\w+$)")
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,8 @@ def boxes_of(view: View, note: Note, *, is_one_on_one: bool) -> tuple[list[Task]
     try:
         if note.path == view.root.tasks:
             # Read apart, because the list's own date says nothing of a task's age.
-            return parse_tasks(view.read(note.path) or "", note.path), ""
+            text = view.read(note.path) or ""
+            return parse_tasks(text, note.path), _open_fence(text, note.path)
         if not is_one_on_one or note.problem:
             return list(note.tasks), note.problem
         unread = _under_unread_dates(view, note) if note.unclear_heading else {}
@@ -52,6 +53,17 @@ def boxes_of(view: View, note: Note, *, is_one_on_one: bool) -> tuple[list[Task]
         said = f"I cannot read the date “{one_line(title, 60)}” in {note.path}"
         return tasks, f"{said}, so that 1-on-1 counts as the latest. Write it as 2027-01-05."
     return tasks, ""
+
+
+def _open_fence(text: str, path: str) -> str:
+    """What to say if a code block that is never closed has boxes in it."""
+    if "```" not in text and "~~~" not in text:
+        return ""
+    prose = prose_lines(f"{text}\nbelow")
+    start = max((index + 1 for index, line in enumerate(prose) if line.strip()), default=0)
+    if not any(map(CHECKBOX.match, lines_of(text)[start:])):
+        return ""
+    return f"A code block in {path} is never closed, so the boxes below it are not read. Close it."
 
 
 def _unclear_date(task: Task) -> str:

@@ -118,3 +118,24 @@ async def test_a_box_typed_into_the_journal_is_a_task(verb):
     await verb("!journal - [ ] call the bank by Friday")
     [task] = (await verb("!tasks")).data
     assert (task["text"], task["due"]) == ("call the bank", "2027-01-15")
+
+
+@pytest.mark.parametrize("words", ["morning run", "3 offers to sign", "Monday notes", "on call"])
+@pytest.mark.parametrize("alarm", ["2027-02-04", "2027-02-04 3pm", "4 Feb 2027 15:00"])
+async def test_a_snooze_keeps_the_words_after_an_alarm(verb, root, alarm, words):
+    root.write("tasks.md", f"- [ ] Ada ⏰ {alarm} {words}\n")
+    await verb("!snooze Ada until 8 Feb")
+    assert "⏰ 2027-02-08" in root.read("tasks.md")
+    assert (await verb("!tasks")).data[0]["text"] == f"Ada {words}"
+
+
+@pytest.mark.parametrize(("ending", "is_said"), [("", True), ("```\n", False)])
+async def test_boxes_in_a_code_block_left_open_are_said_to_be_unread(verb, root, ending, is_said):
+    root.write("tasks.md", f"- [ ] Pay\n```\nls\n- [ ] Sign\n{ending}")
+    assert ("is never closed" in (await verb("!tasks")).text) == is_said
+
+
+async def test_a_page_about_templates_is_no_template(verb, root):
+    root.write("projects/Email templates.md", "- [ ] Rewrite them 📅 2027-01-20\n")
+    root.write("projects/Kickoff template.md", "- [ ] Invite 📅 2027-01-20\n")
+    assert [each["text"] for each in (await verb("!tasks")).data] == ["Rewrite them"]
