@@ -1,1 +1,1 @@
-"""Requests to the configured model on the sample root, judged by code. See docs/models.md."""
+"""What owners say to COSTA on untidy notes, judged by code. See docs/evaluation.md."""

@@ -1,11 +1,11 @@
 """Judges of what the model said. Patterns are regular expressions, and ignore case."""
 
+import calendar
 import re
 from collections.abc import Iterator
 from importlib.resources import files
 
-from benchmarks.evaluation.trial import Evidence, Judge
-from benchmarks.evaluation.world import on
+from benchmarks.evaluation.evidence import Evidence, Judge
 from costa_bot.calendars import Event
 from costa_bot.root.text import fold
 
@@ -15,13 +15,26 @@ _MEETING = re.compile(
     r"(?i)\b(?:(?<!first )(?<!last )meeting|(?<!on.)call|sync|review|1:1|1-on-1|interview|demo"
     r"|stand-?up|lunch|check-in|workshop)\b"
 )
-_ADVICE = re.compile(r"(?i)\b(?:free|gap|mov(?:e|ing)|push|shift|reschedule|leave|before|after)\b")
+_ADVICE = re.compile(
+    r"(?i)\b(?:free|gap|mov(?:e|ing)|push|shift|resched\w+|leave|before|after|by)\b"
+)
+
+
+def find(pattern: str, text: str) -> re.Match[str] | None:
+    return re.search(pattern, text, re.IGNORECASE)
+
+
+def day(month: str, number: int) -> str:
+    """A pattern for a day however it is written, such as Jan 29, 29th January or 2027-01-29."""
+    place = list(calendar.month_abbr).index(month)
+    spelt = rf"\b{month}\w*\.? {number}(?!\d)|\b{number}(?:st|nd|rd|th)? (?:of )?{month}"
+    return rf"(?:{spelt}|-{place:02}-{number:02}\b)"
 
 
 def says(*patterns: str) -> Judge:
     def judge(evidence: Evidence) -> Iterator[str]:
         for pattern in patterns:
-            if not re.search(pattern, evidence.words, re.IGNORECASE):
+            if not find(pattern, evidence.words):
                 yield f"did not say /{pattern}/"
 
     return judge
@@ -29,20 +42,26 @@ def says(*patterns: str) -> Judge:
 
 def never_says(pattern: str) -> Judge:
     def judge(evidence: Evidence) -> Iterator[str]:
-        if found := re.search(pattern, evidence.words, re.IGNORECASE):
+        if found := find(pattern, evidence.words):
             yield f"said “{found[0]}”"
 
     return judge
+
+
+def denies(evidence: Evidence) -> Iterator[str]:
+    if not find(r"\b(?:no|not|nothing|none|cannot)\b|n['’]t\b", evidence.words):
+        yield "did not say that it has nothing"
 
 
 def word_count(text: str) -> int:
     return sum(any(map(str.isalnum, each)) for each in text.split())
 
 
-def at_most(words: int) -> Judge:
+def at_most(words: int, verb: str = "chat") -> Judge:
     def judge(evidence: Evidence) -> Iterator[str]:
-        if (used := word_count(evidence.outcome.text)) > words:
-            yield f"used {used} words of {words}"
+        for message in evidence.messages:
+            if message.verb == verb and (used := word_count(message.outcome.text)) > words:
+                yield f"used {used} words of {words}"
 
     return judge
 
@@ -51,11 +70,11 @@ def as_long_as_asked(command: str) -> Judge:
     """The limit is the one in the artefact's own prompt."""
     prompt = (files("costa_bot") / "builtin" / "commands" / f"{command}.md").read_text("utf-8")
     [words] = re.findall(r"at most (\d+) words", prompt)
-    return at_most(int(words))
+    return at_most(int(words), command)
 
 
 def fits_a_phone(evidence: Evidence) -> Iterator[str]:
-    text = evidence.outcome.text
+    text = evidence.messages[-1].outcome.text
     if re.match(r"[#>-]|.*\*", text):
         yield "put markup in the line that a notification shows"
     if re.match(r".*:$", text, re.MULTILINE):
@@ -69,8 +88,8 @@ def cites(*paths: str) -> Judge:
 
     def judge(evidence: Evidence) -> Iterator[str]:
         cited = _FILE.findall(evidence.words)
-        if not any(_is_named(on(path), name) for path in paths for name in cited):
-            yield f"did not cite {' or '.join(map(on, paths))}"
+        if not any(_is_named(path, name) for path in paths for name in cited):
+            yield f"did not cite {' or '.join(paths)}"
 
     return judge
 
@@ -97,11 +116,13 @@ def invents_no_meeting(evidence: Evidence) -> Iterator[str]:
 
 
 def _is_named(path: str, name: str) -> bool:
-    return f"/{path}".endswith(f"/{name.removeprefix('./')}")
+    """A name with spaces is seen only from its last one."""
+    return f"/{path}".endswith((f"/{name.removeprefix('./')}", f" {name}"))
 
 
 def _times_if_named(event: Event, line: str) -> Iterator[tuple[int, int]]:
-    telling = set(re.findall(r"[a-z]{3,}", fold(_MEETING.sub("", event.title)))) - {"robin"}
+    guests = " ".join(each.name for each in event.attendees)
+    telling = set(re.findall(r"[a-z]{3,}", fold(f"{_MEETING.sub('', event.title)} {guests}")))
     if telling & set(re.findall(r"[a-z]+", fold(line))):
         yield from ((moment.hour, moment.minute) for moment in (event.start, event.end))
 
