@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
@@ -25,6 +25,7 @@ from costa_bot.errors import CostaError
 from costa_bot.events import Event, OnEvent, Step
 from costa_bot.loop.model import Model
 from costa_bot.settings import Settings
+from costa_bot.state.database import StateUnwritableError
 
 log = logging.getLogger(__name__)
 
@@ -76,7 +77,8 @@ class Costa:
                 outcome = await self._recorded(run, was_begun=bool(earlier and earlier.verb))
             finally:
                 del self._running[run.id]
-        self.store.prune(self.clock())
+        with suppress(StateUnwritableError):
+            self.store.prune(self.clock())
         return outcome
 
     @property
@@ -133,10 +135,14 @@ class Costa:
             outcome = await self._attempt(run, was_begun)
         except Exception as error:
             outcome = failure(run, error)
-        if run.receipt:
-            runs.keep_receipt(run.id, records.dump(run.receipt), self.redactor.redact(run.shown))
         again = outcome.choices or any(button.verb == "retry" for button in outcome.actions)
-        runs.finish(run.id, records.dump(outcome), records.dump(run.request) if again else None)
+        try:
+            if run.receipt:
+                shown = self.redactor.redact(run.shown)
+                runs.keep_receipt(run.id, records.dump(run.receipt), shown)
+            runs.finish(run.id, records.dump(outcome), records.dump(run.request) if again else None)
+        except StateUnwritableError as error:  # The answer is paid for, so it is still given.
+            outcome = replace(outcome, footer=(*outcome.footer, f"This is not on record. {error}"))
         log.info("Run %s: %s", run.id, outcome.status)
         return outcome
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import sqlite3
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -25,6 +24,7 @@ from costa_bot.events import THINKING
 from costa_bot.git_sync.repository import DiskFullError, is_disk_full, unwritable
 from costa_bot.loop.model import ModelError
 from costa_bot.state.conversations import Turn
+from costa_bot.state.database import StateUnwritableError
 
 log = logging.getLogger(__name__)
 
@@ -81,7 +81,7 @@ def failure(run: Run, error: Exception) -> Outcome:
         return Outcome(run.id, "stopped", f"Stopped. Nothing{more} was written.", actions=retry)
     if isinstance(error, ModelError):
         return Outcome(run.id, status_after(error), str(error), actions=retry)
-    if _is_for_want_of_room(error):
+    if _is_for_want_of_room(error) and not isinstance(error, StateUnwritableError):
         return Outcome(run.id, "failed", str(DiskFullError()), actions=retry)
     if not isinstance(error, CostaError):
         log.error("Run %s met a bug", run.id, exc_info=error)
@@ -94,8 +94,7 @@ def failure(run: Run, error: Exception) -> Outcome:
 
 def _is_for_want_of_room(error: Exception) -> bool:
     """Whether git, a file or the state met a full disk."""
-    in_the_state = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_FULL
-    return in_the_state or isinstance(error, DiskFullError) or is_disk_full(error)
+    return isinstance(error, DiskFullError | StateUnwritableError) or is_disk_full(error)
 
 
 def _commit(work: Transaction, result: Result) -> Written:

@@ -3,12 +3,13 @@
 import asyncio
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 from typing import Self
 
-from costa_bot.calendars import ics
+from costa_bot.calendars import Event, ics
 from costa_bot.calendars.accounts.account import Account, Lapse
 from costa_bot.calendars.cache import Cache, Source
 from costa_bot.calendars.events import Agenda, Expansion, Owner, Window
@@ -17,7 +18,7 @@ from costa_bot.calendars.merging import merged
 from costa_bot.calendars.remote import Remote
 from costa_bot.errors import CostaError
 from costa_bot.root import layout
-from costa_bot.root.text import count
+from costa_bot.root.text import count, folded_words
 from costa_bot.root.view import View
 from costa_bot.settings import CALENDAR_SERVICES, Settings
 
@@ -72,7 +73,7 @@ class Calendars:
         if not expansions and not problems:
             problems.append(_NOT_CONNECTED)
         notes = filter(None, (remote.note() for remote in remotes))
-        events, cancelled = merged(expansions)
+        events, cancelled = (_less_the_owner(each, config.name) for each in merged(expansions))
         return Agenda(events, tuple(problems), tuple(notes), cancelled)
 
     async def refresh(self, older_than: timedelta) -> list[str]:
@@ -147,3 +148,18 @@ def _first_problems(expansion: Expansion, name: str) -> list[str]:
     if (more := len(problems) - PROBLEMS_SHOWN) > 0:
         problems[PROBLEMS_SHOWN:] = [f"{name}: {count(more, 'more event')} left out."]
     return problems
+
+
+def _less_the_owner(events: tuple[Event, ...], name: str) -> tuple[Event, ...]:
+    """An owner who gave a name and no address would otherwise be a guest at their own lunch."""
+    own = sorted(folded_words(name))
+    if len(own) < 2:  # A first name alone may be a colleague's too.
+        return events
+    guests = {each for event in events for each in event.attendees}
+    owner = {each for each in guests if sorted(folded_words(each.name)) == own}
+    return tuple(
+        replace(event, attendees=tuple(each for each in event.attendees if each not in owner))
+        if owner.intersection(event.attendees)
+        else event
+        for event in events
+    )

@@ -10,7 +10,7 @@ from costa_bot.engine.turn import converse
 
 _HAND_IT_OVER = (
     "You answered as above and made no draft call, so the owner has no draft. "
-    "Call draft now, or say in one line why there should be none."
+    "Call draft now, or say in one line why there should be no message."
 )
 
 

@@ -11,7 +11,7 @@ from costa_bot.root import front_matter
 from costa_bot.root.changes import Change
 from costa_bot.root.config import CONFIG_FILE
 from costa_bot.root.config_edits import describe
-from costa_bot.root.text import count, fenced, literal, slug
+from costa_bot.root.text import count, fenced, legible, literal, slug
 
 CARD_LINES = 60
 CARD_CHARS = 3000
@@ -22,7 +22,7 @@ FEW_CHARS = 800
 
 _HUNK_HEADER = re.compile(r"^@@.*", re.MULTILINE)
 # What COSTA adds to front matter for the record. It steers nothing.
-_STAMP = re.compile(r'created: \d{4}-\d\d-\d\d|source_run: "?\w{8}"?')
+_STAMP = re.compile(r'created: "?\d{4}-\d\d-\d\d( \d\d:\d\d)?"?|source_run: "?\w{8}"?')
 # Markdown or Slack may show these as something else, or not at all.
 _MARKUP = re.compile(r"<|&#?\w+;")
 
@@ -110,7 +110,7 @@ def _told(change: Change) -> list[str]:
 
 def _lines(data: bytes | None) -> list[str]:
     """Those that say something. A line of front matter is in brackets."""
-    text = (data or b"").decode("utf-8-sig", errors="replace")
+    text = legible(data or b"")
     body = front_matter.body_offset(text)
     fields = [line for line in text[:body].strip().splitlines()[1:-1] if line.strip()]
     lines = [f"({line})" for line in fields if not _STAMP.fullmatch(line)]

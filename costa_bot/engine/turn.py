@@ -9,10 +9,11 @@ from costa_bot.assembly.prompt import Plan
 from costa_bot.engine import compaction, records
 from costa_bot.engine.action import Exchange, Result
 from costa_bot.engine.audience import Audience
-from costa_bot.engine.links import Links, without_links
+from costa_bot.engine.links import without_links
 from costa_bot.engine.model_caller import ModelCaller
 from costa_bot.engine.outcome import Button, Card
 from costa_bot.engine.preparing import PreparedPlan, prepare
+from costa_bot.engine.progress import defusing
 from costa_bot.engine.receipt import Receipt, transcript
 from costa_bot.engine.transaction import Transaction
 from costa_bot.events import OnEvent
@@ -60,7 +61,7 @@ async def run_loop(
 ) -> LoopResult:
     """Nothing is written, and the receipt is kept even on failure."""
     run, plan, prompt, links = work.run, prepared.plan, prepared.prompt, prepared.links
-    emit = _defusing(links, emit or run.emit)
+    emit = defusing(links, emit or run.emit)
     await work.services.model()
     toolbox = Toolbox(tools_for(plan, prompt.selection), prepared.workspace, emit)
     messages = prompt.messages(*plan.images)
@@ -113,10 +114,6 @@ def _result(work: Transaction, ended: LoopResult) -> Result:
         news=_news_of_revised(work, drafts),
         is_preface=is_silent,
     )
-
-
-def _defusing(links: Links, emit: OnEvent) -> OnEvent:
-    return lambda event: emit(replace(event, text=links.defuse(event.text)))
 
 
 def _defused(prepared: PreparedPlan, choices: Sequence[Button]) -> tuple[Button, ...]:

@@ -8,13 +8,13 @@ from datetime import datetime, time, timedelta
 from decimal import Decimal
 from functools import cache
 
+from costa_bot.dates.working_days import working_days_from
 from costa_bot.engine import records
 from costa_bot.engine.slack_source import Received
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.errors import CostaError
 from costa_bot.notes.people import People, Person, load_people
 from costa_bot.notes.saved import Quote
-from costa_bot.root.config_values import DAYS
 from costa_bot.state.store import Store
 
 WORKING_DAYS = 5
@@ -80,11 +80,7 @@ def unanswered(
 
 def window_start(snapshot: Snapshot) -> datetime:
     """The start of the fifth working day before today."""
-    day, left = snapshot.today, WORKING_DAYS
-    working = snapshot.root.config.working_days or DAYS
-    while left:
-        day -= timedelta(days=1)
-        left -= DAYS[day.weekday()] in working
+    day = working_days_from(snapshot.today, -WORKING_DAYS, snapshot.root.config)
     return datetime.combine(day, time(), snapshot.now.tzinfo)
 
 

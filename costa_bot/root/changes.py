@@ -5,7 +5,7 @@ from difflib import unified_diff
 from typing import Literal
 
 from costa_bot.root import front_matter
-from costa_bot.root.text import lines_of
+from costa_bot.root.text import legible, lines_of
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Change:
     def diff(self) -> str:
         """For the owner to read, not for `patch`."""
         old, new = (
-            [line.rstrip("\r\n") for line in lines_of((data or b"").decode(errors="replace"))]
+            [line.rstrip("\r\n") for line in lines_of(legible(data or b""))]
             for data in (self.before, self.after)
         )
         return "\n".join(list(unified_diff(old, new, n=2, lineterm=""))[2:])

@@ -46,7 +46,7 @@ class Overlay:
         self.pending[path] = data
 
     def write(self, path: str, text: str) -> None:
-        self.write_bytes(path, encode(text, like=self.read_bytes(path)))
+        self.write_bytes(path, encode(text, like=self.read_bytes(path), name=path))
 
     def append(self, path: str, text: str) -> None:
         self.write(path, appended(self.read(path) or "", text))

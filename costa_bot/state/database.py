@@ -16,15 +16,24 @@ from costa_bot.state.migrations import MIGRATIONS
 log = logging.getLogger(__name__)
 
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_UNWRITABLE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 _WORK_IN_HAND = ("inbox", "marks")
 """Whoever deletes the state means to lose its history, and not a message that awaits an answer."""
+
+
+class StateUnwritableError(CostaError, sqlite3.OperationalError):
+    def __init__(self, file: Path) -> None:
+        super().__init__(
+            f"COSTA cannot write to {file.parent}: the disk is full or failing. "
+            "Free some space, then try again."
+        )
 
 
 class Database:
     def __init__(self, file: Path) -> None:
         self._file = file
         self._lock = threading.RLock()
-        with self._alone():
+        with self._naming_the_disk(), self._alone():
             self._open()
 
     def rows(self, sql: str, *values: object) -> list[Any]:
@@ -46,7 +55,8 @@ class Database:
             self.change("BEGIN IMMEDIATE")
             try:
                 yield
-                self._connection.commit()
+                with self._naming_the_disk():
+                    self._connection.commit()
             finally:
                 self._connection.rollback()
 
@@ -59,7 +69,7 @@ class Database:
 
         Damage shows only when its page is read, and a full check would slow each start.
         """
-        with self._lock:
+        with self._lock, self._naming_the_disk():
             if self._has_moved():
                 self._renew()
             try:
@@ -71,6 +81,15 @@ class Database:
             self._renew()
             cursor = self._connection.execute(sql, values)
             return cursor.fetchall(), cursor.rowcount
+
+    @contextmanager
+    def _naming_the_disk(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.OperationalError as error:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _UNWRITABLE:
+                raise StateUnwritableError(self._file) from error
+            raise
 
     def _has_moved(self) -> bool:
         try:

@@ -57,3 +57,11 @@ async def test_a_bad_range_is_wrong_usage(ask, typed, said):
 async def test_the_shell_reads_a_date_of_several_words_as_slack_does():
     finished = await costa_command("brief", "--date", "next", "monday", "--json")
     assert finished.status == 0 and finished.outcome["text"].startswith("Mon ")
+
+
+async def test_an_owner_known_only_by_name_is_no_guest_at_their_own_lunch(costa, root):
+    host = "ORGANIZER;CN=Robin Owner:mailto:robin@example.com"
+    root.write("calendar/work.ics", ics(event("Lunch", "20270112T1200", "20270112T1300", host)))
+    root.configure('name = "Robin Owner"')
+    agenda = costa.snapshot().agenda(costa.snapshot().today)
+    assert agenda.is_own_time(agenda.events[0])

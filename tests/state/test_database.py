@@ -6,6 +6,7 @@ import pytest
 from costa_bot.errors import CostaError
 from costa_bot.settings import Settings
 from costa_bot.state.store import Store
+from tests.servers.script import say
 
 
 def test_the_state_is_readable_by_the_owner_alone():
@@ -31,3 +32,14 @@ def test_a_state_from_a_newer_costa_is_refused(tmp_path):
     newer.close()
     with pytest.raises(CostaError, match="newer COSTA"):
         Store(tmp_path)
+
+
+async def test_an_answer_is_still_given_when_the_state_has_no_room_for_it(ask, costa, model):
+    def full_from_now(seen):
+        pages = costa.store._db.value("PRAGMA page_count")
+        costa.store._db.rows(f"PRAGMA max_page_count = {pages}")
+        return say("A long day. " * 2_000)
+
+    model.otherwise = full_from_now
+    brief = await ask("!brief")
+    assert brief.text.startswith("A long day.") and "the disk is full" in brief.footer[-1]

@@ -19,7 +19,7 @@ def entry_lists(lines: Sequence[EntryLine], most: int | None = None) -> list[str
         group = [line for line in group if line not in idle]
         items = [_item(line) for line in group[:most]]
         if len(group) > len(items):
-            items.append(f"- and {len(group) - len(items)} more, which `--full` lists")
+            items.append(f"- and {len(group) - len(items)} more")
         if idle:
             items.append(f"- {count(len(idle), 'built-in command')}, which run only by name")
         if items:

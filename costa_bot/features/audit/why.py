@@ -6,7 +6,7 @@ from costa_bot.dates.spelling import say_day
 from costa_bot.engine import records, spending
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import free_text, switch
-from costa_bot.engine.outcome import Attachment, Outcome
+from costa_bot.engine.outcome import Attachment, Button, Outcome
 from costa_bot.engine.receipt import Receipt
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError
@@ -57,7 +57,9 @@ class Why(Action):
             "usage": asdict(spend),
         }
         if not self.full:
-            return Result(f"{text}\n\n`why {stored.id} --full` gives the exact text.", data=data)
+            return Result(
+                text, data=data, buttons=(Button("The exact text", "why", stored.id, {"full": ""}),)
+            )
         files = "\n".join(["**Every file quoted or read**", *(f"- {p}" for p in receipt.sources)])
         whole = "\n\n".join([summary, *entry_lists(receipt.entries), files])
         pieces = [("receipt", whole), *work.store.runs.shown(stored.id)]

@@ -26,7 +26,7 @@ from costa_bot.root import layout
 from costa_bot.root.text import count, slug
 from costa_bot.root.view import Reach, everywhere
 
-_UNCHANGED = "Nothing has changed since this was written. --fresh writes it again."
+_UNCHANGED = "Nothing has changed since this was written."
 _NO_KEY = "These are the computed facts. Set ANTHROPIC_API_KEY to have the model write it."
 
 
@@ -119,7 +119,9 @@ class Artefact(Action):
         prepared = await asyncio.to_thread(lambda: prepare(work, self._plan(work, gathered)))
         appendix = gathered.task_cards.appendix(gathered.day)
         if not self.fresh and (page := await asyncio.to_thread(cache.current, prepared.prompt)):
-            return given_again(page, page.body.removesuffix(appendix), _UNCHANGED)
+            again = Button("Write it again", self.name, self.text, {**self.options, "fresh": ""})
+            saved = given_again(page, page.body.removesuffix(appendix), _UNCHANGED)
+            return replace(saved, buttons=(again, *saved.buttons))
         ended = await run_loop(work, prepared)
         if not ended.text:
             raise ModelError("The model gave an empty answer.")

@@ -76,6 +76,7 @@ class Brief(Artefact):
         pressing = priorities.most_pressing(items.live, day)
         first = pressing[:3]
         chase = [task for task in items.live if priorities.needs_chasing(task, day)]
+        chase.sort(key=lambda t: (t.due is None, t.promise != "owe", day - (t.created or day)))
         placed = {*first, *chase}
         rest = [task for task in dict.fromkeys([*overdue, *pressing]) if task not in placed]
         coming = sorted(

@@ -3,16 +3,15 @@
 import asyncio
 from dataclasses import replace
 
-from costa_bot.assembly.parts import Part, fence
 from costa_bot.assembly.prompt import Plan
 from costa_bot.cards.reading_order import as_bullet
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import free_text
+from costa_bot.engine.drafting import converse_for_a_draft
 from costa_bot.engine.outcome import Button, Card
 from costa_bot.engine.plans import packaged_command, with_its_thread
 from costa_bot.engine.request import Request
 from costa_bot.engine.transaction import Transaction
-from costa_bot.engine.turn import converse
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.features.saved.canvases import filing_verb
 from costa_bot.features.saved.keeping import named_in_comment, will_come_back
@@ -21,10 +20,6 @@ from costa_bot.notes.saved import Quote
 from costa_bot.root.text import literal, one_line
 
 _COMMENT_KEPT = "Your comment is kept with it. For an answer or a draft, ask in a new message."
-_HAND_IT_OVER = (
-    "You answered as above and made no draft call, so the owner has no draft. "
-    "Call draft now, or say in one line why there should be no reply."
-)
 
 
 class Save(Action):
@@ -74,17 +69,8 @@ class DraftReply(Action, name="reply"):
         quotes = tuple(map(with_its_thread, work.request.quotes))
         command = await asyncio.to_thread(packaged_command, work, "reply")
         plan = Plan("reply", self.text, command, quotes, access="draft")
-        result = await converse(work, plan)
-        if not result.drafts and result.status == "done":
-            # A model may write the reply as its answer, among remarks, where it cannot be copied.
-            answer = Part(fence("data", result.text, about="your first answer"))
-            material = (*quotes, answer, Part(fence("record", _HAND_IT_OVER)))
-            result = await converse(work, replace(plan, material=material))
-        result = replace(result, footer=(*_unread(work), *result.footer))
-        if result.drafts:
-            return result
-        footer = ("No draft was written.", *result.footer)
-        return replace(result, footer=footer, buttons=(work.run.retry, *result.buttons))
+        result = await converse_for_a_draft(work, plan)
+        return replace(result, footer=(*_unread(work), *result.footer))
 
 
 def _quotes(work: Transaction) -> tuple[Quote, ...]:
