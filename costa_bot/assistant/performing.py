@@ -138,7 +138,9 @@ def _question(work: Transaction, action: Action, error: WhichError) -> Result:
     )
     retry = (work.run.retry,) if work.request.quotes and not buttons else ()
     asked = fence("data", f"{action.name} {action.text}", about="a command that the owner ran")
-    is_shared = choices and not work.log.has_private and action.effect != "owner"
+    # The words of a write may be bound for a private task file, which was not read yet.
+    is_open = action.effect != "write" or work.view.public.shows(work.root.tasks)
+    is_shared = choices and is_open and not work.log.has_private and action.effect != "owner"
     return Result(
         str(error),
         "failed",

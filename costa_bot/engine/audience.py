@@ -10,6 +10,7 @@ from functools import cached_property
 from costa_bot.engine import records
 from costa_bot.engine.echoes import Echo, Sentence, echoes, sentences, stems, unexplained
 from costa_bot.engine.links import without_links
+from costa_bot.engine.past_meetings import recent_events
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError
 from costa_bot.notes.archive import note_text
@@ -50,7 +51,7 @@ class Audience:
     def __init__(self, work: Transaction, with_history: bool) -> None:
         self._work, self._with_history = work, with_history
         self._view = work.view.unlogged()
-        self._held = Confidences(self._view)
+        self._held = Confidences(self._view, recent_events(work))
         self._sentences: dict[str, list[Sentence]] = {}
         self._mentions: dict[Person, Mentions] = {}
 

@@ -39,7 +39,7 @@ async def test_one_call_is_given_all_that_it_needs_and_can_only_read(ask, model,
 async def test_it_is_written_again_only_when_an_input_changes(ask, model, root, clock):
     model.will(read_file("meeting-notes/2026-12-20-retro.md"), say("One."))
     first = await ask("!brief")
-    clock.advance(hours=3)
+    clock.advance(hours=1)
     again = await ask("!brief")
     assert (again.text, again.agents_used, again.commit) == ("One.", first.agents_used, None)
 

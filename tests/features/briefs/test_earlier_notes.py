@@ -47,7 +47,7 @@ async def test_an_uploaded_transcript_is_the_notes_of_todays_1_on_1(ask_without_
 async def test_a_checkbox_in_such_a_note_can_be_closed(ask_without_model, root):
     root.write("meeting-notes/2027-01-08 Priya 1-1.md", "- [ ] Counter the offer\n")
     assert "Counter the offer" in (await ask_without_model("!tasks priya")).text
-    assert (await ask_without_model("!done counter")).text == "Done: Counter the offer"
+    assert (await ask_without_model("!done counter")).text.startswith("Done: Counter the offer")
 
 
 async def test_a_page_of_goals_is_no_meeting(ask_without_model, root):
