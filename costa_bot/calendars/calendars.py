@@ -9,10 +9,10 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
-from costa_bot.calendars import Event, ics
+from costa_bot.calendars import ics
 from costa_bot.calendars.accounts.account import Account, Lapse
 from costa_bot.calendars.cache import Cache, Source
-from costa_bot.calendars.events import Agenda, Expansion, Owner, Window
+from costa_bot.calendars.events import Agenda, Event, Expansion, Owner, Window
 from costa_bot.calendars.feeds import Feed
 from costa_bot.calendars.merging import merged
 from costa_bot.calendars.remote import Remote
