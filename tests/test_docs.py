@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 
 from costa_bot.assistant.reference import reference
+from costa_bot.features.settings import _keys
+from costa_bot.root.config import Config
+from costa_bot.settings import Settings
 
 PROJECT = Path(__file__).parent.parent
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
@@ -16,6 +19,16 @@ def test_the_command_reference_is_current():
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+def test_every_key_of_costa_toml_is_described():
+    page = (PROJECT / "docs" / "root.md").read_text("utf-8")
+    assert [key for key in _keys(Config) if f"`{key}`" not in page] == []
+
+
+def test_every_variable_is_described():
+    page = (PROJECT / "docs" / "settings.md").read_text("utf-8")
+    assert [name for name in Settings.model_fields if f"`{name.upper()}`" not in page] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
