@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 from costa_bot.assistant.reference import reference
-from costa_bot.features.settings import _keys
 from costa_bot.root.config import Config
 from costa_bot.settings import Settings
 
@@ -23,7 +22,10 @@ def test_the_readme_lists_every_page():
 
 def test_every_key_of_costa_toml_is_described():
     page = (PROJECT / "docs" / "root.md").read_text("utf-8")
-    assert [key for key in _keys(Config) if f"`{key}`" not in page] == []
+    keys = []
+    for name, value in Config(schedule={}, sync={}).model_dump(warnings=False).items():
+        keys += [f"{name}.{key}" for key in value] if isinstance(value, dict) else [name]
+    assert [key for key in keys if f"`{key}`" not in page] == []
 
 
 def test_every_variable_is_described():
