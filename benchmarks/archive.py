@@ -6,11 +6,13 @@ Everyone and everything in it is fictional, and the same arguments give the same
 import argparse
 import itertools
 import random
-from collections.abc import Iterator
-from datetime import date, datetime
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from costa_bot.root import layout
 from costa_bot.root.starter import starter_files
 from costa_bot.root.text import slug
 from costa_bot.sample.days import WEEK, usual_day
@@ -28,6 +30,14 @@ WITH_FOLDERS = (
     *("Ingrid Solberg", "Kwame Boateng", "Lucia Ferraro"),
 )
 REPORTS = (*WITH_FOLDERS, "Mei Tanaka")
+FIRST_NAMES = (
+    *("Abel", "Bruna", "Cyrus", "Delia", "Emeka", "Farah", "Gustav", "Hana", "Idris", "Jolene"),
+    *("Kenji", "Leila", "Milos", "Nadia", "Osric", "Paloma", "Quentin", "Rosa", "Stellan", "Thea"),
+)
+SURNAMES = (
+    *("Ashdown", "Brightwell", "Corvino", "Dunmore", "Eastlake"),
+    *("Fairweather", "Galloway", "Holloway", "Ivanenko", "Juniper"),
+)
 MEETINGS = (
     *("Lantern sync", "Ops review", "Team planning", "Leads meeting", "Team retro"),
     *("Architecture review", "Incident review", "Hiring debrief", "Roadmap review"),
@@ -50,29 +60,86 @@ SENTENCES = (
 )
 
 
-def make_root(path: Path, notes: int = 0, now: datetime = NOW) -> Folder:
+@dataclass(frozen=True)
+class Size:
+    """All but the notes are in proportion: 200 people, 3,000 messages and 5,000 tasks to 20,000."""
+
+    notes: int
+
+    @property
+    def people(self) -> list[str]:
+        names = (f"{first} {last}" for last in SURNAMES for first in FIRST_NAMES)
+        return list(itertools.islice(names, self.notes // 100))
+
+    @property
+    def saved(self) -> int:
+        return self.notes * 3 // 20
+
+    @property
+    def tasks(self) -> int:
+        return self.notes // 4
+
+
+def make_root(path: Path, notes: int = 0, now: datetime = NOW, *, is_busy: bool = False) -> Folder:
     """The sample root in a new repository, grown to `notes` and committed. Not yet trusted."""
     folder = Folder(path)
     for name, text in (starter_files() | sample_files(now)).items():
         folder.write(name, text)
     folder.write("costa.toml", f'format = 1\ntimezone = "{now.tzinfo}"\n')
-    grow(path, notes, now.date())
+    grow(path, notes, now.date(), others=Size(notes).people if is_busy else ())
+    if is_busy:
+        _make_busy(folder, Size(notes), now.date())
     folder.git("init", "--quiet", "--initial-branch=main", "--template=")
     folder.git("config", "gc.auto", "0")  # Or git would repack in the background of a benchmark.
     folder.commit("Start")
     return folder
 
 
-def grow(path: Path, notes: int, today: date, seed: int = 1) -> None:
+def grow(path: Path, notes: int, today: date, others: Sequence[str] = ()) -> None:
     """Adds notes dated before today until the root has `notes` markdown files."""
-    chance, folder = random.Random(seed), Folder(path)
+    chance, folder = random.Random(1), Folder(path)
     missing = notes - sum(1 for _ in path.rglob("*.md"))
-    for stem, title, day in _names(chance, today, a_day=max(4, -(-notes // MOST_DAYS))):
+    for stem, title, day in _names(chance, today, max(4, -(-notes // MOST_DAYS)), others):
         if missing <= 0:
             return
         if not folder.exists(f"{stem}.md"):
             folder.write(f"{stem}.md", _note(chance, title, day))
             missing -= 1
+
+
+def save_messages(folder: Folder, days: Sequence[date], size: int, kept_for: str = "") -> None:
+    chance = random.Random(1)
+    for number, day in enumerate(days):
+        ts = f"{1_700_000_000 + number}.{len(kept_for):06}"
+        fields = {
+            "saved_at": f"{day}T09:00:00+00:00",
+            "author": chance.choice(REPORTS),
+            "channel": "#platform",
+            "ts": ts,
+            "permalink": f"https://slack.example.com/archives/C0PLATFORM/p{ts.replace('.', '')}",
+            "for": kept_for,
+        }
+        top = "".join(f'{key}: "{value}"\n' for key, value in fields.items() if value)
+        text = f"---\n{top}---\n\n> {prose(chance, size)}\n"
+        folder.write(f"{layout.SAVED}/{day}-C0PLATFORM-{ts}.md", text)
+
+
+def _make_busy(folder: Folder, size: Size, today: date) -> None:
+    """People's pages, saved messages, and open tasks: half in the task file and half in notes."""
+    chance, everybody = random.Random(1), (*REPORTS, *size.people)
+    for name in size.people:
+        page = f"---\nemail: {slug(name)}@example.com\n---\n\n# {name}\n\n{prose(chance, 200)}\n"
+        folder.write(f"{layout.PEOPLE}/{slug(name)}.md", page)
+    save_messages(folder, [today - timedelta(days=n // 3) for n in range(size.saved)], 200)
+    notes = sorted((*folder.path.glob("1-1s/*/*.md"), *folder.path.glob("meeting-notes/*.md")))
+    for number in range(size.tasks):
+        line = f"- [ ] Review {chance.choice(TOPICS)} {chance.choice(DOCUMENTS)} {number}"
+        if chance.random() < 0.3:
+            line += f" [[{chance.choice(everybody)}]] #{chance.choice(('owe', 'waiting'))}"
+        if number % 2 and chance.random() < 0.3:
+            line += f" 📅 {today + timedelta(days=chance.randint(-20, 200))}"
+        with (folder.path / layout.TASKS if number % 2 else chance.choice(notes)).open("a") as file:
+            file.write(f"{line}\n")
 
 
 def prose(chance: random.Random, size: int) -> str:
@@ -85,11 +152,14 @@ def prose(chance: random.Random, size: int) -> str:
     return text.strip()
 
 
-def _names(chance: random.Random, today: date, a_day: int) -> Iterator[tuple[str, str, date]]:
+def _names(
+    chance: random.Random, today: date, a_day: int, others: Sequence[str]
+) -> Iterator[tuple[str, str, date]]:
     for back in itertools.count(1):
         day = usual_day(today, -back)
         for _ in range(a_day):
             person, meeting = chance.choice(WITH_FOLDERS), chance.choice(MEETINGS)
+            person = chance.choice(others) if others and chance.random() < 0.5 else person
             paper = f"{chance.choice(TOPICS)} {chance.choice(DOCUMENTS)}"
             brief = chance.choice(("brief", "eod", f"prep {person}", f"meeting {meeting}"))
             kinds = {
@@ -120,4 +190,4 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     if arguments.folder.exists():
         parser.error(f"{arguments.folder} exists. Name a new folder.")
-    make_root(arguments.folder, arguments.notes)
+    make_root(arguments.folder, arguments.notes, datetime.now(NOW.tzinfo), is_busy=True)

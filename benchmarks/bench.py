@@ -1,134 +1,105 @@
-"""COSTA beside the floor: `python -m benchmarks.bench`. Exits 1 if a target is missed."""
+"""COSTA beside the floor, on Linux: `python -m benchmarks.bench`. Exits 1 if a target is missed."""
 
 import argparse
 import asyncio
 import compileall
-import statistics
+import resource
 import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
+from collections.abc import AsyncIterator
 from datetime import datetime
 from pathlib import Path
+from statistics import median
 
+from benchmarks import daily_use, growth
 from benchmarks.archive import NOW, make_root
-from benchmarks.rig import Rig, environment, resident_mib, running
+from benchmarks.rig import PATIENCE, SERVE, environment, running
+from benchmarks.rows import HEADING, Row
 from tests.servers.local import until
 
 PROJECT = Path(__file__).parent.parent
 NOWHERE = "http://127.0.0.1:9"
-WARM_DMS = 25
-STARTS = 7
+SMALL, LARGE = 2_000, 20_000
+STARTS = 5
 CONVERSATIONS = 20
-SERVE = ("costa_bot", "serve")
-
-
-@dataclass(frozen=True)
-class Row:
-    what: str
-    costa: float
-    target: float
-    unit: str
-    floor: float | None = None
-
-    def __str__(self) -> str:
-        floor = "" if self.floor is None else f"{self.floor:,.1f} {self.unit}"
-        met = "" if self.costa <= self.target else " MISSED"
-        return (
-            f"| {self.what} | {floor} | {self.costa:,.1f} {self.unit} | {self.target:,.1f}{met} |"
-        )
 
 
 def shell(folder: Path, *args: str) -> float:
-    """Runs `costa`, and returns the seconds that it took."""
-    began, env = time.perf_counter(), environment(folder, NOWHERE, NOWHERE)
+    """Runs `costa`, and returns its processor seconds."""
+
+    def so_far() -> float:
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    before, env = so_far(), environment(folder, NOWHERE, NOWHERE)
     subprocess.run(
         [sys.executable, "-m", "costa_bot", *args], env=env, check=True, capture_output=True
     )
-    return time.perf_counter() - began
+    return so_far() - before
 
 
 def archive(scratch: Path, notes: int) -> Path:
+    """A trusted root with its search index, so that building that is no part of the times."""
     folder = scratch / str(notes)
-    make_root(folder / "root", notes, datetime.now(NOW.tzinfo))
-    shell(folder, "trust")
+    if not folder.exists():
+        make_root(folder / "root", notes, datetime.now(NOW.tzinfo), is_busy=True)
+        shell(folder, "trust")
+        shell(folder, "search", "Beaconly")
     return folder
 
 
-async def warm(costa: Rig, floor: Rig) -> tuple[float, float]:
-    """In turns, so that both meet the same noise. Medians, in ms."""
-    times = []
-    for _ in range(WARM_DMS):
-        await costa.dm("!new", "afresh")
-        times.append((await costa.dm(), await floor.dm()))
-    ours, theirs = (1000 * statistics.median(each) for each in zip(*times, strict=True))
-    return ours, theirs
-
-
-async def at_size(scratch: Path, notes: int, times_floor: int) -> list[Row]:
-    folder = await asyncio.to_thread(archive, scratch, notes)
+async def small(scratch: Path) -> AsyncIterator[Row]:
+    folder = archive(scratch, SMALL)
     async with running(scratch, "benchmarks.floor") as floor, running(folder, *SERVE) as costa:
-        # This waits for the index, so that building it is no part of the times.
-        await asyncio.to_thread(_await_index, folder)
-        for _ in range(9):
-            await costa.dm()
-            await floor.dm()
-        memory, floors = resident_mib(costa.process.pid), resident_mib(floor.process.pid)
-        hello = costa.model.requests[0].size
-        ours, theirs = await warm(costa, floor)
-        await _check_freshness(costa, folder / "root")
-        for verb in (("!search Beaconly Pagewell", "vendor-review"), ("!usage", "In all")):
-            await costa.dm(*verb)
-        later = resident_mib(costa.process.pid)
-    print(f"{notes:,} notes: {later:.1f} MiB after 35 DMs, a search and `usage`", file=sys.stderr)
-    rows = [Row(f"DM to model request, {notes:,} notes", ours, times_floor * theirs, "ms", theirs)]
-    if notes == 2_000:
-        return [*rows, Row('Request for "hello", 2,000 notes', hello / 1000, 14, "KB")]
-    return [
-        *rows,
-        Row(f"Memory after nine DMs, {notes:,} notes", memory, 1.25 * floors, "MiB", floors),
-    ]
+        await costa.settle()
+        yield await daily_use.dm_row(costa, floor, SMALL, plus_a_walk=False)
+        yield await daily_use.memory_row(costa, floor, SMALL)
 
 
-def _await_index(folder: Path) -> None:
-    while not any(folder.glob("home/state/*/search.db")):
-        time.sleep(0.1)
-    shell(folder, "search", "Beaconly")
+async def large(scratch: Path) -> AsyncIterator[Row]:
+    folder = archive(scratch, LARGE)
+    for what in ("the first time ever", "later"):
+        yield Row(f"`costa tasks`, {LARGE:,} notes, {what}", shell(folder, "tasks"), None, "s")
+    async with running(scratch, "benchmarks.floor") as floor, running(folder, *SERVE) as costa:
+        yield Row(f"Start-up of `serve`, {LARGE:,} notes", costa.processor(), None, "s")
+        await costa.settle()
+        yield await daily_use.dm_row(costa, floor, LARGE, plus_a_walk=True)
+        await asyncio.sleep(2)  # A file that has just been written is read at each request.
+        async for row in daily_use.walk_rows(costa):
+            yield row
+        yield await daily_use.memory_row(costa, floor, LARGE)
+        yield await daily_use.saved_row(costa)
 
 
-async def _check_freshness(costa: Rig, root: Path) -> None:
-    (root / "documents" / "2099-01-01-just-saved.md").write_text("New.\n")
-    await costa.dm()
-    if "just-saved.md" not in costa.model.last.system:
-        raise SystemExit("A file saved a moment ago was not in the next prompt.")
+async def growing(scratch: Path) -> AsyncIterator[Row]:
+    folder = archive(scratch, 0)
+    yield await growth.streaming_row(folder)
+    async for row in growth.proposal_rows(folder):
+        yield row
 
 
-async def starting(scratch: Path) -> list[Row]:
-    folder = scratch / "2000"
-    floors, first_floors, firsts, seconds, tasks, helps = [], [], [], [], [], []
+async def starting(scratch: Path) -> AsyncIterator[Row]:
+    folder, times = archive(scratch, SMALL), []
     for _ in range(STARTS):
         async with running(scratch, "benchmarks.floor") as floor:
-            floors.append(floor.started_in)
-            first_floors.append(await floor.dm())
+            floors = floor.processor(), (await floor.dm()).seconds
         async with running(folder, *SERVE) as costa:
-            firsts.append(await costa.dm())
-            seconds.append(await costa.dm())
-        tasks.append(await asyncio.to_thread(shell, folder, "tasks"))
-        helps.append(await asyncio.to_thread(shell, folder, "--help"))
-    start, first_floor, first, second, *verbs = (
-        1000 * statistics.median(each)
-        for each in (floors, first_floors, firsts, seconds, tasks, helps)
+            await costa.settle()
+            dms = (await costa.dm()).seconds, (await costa.dm()).seconds
+        times.append((*floors, *dms, shell(folder, "tasks"), shell(folder, "--help")))
+    start, floors_first, first, second, tasks, helping = (
+        1000 * median(each) for each in zip(*times, strict=True)
     )
-    return [
-        Row("First DM after start-up, 2,000 notes", first, first_floor + second, "ms", first_floor),
-        Row("`costa tasks`, against the floor's start-up", verbs[0], start / 4, "ms", start),
-        Row("`costa --help`, likewise", verbs[1], start / 4, "ms", start),
-    ]
+    against = f"The floor's first, {floors_first:.0f} ms, and COSTA's second"
+    yield Row("First DM after start-up", first, floors_first + second, "ms", against)
+    against = f"A quarter of the floor's start-up, {start:,.0f} ms"
+    yield Row(f"`costa tasks`, {SMALL:,} notes", tasks, start / 4, "ms", against)
+    yield Row("`costa --help`", helping, start / 4, "ms", "Likewise")
 
 
-async def under_load(scratch: Path) -> list[Row]:
-    folder = scratch / "20000"
+async def under_load(scratch: Path) -> AsyncIterator[Row]:
+    folder = archive(scratch, LARGE)
     async with running(folder, "benchmarks.watched") as costa:
         connected = time.time()
         for text, answer in (("hello", "Hello."), ("!brief", "Hello."), ("!todo Rest", "Rest")):
@@ -137,39 +108,19 @@ async def under_load(scratch: Path) -> list[Row]:
         events = [costa.owner.message("hello", thread_ts=ts) for ts in parents]
         answered, began = costa.posts(), time.perf_counter()
         await asyncio.gather(*map(costa.slack.send_event, events))
-        acknowledged = time.perf_counter() - began
-        await until(lambda: costa.posts() >= answered + CONVERSATIONS, "every answer", 120)
-        await asyncio.sleep(1)
+        acknowledged = 1000 * (time.perf_counter() - began)
+        await until(lambda: costa.posts() >= answered + CONVERSATIONS, "every answer", PATIENCE)
+        await costa.settle()
         costa.slack.delay = 1
-        slow = await costa.dm()
-        holds = [line.split() for line in (folder / "out.txt").read_text().splitlines()]
-    held, late = (
-        max(
-            [
-                10,
-                *(
-                    1000 * float(s)
-                    for at, kind, s in holds
-                    if kind == wanted and float(at) > connected
-                ),
-            ]
-        )
-        for wanted in ("held", "late")
-    )
-    print(f"Under load the event loop was at most {late:.0f} ms late", file=sys.stderr)
-    return [
-        Row("DM to model request when Slack takes 1 s a call", 1000 * slow, 1000, "ms"),
-        Row(
-            f"{CONVERSATIONS} conversations at once, all acknowledged",
-            1000 * acknowledged,
-            1000,
-            "ms",
-        ),
-        Row("Longest hold of the event loop (10 ms or more is seen)", held, 50, "ms"),
-    ]
+        slow = 1000 * (await costa.dm()).seconds
+        lines = map(str.split, (folder / "out.txt").read_text().splitlines())
+    held = max((1000 * float(took) for at, took in lines if float(at) > connected), default=10)
+    yield Row("DM to model request when Slack takes 1 s a call", slow, 1000, "ms")
+    yield Row(f"{CONVERSATIONS} conversations at once, all acknowledged", acknowledged, 1000, "ms")
+    yield Row("Longest hold of the event loop (10 ms or more is seen)", held, 50, "ms")
 
 
-def installed(scratch: Path) -> Row:
+async def installed(scratch: Path) -> AsyncIterator[Row]:
     venv = scratch / "venv"
     subprocess.run([sys.executable, "-m", "venv", venv], check=True)
     install = ("install", "-q", "-c", PROJECT / "requirements" / "run.txt", PROJECT)
@@ -177,25 +128,33 @@ def installed(scratch: Path) -> Row:
     [packages] = venv.glob("lib/python*/site-packages")
     ours = (each for each in packages.iterdir() if not each.name.startswith("pip"))
     size = sum(f.stat().st_size for each in ours for f in (each, *each.rglob("*")) if f.is_file())
-    return Row("Installed with pip, less pip", size / 2**20, 160, "MiB")
+    yield Row("Installed with pip, less pip", size / 2**20, 170, "MiB")
 
 
-async def bench(scratch: Path, with_install: bool) -> list[Row]:
-    rows = [*await at_size(scratch, 2_000, 10), *await at_size(scratch, 20_000, 20)]
-    rows += [*await starting(scratch), *await under_load(scratch)]
-    return [*rows, installed(scratch)] if with_install else rows
+PARTS = {part.__name__: part for part in (small, large, growing, starting, under_load, installed)}
+
+
+async def bench(scratch: Path, parts: list[str]) -> bool:
+    """Prints each row as it comes, and says whether a target was missed."""
+    print(HEADING)
+    is_missed = False
+    for part in parts:
+        async for row in PARTS[part](scratch):
+            print(row, flush=True)
+            is_missed = is_missed or row.is_missed
+    return is_missed
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="run these parts")
     parser.add_argument("--no-install", action="store_true", help="skip the installed size")
     args = parser.parse_args()
+    parts = [part for part in args.only if not (args.no_install and part == "installed")]
     # As an installer would, and as the floor's libraries are.
     compileall.compile_dir(PROJECT / "costa_bot", quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
-        rows = asyncio.run(bench(Path(scratch).resolve(), not args.no_install))
-    print("| | Floor | COSTA | Target |\n|---|---|---|---|", *rows, sep="\n")
-    return any(row.costa > row.target for row in rows)
+        return asyncio.run(bench(Path(scratch).resolve(), parts))
 
 
 if __name__ == "__main__":

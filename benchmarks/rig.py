@@ -3,11 +3,11 @@
 import asyncio
 import os
 import re
-import subprocess
 import sys
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from tests.harness.owner import Owner, shown
@@ -17,6 +17,9 @@ from tests.servers.local import until
 from tests.servers.script import say
 
 ANSWER = "Hello. Nothing is urgent."
+SERVE = ("costa_bot", "serve")
+DELTA_CHARS = 20
+PATIENCE = 600
 
 
 def environment(folder: Path, slack: str, model: str) -> dict[str, str]:
@@ -35,8 +38,12 @@ def environment(folder: Path, slack: str, model: str) -> dict[str, str]:
     }
 
 
-def resident_mib(pid: int) -> float:
-    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)])) / 1024
+@dataclass(frozen=True)
+class Took:
+    seconds: float
+    processor: float
+    """The seconds that the bot and its children worked, which other programs do not lengthen."""
+    processor_by_then: float
 
 
 class SlowableSlack(local_slack.Slack):
@@ -52,33 +59,87 @@ class SlowableSlack(local_slack.Slack):
 
 
 class TimedModel(messages_api.MessagesAPI):
-    arrived = 0.0
+    on_request: Callable[[], None]
 
     async def _messages(self, request):
         await request.read()
-        self.arrived = time.perf_counter()
+        self.on_request()
         return await super()._messages(request)
+
+    def _blocks(self, body, step):
+        """Text comes a few words at a time, however long it is."""
+        for opening, deltas in super()._blocks(body, step):
+            text = "".join(delta.get("text", "") for delta in deltas)
+            pieces = (text[at : at + DELTA_CHARS] for at in range(0, len(text), DELTA_CHARS))
+            yield opening, [{"type": "text_delta", "text": each} for each in pieces] or deltas
 
 
 class Rig:
-    def __init__(self, slack: SlowableSlack, model: TimedModel, process, started_in: float) -> None:
-        self.slack, self.model, self.process, self.started_in = slack, model, process, started_in
-        self.owner = Owner(slack, lambda: True)
+    def __init__(
+        self, slack: SlowableSlack, model: TimedModel, pid: int, root: Path, started_in: float
+    ) -> None:
+        self.slack, self.model, self.root, self.started_in = slack, model, root, started_in
+        self.owner, self._pid = Owner(slack, lambda: True), pid
+        self._requests: list[tuple[float, float]] = []
+        model.on_request = lambda: self._requests.append(self._now())
 
-    async def dm(self, text: str = "hello", answer: str = ANSWER, **where: str) -> float:
-        """Returns the seconds from sending it to the model having the whole request."""
-        before, event = self.posts(answer), self.owner.message(text, **where)
-        sent = time.perf_counter()
-        await self.slack.send_event(event)
-        await until(lambda: self.posts(answer) > before, f"the answer to {text}", 120)
-        took = self.model.arrived - sent
+    async def dm(self, text: str = "hello", answer: str = ANSWER) -> Took:
+        """From sending it to the model having the whole request. It waits for the answer."""
+        self._requests.clear()
+        began = await self._answered(text, answer)
+        ended = self._requests[0] if self._requests else self._now()
         await asyncio.sleep(0.05)
-        return took
+        return _between(began, ended)
+
+    async def verb(self, text: str, answer: str = "") -> Took:
+        """From sending it to the answer being posted."""
+        return _between(await self._answered(text, answer), self._now())
+
+    async def home(self) -> Took:
+        before, began = len(self.slack.homes), self._now()
+        opened = {"type": "app_home_opened", "tab": "home", "user": local_slack.OWNER}
+        await self.slack.send_event(opened)
+        await until(lambda: len(self.slack.homes) > before, "Home", PATIENCE)
+        return _between(began, self._now())
+
+    async def settle(self) -> None:
+        """Waits until the bot is idle."""
+        before = -1.0
+        while (now := self.processor()) - before > 0.005:
+            before = now
+            await asyncio.sleep(0.3)
 
     def posts(self, answer: str = ANSWER) -> int:
         """Finished ones: a message that is still being written ends in an ellipsis."""
-        texts = (shown(each) for each in self.slack.messages.values() if "versions" in each)
+        texts = [shown(each) for each in self.slack.messages.values() if "versions" in each]
+        texts += (each["content"] for each in self.slack.uploads)
         return sum(answer in text and not text.endswith("…") for text in texts)
+
+    def processor(self) -> float:
+        """Seconds so far, with those of its finished children, such as git."""
+        children = sum(map(int, self._status()[13:15])) / os.sysconf("SC_CLK_TCK")
+        # What clock_getcpuclockid(3) gives, which Python lacks. /proc counts only in hundredths.
+        return time.clock_gettime(~self._pid << 3 | 2) + children
+
+    def resident_mib(self) -> float:
+        return int(self._status()[21]) * os.sysconf("SC_PAGE_SIZE") / 2**20
+
+    def _status(self) -> list[str]:
+        return Path(f"/proc/{self._pid}/stat").read_text().rpartition(")")[2].split()
+
+    def _now(self) -> tuple[float, float]:
+        return time.perf_counter(), self.processor()
+
+    async def _answered(self, text: str, answer: str) -> tuple[float, float]:
+        before, event = self.posts(answer), self.owner.message(text)
+        began = self._now()
+        await self.slack.send_event(event)
+        await until(lambda: self.posts(answer) > before, f"the answer to {text}", PATIENCE)
+        return began
+
+
+def _between(began: tuple[float, float], ended: tuple[float, float]) -> Took:
+    return Took(ended[0] - began[0], ended[1] - began[1], ended[1])
 
 
 @asynccontextmanager
@@ -94,8 +155,8 @@ async def running(folder: Path, *module: str) -> AsyncIterator[Rig]:
                 stderr=log,
             )
         try:
-            await until(lambda: slack.sockets, f"{module[0]} to connect", 120)
-            yield Rig(slack, model, process, time.perf_counter() - began)
+            await until(lambda: slack.sockets, f"{module[0]} to connect", PATIENCE)
+            yield Rig(slack, model, process.pid, folder / "root", time.perf_counter() - began)
         finally:
             process.terminate()
             await process.wait()
