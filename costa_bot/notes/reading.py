@@ -1,28 +1,27 @@
 """One reading of the vault. People, promises, confidences and dates are all queries over it."""
 
-import re
-import unicodedata
+import threading
+import time
 import weakref
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from costa_bot import formats
 from costa_bot.errors import CostaError
-from costa_bot.formats import transcripts
-from costa_bot.notes.attendance import NOBODY, Attendance, attendance_of
-from costa_bot.notes.checkboxes import Task, parse_tasks
-from costa_bot.notes.dating import date_of_name, day_of
-from costa_bot.notes.identity import NO_IDENTITY, Identity, identity_of
+from costa_bot.notes.dating import date_of_name
 from costa_bot.notes.links import Links, filing_links
-from costa_bot.notes.running_files import DatedSection, dated_sections, unclear_heading
-from costa_bot.root import front_matter, layout
-from costa_bot.root.folder import Root
-from costa_bot.root.stamps import ByStamp
-from costa_bot.root.text import one_line
+from costa_bot.notes.note import Note as Note
+from costa_bot.notes.note import compacted
+from costa_bot.notes.note import parse_note as parse_note
+from costa_bot.notes.stored import Stored
+from costa_bot.root import layout
+from costa_bot.root.config import Config
+from costa_bot.root.folder import Root, Stamped
+from costa_bot.root.stamps import UNSURE, stamp_of
 from costa_bot.root.view import OwnersView, View, everywhere
 
 T = TypeVar("T")
@@ -30,41 +29,8 @@ T = TypeVar("T")
 NOTE_SUFFIXES = (".md", ".txt", ".markdown", ".vtt")
 DOCUMENT_SUFFIXES = (".docx", ".pdf")
 """One may take seconds to convert, so it is opened only by `read_note`."""
-
-_TITLE = re.compile(r"\A\s*+(#{1,6})[ \t]+([^\r\n]+)")
-_WIKILINK = re.compile(r"\[\[(?:[^\[\]|#\n]*/)?([^\[\]|#/\n]+)")
-# Each is much quicker than the parser that it stands before.
-_HINT_OF_A_BOX = re.compile(r"\[[^\[\]]{0,3}\]|TODO|DOING|LATER|NOW|WAITING")
-_HINT_OF_A_DATED_SECTION = re.compile(
-    r"(?m)^(?: {0,3}#[^\n\d]*+\d|[*_\[]*+\w[^\n]{0,36}(?<=\d{4}))"
-)
-
-
-@dataclass(frozen=True, slots=True)
-class Note:
-    path: str
-    day: date | None = None
-    title: str = ""
-    """From its front matter or its opening heading. Empty when it has only its file's name."""
-    tasks: tuple[Task, ...] = ()
-    """Each is as old as it says, else as the dated heading above it, else as the note."""
-    links: tuple[str, ...] = ()
-    problem: str = ""
-    """Why it could not be read. Then only its name has been."""
-    meetings: tuple[date, ...] = ()
-    """The days of a running file's dated headings, in the file's order."""
-    unclear_heading: str = ""
-    """The first that seems to start a meeting, with a date that cannot be read."""
-    is_transcript: bool = False
-    is_private: bool = False
-    """By its own mark. `private` patterns are the root's business."""
-    attendance: Attendance = NOBODY
-    identity: Identity = NO_IDENTITY
-
-    @property
-    def attendees(self) -> tuple[str, ...]:
-        """Those listed and those who spoke, as written. The owner may be among them."""
-        return self.attendance.names
+WORTH_STORING = 300
+"""Fewer notes than this are read in a moment."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,9 +64,32 @@ class Reading:
         return cast(Reading, last[1])
 
 
-_notes = ByStamp[Note]()
+@dataclass
+class _Memory:
+    """What this process has read of one root."""
+
+    notes: dict[str, tuple[int, Note]] = field(default_factory=dict)
+    """By path, with the stamp of the file."""
+    latest: dict[tuple[str, ...], tuple[Config, list[Stamped], Reading]] = field(
+        default_factory=dict
+    )
+    """By `private` patterns, with the settings and the walk that it was made from."""
+    stored: Stored[Note] | None = None
+    unstored: set[str] = field(default_factory=set)
+    """The paths that have been read since `stored` was last brought up to date."""
+    reading: threading.Lock = field(default_factory=threading.Lock)
+    """A request that comes during a long first reading waits for it, and does not repeat it."""
+
+
+_memories = defaultdict[Path, _Memory](_Memory)
 _of_request: dict[int, Reading] = {}
-_latest: dict[tuple[str, tuple[str, ...]], tuple[object, Reading]] = {}
+
+
+def store_readings(root: Root, folder: Path) -> None:
+    """From now on, what is read of a large root is also kept in this folder. Nothing private is."""
+    memory, file = _memories[root.path], folder / "notes.db"
+    if not memory.stored or memory.stored.file != file:
+        memory.stored = Stored(file, Note)
 
 
 def read_note(view: View, path: str) -> Note | None:
@@ -135,7 +124,9 @@ def reading_of(view: View) -> Reading:
     """
     root = view.root
     if id(root) not in _of_request:
-        _of_request[id(root)] = _walk(root)
+        guarded = view.public.root
+        with _memories[root.path].reading:
+            _of_request[id(root)] = _read_all(root, guarded)
         weakref.finalize(root, _of_request.pop, id(root), None)
     return _of_request[id(root)].after(view.pending)
 
@@ -146,7 +137,8 @@ def note_at(root: Root, path: str, pending: Mapping[str, bytes | None]) -> Note 
         data = pending[path]
         return None if data is None else parse_note(path, data)
     try:
-        return _notes.get(str(root.locate(path)), partial(_from_disk, root, path), path)
+        now = time.time_ns()
+        return _note(root, path, stamp_of(path, root.locate(path).stat(), now))
     except (OSError, ValueError):
         return None
 
@@ -163,55 +155,27 @@ def is_document(path: str) -> bool:
     return path.casefold().endswith(DOCUMENT_SUFFIXES)
 
 
-def parse_note(path: str, data: bytes) -> Note:
-    is_private = front_matter.bytes_mark_private(data)
+def _note(root: Root, path: str, stamp: int) -> Note | None:
+    memory = _memories[root.path]
+    known, kept = memory.notes.get(path, (UNSURE, None))
+    if stamp == known != UNSURE:
+        return kept
+    note = _from_disk(root, path)
+    if note:
+        # What is worked out from a note is kept for as long as it is the same object.
+        note = kept if kept and kept == note else note
+        memory.notes[path] = (stamp, note)
+        memory.unstored.add(path)
+    return note
+
+
+def _from_disk(root: Root, path: str) -> Note | None:
     try:
-        text = formats.text_of(data, path)
-        plain = re.sub(r"\r\n?", "\n", text) if "\r" in text else text
-        page = front_matter.parse(plain) if "---" in plain else front_matter.Page({}, plain)
-        transcript = transcripts.in_file(path, data, page.body)
-    except CostaError as error:
-        return Note(path, date_of_name(path), problem=str(error), is_private=is_private)
-    may_run = not date_of_name(path) and _HINT_OF_A_DATED_SECTION.search(plain)
-    sections = dated_sections(text, path) if may_run else []
-    day = day_of(path, page, (section.day for section in sections))
-    title = one_line(page.text("title") or _opening_heading(page.body))
-    has_boxes = _HINT_OF_A_BOX.search(text) and not formats.is_converted(path)
-    return Note(
-        path,
-        day,
-        unicodedata.normalize("NFC", title),
-        _dated(parse_tasks(text, path), sections, day) if has_boxes else (),
-        tuple(dict.fromkeys(each.strip() for each in _WIKILINK.findall(text))),
-        meetings=tuple(section.day for section in sections),
-        unclear_heading=unclear_heading(text, path) if may_run else "",
-        is_transcript=bool(transcript) or page.text("type") == "transcript",
-        is_private=is_private,
-        attendance=attendance_of(path, page, title, transcript),
-        identity=identity_of(page),
-    )
-
-
-def _opening_heading(body: str) -> str:
-    """The first of several `##` headings is only a section's."""
-    found = _TITLE.match(body)
-    is_section = found and found[1] != "#" and f"\n{found[1]} " in body[found.end() :]
-    return found[2] if found and not is_section else ""
-
-
-def _dated(tasks: list[Task], sections: list[DatedSection], day: date | None) -> tuple[Task, ...]:
-    if not (sections and tasks):
-        return tuple(replace(task, created=task.created or day) for task in tasks)
-    days = {index + 1: each.day for each in sections for index in range(each.start, each.stop)}
-    return tuple(replace(task, created=task.created or days.get(task.line)) for task in tasks)
-
-
-def _from_disk(root: Root, path: str) -> Note:
-    try:
-        return parse_note(path, root.read_bytes(path) or b"")
+        data = root.read_bytes(path)
     except CostaError as error:
         is_private = root.marks_private(path)
         return Note(path, date_of_name(path), problem=str(error), is_private=is_private)
+    return None if data is None else parse_note(path, data)
 
 
 def _is_listed(path: str) -> bool:
@@ -220,34 +184,66 @@ def _is_listed(path: str) -> bool:
     return path.casefold().endswith((*NOTE_SUFFIXES, *DOCUMENT_SUFFIXES)) and not is_own
 
 
-def _walk(root: Root) -> Reading:
-    notes, top = [], f"{root.path}/"
-    for paths, documents in root.digest_names("", _NotesIn(top)):
-        notes += documents
-        for path in paths:
-            try:
-                notes.append(_notes.get(top + path, partial(_from_disk, root, path), path))
-            except OSError:
-                continue  # It has just been deleted.
-    key = (top, root.config.private)
-    settings, last = _latest.get(key, (None, Reading({})))
-    is_same = notes == list(last.notes.values())
-    links = filing_links(root)
-    if not is_same or (settings, last.links) != (root.config, links):
-        _latest[key] = (root.config, Reading({note.path: note for note in notes}, links))
-    return _latest[key][1]
+def _read_all(root: Root, guarded: Root) -> Reading:
+    memory, links = _memories[root.path], filing_links(root)
+    walk = [
+        each for each in root.stamped() if not layout.is_under(f"{each.folder}/", layout.BRIEFS)
+    ]
+    settings, last_walk, last = memory.latest.get(root.config.private, (None, [], Reading({})))
+    is_as_set = (settings, last.links) == (root.config, links)
+    if is_as_set and walk == last_walk and not any(UNSURE in each.stamps for each in walk):
+        return last
+    stored = memory.stored
+    if (
+        stored
+        and sum(len(each.files) for each in walk) < WORTH_STORING
+        and not stored.file.exists()
+    ):
+        stored = None
+    if stored and not memory.latest:
+        stored.load(partial(_recall, memory))
+    notes = _notes_in(root, walk, last)
+    if stored:
+        _store(memory, stored, notes, guarded)
+    is_same = is_as_set and list(notes.values()) == list(last.notes.values())
+    reading = last if is_same else Reading(notes, links)
+    memory.latest[root.config.private] = (root.config, walk, reading)
+    return reading
 
 
-@dataclass(frozen=True)
-class _NotesIn:
-    """A folder's notes to open, and its documents. Its result is kept, so it compares by value."""
+def _notes_in(root: Root, walk: list[Stamped], last: Reading) -> dict[str, Note]:
+    """What a link leads to is read under its own name, and counts once."""
+    notes, known = {}, _memories[root.path].notes
+    for each in walk:
+        for path, stamp in zip(each.files, each.stamps, strict=True):
+            kept = known.get(path)
+            if kept and kept[0] == stamp != UNSURE and last.notes.get(path) is kept[1]:
+                notes[path] = kept[1]
+            elif not _is_listed(path):
+                continue
+            elif is_document(path):
+                notes[path] = Note(path, date_of_name(path))
+            elif note := _note(root, path, stamp):
+                notes[path] = note
+    return notes
 
-    top: str
 
-    def __call__(self, paths: list[str]) -> tuple[list[str], list[Note]]:
-        # What a link leads to is read under its own name, and counts once.
-        real = [
-            path for path in paths if _is_listed(path) and not Path(self.top, path).is_symlink()
-        ]
-        documents = [Note(path, date_of_name(path)) for path in real if is_document(path)]
-        return [path for path in real if not is_document(path)], documents
+def _recall(memory: _Memory, stamp: int, note: Note) -> None:
+    note = compacted(note)
+    memory.notes.setdefault(note.path, (stamp, note))
+
+
+def _store(memory: _Memory, stored: Stored[Note], notes: Mapping[str, Note], guarded: Root) -> None:
+    has_patterns = bool(guarded.config.private)
+
+    def belongs(path: str, stamp: int) -> bool:
+        known, note = memory.notes.get(path, (UNSURE, None))
+        is_current = stamp == known != UNSURE and note and notes.get(path) is note
+        # A file that could not be opened may be readable in the next process.
+        if not (note and is_current) or note.problem or note.is_private:
+            return False
+        return not (has_patterns and guarded.hides_name(path))
+
+    paths, memory.unstored = memory.unstored, set()
+    new = ((path, *memory.notes[path]) for path in list(paths))
+    stored.change((each for each in new if belongs(*each[:2])), belongs)

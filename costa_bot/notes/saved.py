@@ -9,6 +9,7 @@ from itertools import takewhile
 from costa_bot.errors import CostaError
 from costa_bot.notes.archive import Listed, newest_first
 from costa_bot.notes.people.roster import bare_name
+from costa_bot.notes.reading import reading_of
 from costa_bot.root import front_matter, layout
 from costa_bot.root.folder import Root
 from costa_bot.root.overlay import Overlay
@@ -106,8 +107,11 @@ def since(view: View, first: date) -> list[Listed]:
 
 def kept_for_later(view: View, is_for: Callable[[str], bool] = bool) -> list[SavedMessage]:
     """Those saved for a person or a meeting and not yet done, however old."""
-    looking = replace(view, log=ReadLog())
-    messages = (read(looking, note) for note in newest_first(looking, view.root.walk(layout.SAVED)))
+    looking, reading = replace(view, log=ReadLog()), reading_of(view)
+    marked = reading.once(
+        "saved for later", lambda: [note for note in reading.notes.values() if note.is_for_later]
+    )
+    messages = (read(looking, note) for note in newest_first(looking, (n.path for n in marked)))
     return [m for m in messages if m.kept_for and is_for(m.kept_for) and view.uses(m.path)]
 
 

@@ -2,8 +2,10 @@
 
 import os
 import re
-from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, field
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
@@ -16,7 +18,7 @@ from costa_bot.root.config_loading import load_config
 from costa_bot.root.globs import escape, matcher, split_fixed
 from costa_bot.root.layout import PERSONAL, TASKS
 from costa_bot.root.private_mark import file_marks_private
-from costa_bot.root.stamps import ByStamp
+from costa_bot.root.stamps import ByStamp, stamps_in
 from costa_bot.root.text import decode
 from costa_bot.root.trust import check_mounted
 
@@ -39,14 +41,27 @@ _CATALOG_DOTS = re.compile(r"^(~/)?\.agents(/|$)|^\.cursorrules$")
 
 
 @dataclass(frozen=True)
+class Stamped:
+    """What `Root.walk` finds in one folder."""
+
+    folder: str
+    files: list[str]
+    stamps: Sequence[int]
+    """One for each file."""
+    links: list[str]
+
+
+@dataclass(frozen=True)
 class _Listing:
+    folder: str
     files: list[str]
     folders: list[str]
     links: list[str]
     digests: dict[Hashable, Any] = field(default_factory=dict)
 
 
-_listings = ByStamp[_Listing]()
+_listings = defaultdict[tuple[str, ...], ByStamp[_Listing]](ByStamp)
+"""By `private` patterns, as the owner's view and the model's take turns."""
 _private_marks = ByStamp[bool]()
 
 
@@ -56,6 +71,8 @@ class Root:
 
     path: Path
     config: Config
+    _stamped: dict[str, Stamped] = field(default_factory=dict, compare=False, repr=False)
+    """By folder. A copy with other settings shares it."""
 
     @classmethod
     def open(cls, path: Path) -> Self:
@@ -113,6 +130,21 @@ class Root:
             files += filter(self._leads_to_a_shown_file, listing.links)
         return files
 
+    def stamped(self, folder: str = "") -> Iterator[Stamped]:
+        """`walk`, with each file's stamp as it was when this request first asked for it."""
+        for listing in self._listings_below(folder):
+            name, files = listing.folder, listing.files
+            known = self._stamped.get(name)
+            is_known = known and (known.files is files or known.files == files)
+            stamps = known.stamps if known and is_known else stamps_in(self._where(name), files)
+            links = list(filter(self._leads_to_a_shown_file, listing.links))
+            self._stamped[name] = Stamped(name, files, stamps, links)
+            yield self._stamped[name]
+
+    def afresh(self) -> Self:
+        """As for a new request."""
+        return replace(self, _stamped={})
+
     def digest_names(self, folder: str, digest: Callable[[list[str]], T]) -> Iterator[T]:
         """`walk`, one folder at a time through a function of the names alone.
 
@@ -147,7 +179,7 @@ class Root:
 
     def marks_private(self, path: str) -> bool:
         """Whether a mark at the top of the file keeps it from the model."""
-        file = str(self.locate(path)) if path[:1] in ("~", "/") else f"{self.path}/{path}"
+        file = self._where(path)
         try:
             return _private_marks.get(file, lambda: file_marks_private(Path(file), MAX_FILE_BYTES))
         except (OSError, ValueError):
@@ -162,6 +194,10 @@ class Root:
             if fixed and (real := self.resolve(fixed)) and real not in (".", fixed)
         )
         return (*self.config.private, *followed)
+
+    def _where(self, path: str) -> str:
+        """As `locate`, and much quicker."""
+        return str(self.locate(path)) if path[:1] in ("~", "/") else f"{self.path}/{path}"
 
     def _crosses_a_link(self, path: str) -> bool:
         steps = accumulate(path.split("/"), "{}/{}".format)
@@ -184,19 +220,20 @@ class Root:
             pending += (each for each in listing.folders if each.casefold() != templates)
 
     def _list(self, folder: str) -> _Listing:
-        where = str(self.locate(folder))
         try:
-            return _listings.get(where, lambda: self._scan(folder), (folder, self._private))
+            return _listings[self._private].get(
+                self._where(folder), lambda: self._scan(folder), folder
+            )
         except OSError:
-            return _Listing([], [], [])
+            return _Listing(folder, [], [], [])
 
     def _scan(self, folder: str) -> _Listing:
-        listing = _Listing([], [], [])
+        listing = _Listing(folder, [], [], [])
         prefix = f"{folder}/" if folder else ""
         is_private = matcher(self._private)
         with os.scandir(self.locate(folder)) as entries:
             for entry in entries:
-                path = prefix + entry.name
+                path = sys.intern(prefix + entry.name)  # One copy, however often it is listed.
                 suspect = entry.name[0] == "." or not folder
                 if is_private(path) or (suspect and self.hides_name(path)):
                     continue

@@ -5,10 +5,9 @@ import os
 import sqlite3
 import stat
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import takewhile
-from zlib import crc32
 
 from costa_bot.errors import CostaError
 from costa_bot.formats import is_readable, text_of
@@ -16,7 +15,7 @@ from costa_bot.notes.dating import date_of_name
 from costa_bot.notes.identity import NO_IDENTITY, identity_of
 from costa_bot.root import front_matter, layout
 from costa_bot.root.folder import Root
-from costa_bot.root.stamps import SETTLE_NS
+from costa_bot.root.stamps import stamp_of, stamps_in
 from costa_bot.search import tables
 from costa_bot.search.passages import cut
 
@@ -58,14 +57,13 @@ def add_pending(db: sqlite3.Connection, pending: Mapping[str, bytes | None]) -> 
 
 
 def _differences(db: sqlite3.Connection, root: Root) -> tuple[list[str], list[str]]:
-    """The files to read, and those to forget. This is most of what a search costs."""
+    """The files to read, and those to forget."""
     unseen = {stamp for (stamp,) in db.execute("SELECT stamp FROM files")}
     changed = []
-    for path, stamp in _stamps(root):
-        if stamp in unseen:
-            unseen.remove(stamp)
-        else:
-            changed.append(path)
+    for paths, stamps in _stamps(root):
+        if not unseen.issuperset(stamps):
+            changed += (path for path, s in zip(paths, stamps, strict=True) if s not in unseen)
+        unseen.difference_update(stamps)
     outdated = {
         path
         for stamp in unseen
@@ -74,37 +72,24 @@ def _differences(db: sqlite3.Connection, root: Root) -> tuple[list[str], list[st
     return sorted(changed), sorted(outdated.difference(changed))
 
 
-def _stamps(root: Root) -> Iterator[tuple[str, int]]:
-    paths = root.walk() + (root.walk(layout.PERSONAL) if root.config.personal_agents else [])
-    # With the root held open, the system does not look up its parents again for every file.
-    top = os.open(root.path, os.O_RDONLY)
-    try:
-        for path in paths:
-            try:
-                status = os.lstat(root.locate(path) if path[0] == "~" else path, dir_fd=top)
-            except OSError:
-                continue
-            yield path, _stamp(path, status)
-    finally:
-        os.close(top)
-
-
-def _stamp(path: str, status: os.stat_result) -> int:
-    # Unlike that of a string, the hash of numbers is the same in every process.
-    name = crc32(path.encode())
-    return hash((name, status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
+def _stamps(root: Root) -> Iterator[tuple[Sequence[str], Sequence[int]]]:
+    for top in ("", layout.PERSONAL) if root.config.personal_agents else ("",):
+        for each in root.stamped(top):
+            yield each.files, each.stamps
+            if each.links:
+                yield each.links, stamps_in(str(root.locate(each.folder)), each.links)
 
 
 def _read_in(db: sqlite3.Connection, root: Root, path: str) -> bool:
     """Indexes one file. True if the index held words of it that are private now."""
+    now = time.time_ns()
     try:
         status = root.locate(path).lstat()
     except OSError:
         tables.remove(db, path)
         return False
-    # A file this young could change again under the same stamp, so the next search reads it too.
-    settled = abs(time.time_ns() - status.st_ctime_ns) > SETTLE_NS
-    stamp = _stamp(path, status) if settled else None
+    # A young file could change again under the same stamp, so the next search reads it too.
+    stamp = stamp_of(path, status, now) or None
     known = tables.digest_of(db, path)
     try:
         data = _contents(root, path, status)

@@ -42,8 +42,9 @@ def _never() -> bool:
 class SearchIndex:
     """Every method blocks, so call it from a thread. Threads and processes take turns."""
 
-    def __init__(self, folder: Path) -> None:
-        self._file = folder / "search.db"
+    def __init__(self, folder: Path, *, shares_walk: bool = False) -> None:
+        """With `shares_walk`, files count as they were when the view's request first looked."""
+        self._file, self._shares_walk = folder / "search.db", shares_walk
 
     def search(
         self,
@@ -103,10 +104,12 @@ class SearchIndex:
         on_progress: OnProgress,
         should_stop: Callable[[], bool],
     ) -> T:
+        root = view.public.root if self._shares_walk else view.public.root.afresh()
+
         def attempt() -> T:
             with closing(self._connect()) as db:
                 _prepare(db)
-                if not catch_up(db, view.public.root, on_progress, should_stop):
+                if not catch_up(db, root, on_progress, should_stop):
                     raise StillIndexingError
                 return use(db)
 

@@ -1,8 +1,8 @@
 import pytest
 
+from costa_bot.root import stamps
 from costa_bot.root.folder import Root
 from costa_bot.root.view import View, everywhere
-from costa_bot.search import freshness
 from costa_bot.search.index import SearchIndex
 from tests.harness.folder import Folder
 
@@ -36,4 +36,4 @@ def archive(tmp_path):
 @pytest.fixture
 def settled(monkeypatch):
     """As if every file had been written long ago, so that its stamp is trusted."""
-    monkeypatch.setattr(freshness, "SETTLE_NS", -1)
+    monkeypatch.setattr(stamps, "SETTLE_NS", -1)

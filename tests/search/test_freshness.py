@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 from filelock import FileLock
 
+from costa_bot.root import stamps
 from costa_bot.search import freshness
 from costa_bot.search.index import StillIndexingError
 
@@ -29,7 +30,7 @@ def test_an_edit_a_rename_and_a_deletion_show_at_once(archive, either_age):
 
 
 def test_an_edit_shows_on_a_disk_whose_clock_is_too_coarse_to_tell(archive, monkeypatch):
-    monkeypatch.setattr(freshness, "_stamp", lambda path, status: hash(path))
+    monkeypatch.setattr(stamps, "hash", lambda numbers: numbers[0], raising=False)
     archive.write("a.md", "alpha\n")
     archive.search("alpha")
     archive.write("a.md", "omega\n")

@@ -85,9 +85,8 @@ def search_notes(
         )
 
     looking = view.unlogged().narrowed(reach)
-    return SearchIndex(snapshot.store.folder).search(
-        looking, query, limit=most, since=since, with_undated=True
-    )
+    index = SearchIndex(snapshot.store.folder, shares_walk=True)
+    return index.search(looking, query, limit=most, since=since, with_undated=True)
 
 
 def in_date_order(hits: Iterable[Hit]) -> list[Hit]:

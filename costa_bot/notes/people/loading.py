@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -59,16 +60,41 @@ class Census:
     def parties(self) -> Parties:
         return parties_among(tuple(self.known.all), self.owner)
 
-    def holds_for(self, reading: Reading, config: Config) -> bool:
-        """Most edits change nobody, and then nothing need be worked out again."""
+    def after(self, reading: Reading, config: Config) -> "Census | None":
+        """For a later reading, unless somebody may have changed. Most edits change nobody."""
+        if (self.config, self.reading.links) != (config, reading.links):
+            return None
         old, new = self.reading.notes, reading.notes
-        if (self.config, self.reading.links) != (config, reading.links) or old.keys() != new.keys():
-            return False
-        return all(
-            signs_of(note) == signs_of(old[path]) and _promised(note) == _promised(old[path])
-            for path, note in new.items()
-            if note is not old[path]
+        changed = [note for path, note in old.items() if path not in new]
+        for path, note in new.items():
+            was = old.get(path)
+            if note is was:
+                continue
+            if was and _promised(was) != _promised(note) and self._is_the_task_file(path):
+                return None
+            if signs_of(was) != signs_of(note):
+                changed += filter(None, (was, note))
+        if not changed:
+            return self
+        if any(map(self._may_count, changed)):
+            return None
+        later = copy(self)
+        later.reading = reading
+        return later
+
+    def _may_count(self, note: Note) -> bool:
+        """Whether the note has a part in who is who, or could be the original of one that has."""
+        filed, folder = filed_as(self.reading.links, note.path), note.path.rpartition("/")[0]
+        return bool(
+            note.attendance.answer
+            or self._is_the_task_file(note.path)
+            or self._is_among_one_on_ones(note.path)
+            or page_of(note, filed, self.config.folders)
+            or any(path.rpartition("/")[0] == folder for path in (*self.pages, *self.copies))
         )
+
+    def _is_the_task_file(self, path: str) -> bool:
+        return path.casefold() == (self.config.tasks or layout.TASKS).casefold()
 
     def as_people(self, people: Iterable[Person]) -> People:
         return People(people, self.config.folders.one_on_ones, self.owner)
@@ -142,9 +168,8 @@ def census_of(view: View) -> Census:
     key = (view.root.path, config.private, is_owners)
 
     def take() -> Census:
-        if (last := _latest.get(key)) and last.holds_for(reading, config):
-            return last
-        census = Census(reading, config, is_owners)
+        last = _latest.get(key)
+        census = (last and last.after(reading, config)) or Census(reading, config, is_owners)
         if not view.pending:
             _latest[key] = census
         return census

@@ -1,7 +1,8 @@
 """From every box in every note to the commitments that count, each once."""
 
 import re
-from collections import defaultdict
+import sys
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -20,7 +21,7 @@ from costa_bot.notes.tasks.repeats import as_it_rings_next
 from costa_bot.notes.tasks.sources import Problem, boxes_of, holds_commitments
 from costa_bot.root import layout
 from costa_bot.root.text import folded_words
-from costa_bot.root.view import OwnersView, View
+from costa_bot.root.view import View
 
 LIVE_DAYS = 60
 
@@ -30,13 +31,13 @@ Standing = Literal["live", "old", "closed", "on a page"]
 _ARCHIVED = re.compile(r"(?i)(?<![^\W_])archived?s?/")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Item:
     task: Task
     standing: Standing
     people: tuple[Person, ...]
     """Whom it concerns."""
-    gist: Hashable
+    gist: str
     """Equal for the same words with the same person."""
     copies: tuple[Task, ...] = ()
     """The other open lines with its words."""
@@ -53,10 +54,27 @@ def rank(task: Task, task_file: str) -> date:
     return task.note_day or (date.max if task.is_open else task.closed_on or date.min)
 
 
-@lru_cache(maxsize=4)
-def _kept_for(circumstances: Hashable) -> dict[str, tuple[Note, Hashable, list[Item], str]]:
-    """Each note's items and problem, so that one edit does not have all the notes read again."""
+@dataclass(frozen=True, slots=True)
+class _Read:
+    """What one note gives."""
+
+    note: Note
+    whose: Hashable
+    items: tuple[Item, ...] = ()
+    problem: str = ""
+    could_be_a_copy: bool = False
+    """By its name, which is slow to tell."""
+
+
+@lru_cache(maxsize=2)
+def _kept_for(circumstances: Hashable) -> dict[str, _Read]:
+    """By path, so that one edit does not have all the notes read again."""
     return {}
+
+
+class _Anything:
+    def __contains__(self, path: object) -> bool:
+        return True
 
 
 class Gathering:
@@ -68,26 +86,41 @@ class Gathering:
         self._pages = {person.page: person for person in self.people.all}
         self._last_met: dict[Person, date] = {}
         self.notes = {note.path: note for note in all_notes(view)}
-        self.problems: list[Problem] = []
         config = view.root.config
-        settings = (view.root.path, config.name, config.zone, isinstance(view, OwnersView))
+        settings = (view.root.path, config.name, config.zone, config.folders, self._task_file)
         self._kept = _kept_for((*settings, today, *self.people.all))
-        others = (n for n in self.notes.values() if n.tasks or n.problem)
-        notes = [n for n in others if n.path != self._task_file and holds_commitments(view, n)]
+        self._whose: dict[str | None, Hashable] = {}
+        """All that a note's items depend on besides the note, for those that are somebody's."""
+        for person in self.people.all:
+            met = (person.name, person.page, self._last_met_with(person))
+            self._whose |= {person.page: ("page", met)} | dict.fromkeys(person.files, met)
         listed = self.notes.get(self._task_file) or Note(self._task_file)
-        notes = [listed, *sorted(notes, key=lambda note: note.path)]
-        self.items = self._each_once([item for note in notes for item in self._items_of(note)])
+        others = (path for path, note in self.notes.items() if note.tasks or note.problem)
+        notes = (self.notes[path] for path in sorted(others) if path != self._task_file)
+        read = [self._kept_or_read(note) for note in (listed, *notes)]
+        self.problems = [Problem(each.note.path, each.problem) for each in read if each.problem]
+        suspects = (each.note.path for each in read if each.could_be_a_copy)
+        self._copies = {path for path in suspects if original_of(path, self.notes)}
+        self.items = self._each_once([item for each in read for item in each.items])
 
-    def _items_of(self, note: Note) -> list[Item]:
+    def _kept_or_read(self, note: Note) -> _Read:
+        kept, whose = self._kept.get(note.path), self._whose.get(note.path)
+        if not (kept and kept.note is note and kept.whose == whose):
+            kept = self._kept[note.path] = self._read_note(note, whose)
+        return kept
+
+    def _read_note(self, note: Note, whose: Hashable) -> _Read:
+        if note.path != self._task_file and not holds_commitments(self._view, note):
+            return _Read(note, whose)
         place, party = self._place_of(note)
-        setting = (place, party, party and self._last_met_with(party))
-        kept = self._kept.get(note.path)
-        if not (kept and kept[0] is note and kept[1] == setting):
+        if place == "task file" and note.tasks and not note.day:
+            boxes, problem = list(note.tasks), ""  # No date of the file's has been given to them.
+        else:
             boxes, problem = boxes_of(self._view, note, is_one_on_one=place == "1-on-1")
-            items = list(self._items_in(boxes, note, place, party))
-            kept = self._kept[note.path] = (note, setting, items, problem)
-        self.problems += [Problem(note.path, kept[3])] if kept[3] else []
-        return kept[2]
+        # It is theirs only by its folder, so nothing says when it must be read again.
+        whose = object() if party and not whose else whose
+        items = tuple(self._items_in(boxes, note, place, party))
+        return _Read(note, whose, items, problem, bool(original_of(note.path, _Anything())))
 
     def _items_in(
         self, boxes: list[Task], note: Note, place: Place, party: Person | None
@@ -95,7 +128,8 @@ class Gathering:
         for task, people in filter(None, (self._read(box, note, place, party) for box in boxes)):
             if standing := self._standing(task, people, place, party):
                 words = " ".join(folded_words(task.text)) or task.text
-                yield Item(task, standing, people, (words, task.person, task.promise == "waiting"))
+                gist = sys.intern(repr((words, task.person, task.promise == "waiting")))
+                yield Item(task, standing, people, gist)
 
     def _place_of(self, note: Note) -> tuple[Place, Person | None]:
         if note.path == self._task_file:
@@ -112,7 +146,7 @@ class Gathering:
     ) -> tuple[Task, tuple[Person, ...]] | None:
         """With its deadline, person and promise. None if it is no commitment of the owner's."""
         if place != "task file":
-            task = with_deadline(replace(task, note_day=task.created), task.created)
+            task = with_deadline(task, task.created)
         elif not task.created:
             task = with_deadline(task, None)
         if task.is_open:
@@ -134,7 +168,8 @@ class Gathering:
             return None
         people = (person,) if person else () if promise else linked
         name = people[0].name if people else name
-        return replace(task, text=text, promise=promise, person=name), people
+        day = None if place == "task file" else task.created
+        return replace(task, text=text, promise=promise, person=name, note_day=day), people
 
     def _standing(
         self, task: Task, people: tuple[Person, ...], place: Place, party: Person | None
@@ -185,20 +220,23 @@ class Gathering:
         return path in self._view.pending
 
     def _each_once(self, items: list[Item]) -> list[Item]:
-        copies = defaultdict(list)
+        opened = {item.gist for item in items if item.task.is_open}
+        gists, copies = Counter(item.gist for item in items), defaultdict(list)
         for item in items:
-            copies[item.gist].append(item)
-        kept = {
-            (item.task.path, item.task.line): item
-            for same in copies.values()
-            for item in (self._newest(same) if len(same) > 1 else same)
-        }
-        return [kept[at] for item in items if (at := (item.task.path, item.task.line)) in kept]
+            if gists[item.gist] > 1:
+                copies[item.gist].append(item)
+        kept: dict[int, Item] = {}
+        for gist, same in copies.items():
+            # A sync tool's conflict copy adds only what no note has.
+            same = [item for item in same if item.task.path not in self._copies] or same
+            kept |= {
+                id(item.task): item for item in (self._newest(same) if gist in opened else same)
+            }
+        found = (kept.get(id(item.task)) if item.gist in copies else item for item in items)
+        return [item for item in found if item]
 
     def _newest(self, same: list[Item]) -> Iterable[Item]:
         """The closed copies, and the newest if it is open. Two due dates make two tasks."""
-        # A sync tool's conflict copy adds only what no note has.
-        same = [item for item in same if not original_of(item.task.path, self.notes)] or same
         yield from (item for item in same if not item.task.is_open)
         newest = max(rank(item.task, self._task_file) for item in same)
         opened = [item for item in same if item.task.is_open]

@@ -23,21 +23,25 @@ class _Contents:
         self.people, self.problems, self.items = gathered.people, gathered.problems, gathered.items
         self.standing: defaultdict[Standing, list[Task]] = defaultdict(list)
         self.by_person: defaultdict[Person, list[Item]] = defaultdict(list)
+        """Less the closed ones, which are most of an archive."""
         for item in self.items:
             self.standing[item.standing].append(item.task)
-            for person in item.people:
+            for person in item.people if item.task.is_open else ():
                 self.by_person[person].append(item)
         self.private: dict[str, str] = {}
         """For each file whose items the model may not see, the private file that makes it so."""
         if (public := view.public) is not view:
-            pages = {p.page for p in self.by_person if p.page and not public.shows(p.page)}
+            pages = {p.page for p in self.people.all if p.page and not public.shows(p.page)}
             paths = {*(item.task.path for item in self.items), *(p.path for p in self.problems)}
             named = ((item.task.path, person.page) for item in self.items for person in item.people)
             self.private = {path: page for path, page in named if page and page in pages}
+            has_patterns = bool(public.root.config.private)
             for path in paths:
                 # Asking the view about each file would take as long as all the rest.
                 note = gathered.notes.get(path)
-                is_plain = note and not (note.is_private or public.root.hides_name(path))
+                is_plain = note and not (
+                    note.is_private or (has_patterns and public.root.hides_name(path))
+                )
                 if not (is_plain or public.shows(path)):
                     self.private[path] = path
 
@@ -104,7 +108,8 @@ class Ledger:
         """What is live between the owner and them, or else what is old. The newest note first."""
         wanted = ("old",) if old else ("live", "on a page")
         items = self._contents.by_person.get(person, ())
-        tasks = [replace(i.task, person=person.name) for i in items if i.standing in wanted]
+        found = (item.task for item in items if item.standing in wanted)
+        tasks = [t if t.person == person.name else replace(t, person=person.name) for t in found]
         task_file = self._view.root.tasks
         return self.used(sorted(tasks, key=lambda task: rank(task, task_file), reverse=True))
 
