@@ -2,13 +2,14 @@
 
 import os
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from datetime import date
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 from statistics import median
 
-from benchmarks.archive import save_messages
+from benchmarks.archive import MEETINGS, REPORTS, save_messages
 from benchmarks.day import DAY
 from benchmarks.rig import ANSWER, Rig, Took
 from benchmarks.rows import Row
@@ -18,7 +19,13 @@ from tests.servers.script import call
 DMS = 15
 TIMES = 5
 WALKS = 3
-ARTEFACTS = ("prep Priya", "meeting Lantern sync", "brief", "weekly", "project Lantern")
+ARTEFACTS = {
+    "prep": REPORTS,
+    "meeting": MEETINGS,
+    "brief": ("",),
+    "weekly": ("",),
+    "project": ("Lantern", "Beaconly", "billing"),
+}
 SAVED_FOR_A_PREP = 300
 
 
@@ -49,16 +56,19 @@ async def dm_row(costa: Rig, floor: Rig, notes: int, *, plus_a_walk: bool) -> Ro
 async def _check_freshness(costa: Rig) -> None:
     (costa.root / "documents" / "2099-01-01-just-saved.md").write_text("New.\n")
     with min(costa.root.glob("meeting-notes/*.md")).open("a") as oldest:
-        oldest.write(f"- [ ] Just typed ⏫ 📅 {date.min.replace(year=2001)} [kept:: 2099-01-01]\n")
+        oldest.write("- [ ] Just typed 🔺 📅 2001-01-01 [kept:: 2099-01-01]\n")
     await costa.dm()
     if not all(words in costa.model.last.system for words in ("just-saved.md", "Just typed")):
         raise SystemExit("A file or a task saved a moment ago was not in the next prompt.")
 
 
 async def walk_rows(costa: Rig) -> AsyncIterator[Row]:
-    for verb in ARTEFACTS:
-        asking = partial(costa.dm, f"!{verb} --fresh")
-        yield await _in_walks(costa, f"`{verb.split()[0]}`, to the model request", asking)
+    async def ask(verb: str, subjects: Iterator[str]) -> Took:
+        return await costa.dm(f"!{verb} {next(subjects)} --fresh")
+
+    for verb, subjects in ARTEFACTS.items():
+        asking = partial(ask, verb, cycle(subjects))
+        yield await _in_walks(costa, f"`{verb}`, to the model request", asking)
     for verb, answer in (("people", "1-on-1"), ("tasks", "Overdue")):
         yield await _in_walks(costa, f"`{verb}`", partial(costa.verb, f"!{verb}", answer))
 

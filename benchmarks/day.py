@@ -1,8 +1,8 @@
-"""What a manager's day is billed as: `python -m benchmarks.day [--compare]`.
+"""What a manager's day costs: `python -m benchmarks.day [--compare]`.
 
 COSTA plays the day on the sample root against the local Messages API, on a clock that the script
-moves. A billed token is an input token times 1, or 0.1 if read from the cache, or 1.25 or 2 if
-written to it. `--compare` prices the same calls under every other choice of breakpoints.
+moves. The dollars are COSTA's own count, as `usage` gives it, with the output.
+`--compare` prices the same calls under every other choice of breakpoints.
 """
 
 import argparse
@@ -19,6 +19,7 @@ from benchmarks.archive import NOW, make_root, prose
 from costa_bot import Costa, Request
 from costa_bot.assembly.prompt import CONVERSATION, ONE_SHOT
 from costa_bot.engine.compaction import AFTER_MESSAGES
+from costa_bot.engine.spending import total
 from costa_bot.loop.claude import Claude
 from costa_bot.loop.model import Caching, Call, OnText, OnUsage, Reply
 from costa_bot.loop.wire import request_body
@@ -30,7 +31,7 @@ from tests.servers.messages_api import KEY, MessagesAPI
 from tests.servers.messages_cache import PromptCache
 from tests.servers.script import Step, call, read_file, say
 
-TARGET = 85_000
+TARGET_USD = 0.28
 CHAT_BYTES, ARTEFACT_BYTES, SUMMARY_BYTES = 600, 1_500, 1_000
 CALL_TAKES = timedelta(seconds=10)
 
@@ -124,16 +125,10 @@ async def _converse(costa: Costa, api: MessagesAPI, model: Recorder) -> None:
         await until(lambda: 2 * len(history("main").turns) < AFTER_MESSAGES, "the summary")
 
 
-def billed(usages: Iterable[Usage]) -> int:
-    return round(
-        sum(
-            each.input
-            + 0.1 * each.cache_read
-            + 1.25 * each.cache_write_5m
-            + 2 * each.cache_write_1h
-            for each in usages
-        )
-    )
+def dollars(usages: Iterable[Usage]) -> float:
+    spend = total(usages, {})
+    assert not spend.unpriced, spend.unpriced
+    return spend.usd
 
 
 def replayed(sent: Iterable[Sent], caching: Caching) -> Iterator[Usage]:
@@ -143,6 +138,7 @@ def replayed(sent: Iterable[Sent], caching: Caching) -> Iterator[Usage]:
         counts = cache.usage(request_body(replace(each.call, caching=caching), each.usage.model))
         yield Usage(
             each.usage.model,
+            output=each.usage.output,
             input=counts["input_tokens"],
             cache_read=counts["cache_read_input_tokens"],
             cache_write_5m=counts["cache_creation"]["ephemeral_5m_input_tokens"],
@@ -159,11 +155,12 @@ def choices() -> Iterator[Caching]:
 
 
 def report(sent: list[Sent]) -> None:
-    print(f"{'Task':10}{'Calls':>6}{'Uncached':>10}{'Billed':>9}")
+    print("| Task | Calls | Tokens in | From the cache | Tokens out | Dollars |")
     for task in (*dict.fromkeys(each.task for each in sent), "all"):
-        usages = [each.usage for each in sent if task in (each.task, "all")]
-        print(f"{task:10}{len(usages):6}{sum(u.prompt for u in usages):10,}{billed(usages):9,}")
-    print(f"The target, on the sample root as it comes, is at most {TARGET:,} billed.")
+        spend = total((each.usage for each in sent if task in (each.task, "all")), {})
+        counts = (spend.calls, spend.prompt, spend.cached, spend.output)
+        print("", task, *(f"{n:,}" for n in counts), f"{spend.usd:.3f} |", sep=" | ")
+    print(f"The target, on the sample root as it comes, is under ${TARGET_USD}.")
 
 
 def compare(sent: list[Sent]) -> None:
@@ -176,12 +173,12 @@ def compare(sent: list[Sent]) -> None:
     usual = (Caching(), Caching(*["5m"] * 5), Caching(*["1h"] * 5), CONVERSATION, ONE_SHOT)
     usual += (Caching("1h", *["5m"] * 4), Caching("1h", "1h", *["5m"] * 3), Caching("5m", "5m"))
     for title, (calls, used) in groups.items():
-        prices = {caching: billed(replayed(calls, caching)) for caching in choices()}
+        prices = {caching: dollars(replayed(calls, caching)) for caching in choices()}
         ranked = sorted(prices, key=prices.__getitem__)
         print(f"\n{title}, of {len(ranked)}: knowledge, working set, history, question, results")
         for caching in (each for each in ranked if each in (*ranked[:3], *usual)):
             lives = " ".join(f"{life or '-':2}" for life in astuple(caching))
-            print(f"  {lives} {prices[caching]:8,}{'  in use' if caching == used else ''}")
+            print(f"  {lives} {prices[caching]:.4f}{'  in use' if caching == used else ''}")
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import islice
@@ -13,6 +14,7 @@ from costa_bot.dates.spelling import say_day
 from costa_bot.errors import CostaError
 from costa_bot.notes import archive, journal, saved
 from costa_bot.root import front_matter, layout
+from costa_bot.root.stamps import ByStamp
 from costa_bot.root.text import count, one_line
 from costa_bot.root.view import View
 
@@ -38,6 +40,7 @@ SAVED_MESSAGE_CHARS = 400
 NEWEST_FILES = 15
 
 _HEADING = re.compile(r"#{1,6}(\s|$)")
+_saved_parts = ByStamp[Part]()
 
 
 def tasks_section(given: SectionInput) -> Part:
@@ -89,7 +92,7 @@ def saved_section(given: SectionInput) -> Part:
     recent = saved.recent(view, today)
     parts, room = [], SAVED_CHARS
     for note in recent:
-        part = saved_message_part(saved.read(view, note))
+        part = _saved_part(view, note)
         if (room := room - len(part.text)) < 0:
             break
         parts.append(part)
@@ -97,6 +100,18 @@ def saved_section(given: SectionInput) -> Part:
         parts.append(Part(f"[{left} older ones not shown: list_files {layout.SAVED}]"))
     heading = f"# Slack messages saved in the last {saved.WINDOW_DAYS} days"
     return joined([Part(heading), *parts], gap="\n") if parts else Part("")
+
+
+def _saved_part(view: View, note: archive.Listed) -> Part:
+    """Every prompt has dozens of these, and their front matter is slow to parse."""
+
+    def read() -> Part:
+        return saved_message_part(saved.read(view, note))
+
+    if note.path not in view.pending and view.uses(note.path):
+        with suppress(OSError):
+            return _saved_parts.get(view.root.where(note.path), read, note.path)
+    return read()
 
 
 def saved_message_part(message: saved.SavedMessage) -> Part:

@@ -18,6 +18,10 @@ from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError
 from costa_bot.features.chat import Chat
 from costa_bot.git_sync.apply import finish_interrupted
+from costa_bot.notes.confidential import without_one_on_ones
+from costa_bot.notes.reading import store_readings
+from costa_bot.notes.tasks.ledger import ledger
+from costa_bot.root.view import OwnersView
 from costa_bot.tools.tool import definition
 from costa_bot.tools.toolbox import TOOLS
 
@@ -30,6 +34,7 @@ INDEXED_AT_ONCE = 300
 async def warm_up(services: Services) -> None:
     """Does the slow first steps, with no model call. A root that cannot be served raises."""
     snapshot = Snapshot(services)
+    store_readings(snapshot.root, snapshot.store.folder)
     await asyncio.to_thread(_finish_writing, snapshot)
     await asyncio.to_thread(_rehearse, services)
     if services.has_model:
@@ -51,10 +56,12 @@ def _finish_writing(snapshot: Snapshot) -> None:
 
 
 def _rehearse(services: Services) -> None:
-    """Lists the folders, parses the calendars and builds the schemas."""
+    """Reads the notes, parses the calendars and builds the schemas."""
     with suppress(CostaError):  # The first request meets it too, and can tell the owner.
         work = Transaction(services, Run("", Request(), lambda event: None))
         prepare(work, Chat.bind("hello", {}, lambda: work.today).plan(work))
+        ledger(OwnersView.of(work.root), work.today)
+        without_one_on_ones(work.view)
     for tool in TOOLS["all"]:
         definition(tool)
     for record in (Outcome("", "done", ""), Receipt()):

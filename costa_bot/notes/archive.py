@@ -78,7 +78,6 @@ def _place(root: Root, path: str) -> tuple[date, str, bool]:
 def _by_name(paths: list[str]) -> tuple[list[tuple[date, str, bool]], list[str]]:
     """The notes whose names date them, newest first, and the other notes."""
     notes = (path for path in paths if not layout.is_under(path, layout.AGENTS))
-    # Past the cache, since the result is kept anyway and the whole archive comes through here.
-    dated = [(date_of_name.__wrapped__(path), path) for path in notes]
+    dated = [(date_of_name(path), path) for path in notes]
     named = sorted(((day, path, True) for day, path in dated if day), reverse=True)
     return named, [path for day, path in dated if not day]

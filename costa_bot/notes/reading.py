@@ -1,5 +1,6 @@
 """One reading of the vault. People, promises, confidences and dates are all queries over it."""
 
+import os
 import threading
 import time
 import weakref
@@ -75,6 +76,8 @@ class _Memory:
     )
     """By `private` patterns, with the settings and the walk that it was made from."""
     stored: Stored[Note] | None = None
+    stored_without: tuple[str, ...] = ()
+    """The `private` patterns when it was last brought up to date."""
     unstored: set[str] = field(default_factory=set)
     """The paths that have been read since `stored` was last brought up to date."""
     reading: threading.Lock = field(default_factory=threading.Lock)
@@ -138,7 +141,7 @@ def note_at(root: Root, path: str, pending: Mapping[str, bytes | None]) -> Note 
         return None if data is None else parse_note(path, data)
     try:
         now = time.time_ns()
-        return _note(root, path, stamp_of(path, root.locate(path).stat(), now))
+        return _note(root, path, stamp_of(path, os.stat(root.where(path)), now))  # noqa: PTH116
     except (OSError, ValueError):
         return None
 
@@ -191,8 +194,10 @@ def _read_all(root: Root, guarded: Root) -> Reading:
     ]
     settings, last_walk, last = memory.latest.get(root.config.private, (None, [], Reading({})))
     is_as_set = (settings, last.links) == (root.config, links)
-    if is_as_set and walk == last_walk and not any(UNSURE in each.stamps for each in walk):
+    is_as_walked = walk == last_walk and not any(UNSURE in each.stamps for each in walk)
+    if is_as_set and is_as_walked and memory.stored_without == guarded.config.private:
         return last
+    memory.stored_without = guarded.config.private
     stored = memory.stored
     if (
         stored

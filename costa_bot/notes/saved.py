@@ -107,11 +107,9 @@ def since(view: View, first: date) -> list[Listed]:
 
 def kept_for_later(view: View, is_for: Callable[[str], bool] = bool) -> list[SavedMessage]:
     """Those saved for a person or a meeting and not yet done, however old."""
-    looking, reading = replace(view, log=ReadLog()), reading_of(view)
-    marked = reading.once(
-        "saved for later", lambda: [note for note in reading.notes.values() if note.is_for_later]
-    )
-    messages = (read(looking, note) for note in newest_first(looking, (n.path for n in marked)))
+    looking, notes = replace(view, log=ReadLog()), reading_of(view).notes
+    paths = (p for p in view.root.walk(layout.SAVED) if p not in notes or notes[p].is_for_later)
+    messages = (read(looking, note) for note in newest_first(looking, paths))
     return [m for m in messages if m.kept_for and is_for(m.kept_for) and view.uses(m.path)]
 
 

@@ -92,6 +92,10 @@ class Root:
         """Where the path is on disk. Unlike `resolve`, it checks nothing."""
         return Path(path).expanduser() if self._is_personal(path) else self.path / path
 
+    def where(self, path: str) -> str:
+        """As `locate`, and much quicker."""
+        return str(self.locate(path)) if path[:1] in ("~", "/") else f"{self.path}/{path}"
+
     def resolve(self, path: str) -> str | None:
         """The path with `..` and links followed, or None if that leaves the root."""
         if _PLAIN.fullmatch(path) and not self._crosses_a_link(path):
@@ -136,7 +140,7 @@ class Root:
             name, files = listing.folder, listing.files
             known = self._stamped.get(name)
             is_known = known and (known.files is files or known.files == files)
-            stamps = known.stamps if known and is_known else stamps_in(self._where(name), files)
+            stamps = known.stamps if known and is_known else stamps_in(self.where(name), files)
             links = list(filter(self._leads_to_a_shown_file, listing.links))
             self._stamped[name] = Stamped(name, files, stamps, links)
             yield self._stamped[name]
@@ -179,7 +183,7 @@ class Root:
 
     def marks_private(self, path: str) -> bool:
         """Whether a mark at the top of the file keeps it from the model."""
-        file = self._where(path)
+        file = self.where(path)
         try:
             return _private_marks.get(file, lambda: file_marks_private(Path(file), MAX_FILE_BYTES))
         except (OSError, ValueError):
@@ -194,10 +198,6 @@ class Root:
             if fixed and (real := self.resolve(fixed)) and real not in (".", fixed)
         )
         return (*self.config.private, *followed)
-
-    def _where(self, path: str) -> str:
-        """As `locate`, and much quicker."""
-        return str(self.locate(path)) if path[:1] in ("~", "/") else f"{self.path}/{path}"
 
     def _crosses_a_link(self, path: str) -> bool:
         steps = accumulate(path.split("/"), "{}/{}".format)
@@ -222,7 +222,7 @@ class Root:
     def _list(self, folder: str) -> _Listing:
         try:
             return _listings[self._private].get(
-                self._where(folder), lambda: self._scan(folder), folder
+                self.where(folder), lambda: self._scan(folder), folder
             )
         except OSError:
             return _Listing(folder, [], [], [])
@@ -230,6 +230,7 @@ class Root:
     def _scan(self, folder: str) -> _Listing:
         listing = _Listing(folder, [], [], [])
         prefix = f"{folder}/" if folder else ""
+        in_logseq = "logseq" in folder.casefold()
         is_private = matcher(self._private)
         with os.scandir(self.locate(folder)) as entries:
             for entry in entries:
@@ -237,7 +238,9 @@ class Root:
                 suspect = entry.name[0] == "." or not folder
                 if is_private(path) or (suspect and self.hides_name(path)):
                     continue
-                if _BACKUP.search(path.casefold()):
+                # The pattern is slow, and nearly every file is a note that it cannot match.
+                is_plain = entry.name.endswith(".md") and entry.name[0] != "~" and not in_logseq
+                if not is_plain and _BACKUP.search(path.casefold()):
                     continue
                 # A name that is not UTF-8 cannot be put in a prompt, an index or a message.
                 if not path.isascii() and _UNDECODED.search(path):

@@ -77,7 +77,7 @@ def _stamps(root: Root) -> Iterator[tuple[Sequence[str], Sequence[int]]]:
         for each in root.stamped(top):
             yield each.files, each.stamps
             if each.links:
-                yield each.links, stamps_in(str(root.locate(each.folder)), each.links)
+                yield each.links, stamps_in(root.where(each.folder), each.links)
 
 
 def _read_in(db: sqlite3.Connection, root: Root, path: str) -> bool:

@@ -1,5 +1,6 @@
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -87,7 +88,9 @@ async def test_a_brief_thinks_little_and_writes_no_cache_that_nobody_would_read(
     assert model.last.usage["input_tokens"] == model.last.input_tokens
 
 
-async def test_the_day_is_billed_within_its_target(tmp_path):
+async def test_the_day_costs_under_28_cents_with_its_output(tmp_path):
     sent = await day.play(tmp_path.resolve())
     assert sum(not words.startswith("!") for _, words, _ in day.DAY) == 15
-    assert day.billed(each.usage for each in sent) <= day.TARGET
+    usages = [each.usage for each in sent]
+    without_output = day.dollars(replace(each, output=0) for each in usages)
+    assert 0 < without_output < day.dollars(usages) < day.TARGET_USD == 0.28

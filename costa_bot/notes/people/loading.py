@@ -179,7 +179,9 @@ def census_of(view: View) -> Census:
 
 def signs_of(note: Note | None) -> object:
     """All of a note that has a part in who is who, but for the names in its promises."""
-    return note and replace(note, tasks=(), links=(), meetings=note.meetings[:2])
+    return note and replace(
+        note, tasks=(), links=(), is_for_later=False, meetings=note.meetings[:2]
+    )
 
 
 def load_people(view: View) -> People:
