@@ -159,7 +159,7 @@ def report(sent: list[Sent]) -> None:
     for task in (*dict.fromkeys(each.task for each in sent), "all"):
         spend = total((each.usage for each in sent if task in (each.task, "all")), {})
         counts = (spend.calls, spend.prompt, spend.cached, spend.output)
-        print("", task, *(f"{n:,}" for n in counts), f"{spend.usd:.3f} |", sep=" | ")
+        print(f"| {task}", *(f"{n:,}" for n in counts), f"{spend.usd:.3f} |", sep=" | ")
     print(f"The target, on the sample root as it comes, is under ${TARGET_USD}.")
 
 

@@ -57,7 +57,7 @@ def _propose(root: Path, numbers: Iterable[int]) -> None:
 async def streaming_row(folder: Path) -> Row:
     chance, times = random.Random(1), {6: [], 60: []}
     async with running(folder, *SERVE) as costa:
-        for kilobytes in [*times] * TIMES:
+        for kilobytes in [*times] * 3:
             await costa.dm("!new", "afresh")
             text = "".join(f"{prose(chance, 300)}\n\n" for _ in range(4 * kilobytes))
             costa.model.will(say(f"{text[: 1000 * kilobytes]} {LAST_WORDS}"))

@@ -31,6 +31,7 @@ class Asked:
     """For a decision, the last places go to later notes on its subject."""
     known: str = ""
     """What the reader has before them already, and need not be shown again."""
+    with_unmatched: bool = True
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,10 @@ def find(db: sqlite3.Connection, view: View, asked: Asked) -> Found:
     best = [*best[len(later) :], *later]
     view.log.add(*(each.path for each in best))
     scores = accumulate((round(each.score, 4) for each in best), min)
+    unmatched = (word for query in queries for word in finder.unmatched(query))
     return Found(
         [_hit(each, score, each in later) for each, score in zip(best, scores, strict=True)],
-        list(dict.fromkeys(word for query in queries for word in finder.unmatched(query))),
+        list(dict.fromkeys(unmatched if asked.with_unmatched else ())),
         list(finder.known_paths),
     )
 

@@ -61,7 +61,8 @@ class SearchIndex:
         should_stop: Callable[[], bool] = _never,
     ) -> list[Hit]:
         """The best passages for the words as they are, best first."""
-        asked = Asked((query,), Filters(person, path, since, until, with_undated), limit)
+        filters = Filters(person, path, since, until, with_undated)
+        asked = Asked((query,), filters, limit, with_unmatched=False)
         return self.find(view, asked, on_progress, should_stop).hits
 
     def find(
