@@ -59,7 +59,7 @@ def add_pending(db: sqlite3.Connection, pending: Mapping[str, bytes | None]) -> 
 def _differences(db: sqlite3.Connection, root: Root) -> tuple[list[str], list[str]]:
     """The files to read, and those to forget."""
     unseen = {stamp for (stamp,) in db.execute("SELECT stamp FROM files")}
-    changed = []
+    changed: list[str] = []
     for paths, stamps in _stamps(root):
         if not unseen.issuperset(stamps):
             changed += (path for path, s in zip(paths, stamps, strict=True) if s not in unseen)
