@@ -83,10 +83,10 @@ async def starting(scratch: Path) -> AsyncIterator[Row]:
     folder, times = archive(scratch, SMALL), []
     for _ in range(STARTS):
         async with running(scratch, "benchmarks.floor") as floor:
-            floors = floor.processor(), (await floor.dm()).seconds
+            floors = floor.processor(), (await floor.dm()).processor
         async with running(folder, *SERVE) as costa:
             await costa.settle()
-            dms = (await costa.dm()).seconds, (await costa.dm()).seconds
+            dms = (await costa.dm()).processor, (await costa.dm()).processor
         times.append((*floors, *dms, shell(folder, "tasks"), shell(folder, "--help")))
     start, floors_first, first, second, tasks, helping = (
         1000 * median(each) for each in zip(*times, strict=True)

@@ -44,7 +44,7 @@ async def dm_row(costa: Rig, floor: Rig, notes: int, *, plus_a_walk: bool) -> Ro
     times = []
     for _ in range(DMS):
         await costa.dm("!new", "afresh")
-        times.append(((await costa.dm()).seconds, (await floor.dm()).seconds, walk(costa.root)))
+        times.append(((await costa.dm()).processor, (await floor.dm()).processor, walk(costa.root)))
     ours, theirs, walked = (1000 * median(each) for each in zip(*times, strict=True))
     await _check_freshness(costa)
     target, against = 10 * theirs, f"10 times the floor's {theirs:.1f} ms"
