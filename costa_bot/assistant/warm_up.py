@@ -29,10 +29,12 @@ log = logging.getLogger(__name__)
 
 INDEXED_AT_ONCE = 300
 """Up to this many files, the first search builds the index in a moment by itself."""
+_M_ARENA_MAX = -8
 
 
 async def warm_up(services: Services) -> None:
     """Does the slow first steps, with no model call. A root that cannot be served raises."""
+    _share_one_heap()
     snapshot = Snapshot(services)
     store_readings(snapshot.root, snapshot.store.folder)
     await asyncio.to_thread(_finish_writing, snapshot)
@@ -43,6 +45,14 @@ async def warm_up(services: Services) -> None:
         log.warning("%s Until then, briefs hold the computed facts only.", NoModelError())
     if len(await asyncio.to_thread(snapshot.root.walk)) > INDEXED_AT_ONCE:
         services.in_background("search index", lambda: _build_index(snapshot))
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap that it keeps at its largest, which the GIL makes needless."""
+    with suppress(ImportError, AttributeError, OSError):  # Other systems have no such setting.
+        import ctypes
+
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _finish_writing(snapshot: Snapshot) -> None:
