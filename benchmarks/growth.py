@@ -21,10 +21,10 @@ LAST_WORDS = "That is all."
 
 
 async def proposal_rows(folder: Path) -> AsyncIterator[Row]:
-    times, made = {}, 0
+    times, made, left = {}, 0, 0
     for waiting in (FEW, MANY):
-        # The first ones are rejected, and none of those is left for the second round.
-        numbers = range(made, made := waiting + TIMES + (TIMES if made else 0))
+        numbers = range(made, made + waiting - left + TIMES)  # With some to reject.
+        made, left = numbers.stop, waiting
         _propose(folder / "root", numbers)
         async with running(folder, *SERVE) as costa:
             rejects = [await costa.verb(f"!reject {_id(n)}", "Rejected") for n in numbers[:TIMES]]
