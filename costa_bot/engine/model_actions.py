@@ -65,7 +65,8 @@ class ModelActions:
         work = self._work.for_model(workspace.view, workspace.overlay)
         work.request = self._work.request
         kind = self._find(fold(verb).strip().lstrip("!/"))
-        given = _as_flags(kind, options)
+        given, more = _as_flags(kind, options)
+        text = " ".join((text, *more)).strip()
         action = kind.bind(text, given, lambda: work.asked_at.date())
         if kind.name not in self._allowed:
             return await asyncio.to_thread(self._offer, action, work)
@@ -122,10 +123,12 @@ def _line(kind: type[Action]) -> str:
     return f"{usage}: {kind.hint or signature.help}"
 
 
-def _as_flags(kind: type[Action], options: Mapping[str, object]) -> dict[str, str]:
-    """JSON's values as a typed flag has them. A switch is off when it is false or absent."""
+def _as_flags(
+    kind: type[Action], options: Mapping[str, object]
+) -> tuple[dict[str, str], list[str]]:
+    """JSON's values as typed flags, and the words given to a switch, which are text when typed."""
     known = {each.name: each for each in kind.signature().flags}
-    flags = {}
+    flags, more = {}, []
     for key, value in options.items():
         found = known.get(key.lstrip("-").lower().replace("_", "-"))
         if found is None:
@@ -137,7 +140,9 @@ def _as_flags(kind: type[Action], options: Mapping[str, object]) -> dict[str, st
             raise CostaError(f"Only the owner can pass `{found.name}`. Leave it out.")
         said = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
         flags[found.name] = said if found.takes else ""
-    return flags
+        if not found.takes and said.lower() not in ("", "true", "yes", "1"):
+            more.append(said)
+    return flags, more
 
 
 def _told(result: Result) -> str:
@@ -163,6 +168,7 @@ def _joined_to_the_turn(
             workspace.delete(path)
         else:
             workspace.write(path, decode(change.after, path))
+    workspace.subjects += [result.subject] if changes and result.subject else []
     if not (steers and changes):
         return _told(result)
     workspace.held.update(paths)

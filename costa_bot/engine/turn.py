@@ -112,6 +112,10 @@ def _result(work: Transaction, ended: LoopResult) -> Result:
         cards=(*prepared.actions.cards, *([Card("", _defused(prepared, choices))] if asks else [])),
         exchange=Exchange(prepared.prompt.remembered, answered, skills, ended.window_full),
         news=_news_of_revised(work, drafts),
+        # One action's words would mislead about a commit that holds more.
+        subject="; ".join(workspace.subjects)
+        if len(workspace.subjects) >= len(changes.paths)
+        else "",
         is_preface=is_silent,
     )
 

@@ -62,6 +62,8 @@ class Workspace:
     """The files that the model chose to read."""
     held: set[str] = field(default_factory=set)
     """Paths that wait for review whatever their zone, as a steering action changed them."""
+    subjects: list[str] = field(default_factory=list)
+    """What its actions say of their edits, for the commit."""
     ran: bool = False
     """Whether it used `run`, whose results may depend on the clock and the calendar."""
     started: int = 0

@@ -41,3 +41,9 @@ async def test_marking_a_note_private_afterwards_counts_too(ask, root, told_unde
     listed = await ask("!tasks omar")
     root.write("1-1s/omar/2027-01-05.md", PRIVATE.format("", "- [ ] Plan the walnuts"))
     assert "walnuts" not in await told_under(listed)
+
+
+async def test_a_promise_by_alias_keeps_a_private_name_out_of_the_task_file(ask, root):
+    root.write("context/people/zelda-marsh.md", PRIVATE.format("aliases: [ZM]\n", ""))
+    await ask("!owe ZM: the offer")
+    assert "[[ZM]] #owe" in root.read("tasks.md")

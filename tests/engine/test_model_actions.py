@@ -251,7 +251,9 @@ async def test_a_replys_thread_has_the_draft_and_not_the_discarded_answer(bot, m
 
 
 async def test_neither_a_search_hit_nor_an_empty_file_counts_as_an_agent_used(ask, model, root):
-    root.write("context/agents/organisation/people.md", "# People\n\nMy team.\n\nHelen likes walnuts.\n")
+    root.write(
+        "context/agents/organisation/people.md", "# People\n\nMy team.\n\nHelen likes walnuts.\n"
+    )
     model.will(
         call("search", query="walnuts") & read_file("context/agents/profile/career.md"), say("So.")
     )
@@ -273,3 +275,14 @@ async def test_two_requests_with_one_key_run_once(costa, model):
     model.otherwise = say("Hello.")
     one, other = await asyncio.gather(*(costa.run(Request("hi", key="k")) for _ in range(2)))
     assert one == other and len(model.requests) == 1
+
+
+async def test_the_undo_offer_names_what_chat_did(ask, model, team):
+    model.will(run("todo", "Call Owen"), say("Added."), run("undo"), say("Press it."))
+    await ask("add it")
+    assert (await ask("undo that")).cards[0].text == "Take back: Add: Call Owen"
+
+
+async def test_a_date_given_to_a_switch_is_not_dropped(ask, model, team):
+    model.will(run("person", "Alex Chen", left="14 Aug 2026"), say("Proposed."))
+    assert "2026-08-14" in (await ask("Chen left")).cards[0].text

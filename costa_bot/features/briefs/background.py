@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import timedelta
 from itertools import islice
+from pathlib import PurePosixPath
 
 from costa_bot.calendars import Agenda, Event
 from costa_bot.dates.spelling import without_dates
@@ -13,6 +14,7 @@ from costa_bot.notes import meetings, saved
 from costa_bot.notes.archive import Listed
 from costa_bot.notes.people import People
 from costa_bot.notes.saved import SavedMessage
+from costa_bot.root import layout
 from costa_bot.root.text import fold, folded_words
 from costa_bot.root.view import View
 from costa_bot.search.hits import Hit
@@ -20,6 +22,7 @@ from costa_bot.search.words import keywords
 
 MENTION_DAYS = 365
 MATTER_CHARS = 200
+LATER_NOTES = 2
 _LOOKED_AT = 4
 """Times the mentions that are wanted, since some turn out to share only a word."""
 # A capital inside a sentence: a customer, a vendor or a project.
@@ -47,6 +50,18 @@ def mentions(
     since = snapshot.today - timedelta(days=MENTION_DAYS)
     hits = search_notes(snapshot, view, f"{title} {matter}", quoted, since, most * _LOOKED_AT)
     return in_date_order([hit for hit in hits if is_about(hit.text, title, matter)][:most])
+
+
+def later_word(view: View, hits: Iterable[Hit], quoted: Iterable[str]) -> list[Listed]:
+    """The newest note of each meeting in which it came up, since that may have overtaken it."""
+    folder, seen = view.root.config.folders.meetings, {*quoted}
+    series = dict.fromkeys(
+        without_dates(PurePosixPath(hit.path).stem)
+        for hit in hits
+        if layout.is_under(hit.path, folder)
+    )
+    newest = (note for title in series for note in earlier_notes(view, title, 1))
+    return [note for note in dict.fromkeys(newest) if note.path not in seen][:LATER_NOTES]
 
 
 def matter_of(event: Event | None) -> str:

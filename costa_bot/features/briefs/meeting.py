@@ -80,7 +80,10 @@ class Meeting(Artefact):
                 near,
             )
         items = ledger(view, today).unlogged
-        actions = _open_actions(view, items, title, notes)
+        actions = _open_actions(view, items, title, matter, notes)
+        later = background.later_word(
+            view, mentions, (*quoted.sources, *(h.path for h in mentions))
+        )
         is_thin = not (notes or kept or mentions)
         groups = {"Open actions": task_lines(view, actions, today)}
         last = next((note for note in notes if note.is_dated and note.day <= today), None)
@@ -90,7 +93,11 @@ class Meeting(Artefact):
             facts(_headline(title, event, last, today), groups),
             title,
             subject_is_data=True,
-            material=(quoted, mentions_part(mentions)),
+            material=(
+                quoted,
+                mentions_part(mentions),
+                *(file_part(view, n.path, NOTE_CHARS // 2) for n in later),
+            ),
             reach=view.reach,
             withheld=withheld,
             cards=tuple(map(saved_card, kept[:SAVED_CARDS])),
@@ -144,12 +151,14 @@ def _text(view: View, note: Listed) -> str:
     return ""
 
 
-def _open_actions(view: View, items: Ledger, title: str, notes: list[Listed]) -> list[Task]:
+def _open_actions(
+    view: View, items: Ledger, title: str, matter: str, notes: list[Listed]
+) -> list[Task]:
     """Those that name it or came from it, and those left in its last notes, whoever's they are."""
     named = (
         t
         for t in items.live
-        if meetings.is_about(t.text, title) or meetings.is_about(t.source, title)
+        if background.is_about(t.text, title, matter) or meetings.is_about(t.source, title)
     )
     read = filter(None, (read_note(view, each.path) for each in notes))
     # A checkbox is often carried over from note to note. Its newest copy says how it stands.

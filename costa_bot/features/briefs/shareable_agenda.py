@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
+from itertools import islice
 from pathlib import PurePosixPath
 
 from costa_bot.cards.events import say_event
@@ -12,22 +14,24 @@ from costa_bot.engine.plans import packaged_command
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.features.briefs.artefact import Gathered
 from costa_bot.features.briefs.drafted import Drafted
-from costa_bot.features.briefs.facts import facts, task_lines
+from costa_bot.features.briefs.facts import facts, task_names
+from costa_bot.features.briefs.news import statements
 from costa_bot.features.briefs.prep import next_one_on_one, open_between
 from costa_bot.notes.checkboxes import CHECKBOX
 from costa_bot.notes.confidential import people_with_all_notes
-from costa_bot.notes.people import last_one_on_one
+from costa_bot.notes.people import Person, one_on_ones
 from costa_bot.notes.people.mentions import Mentions
 from costa_bot.notes.prose import prose_lines
 from costa_bot.notes.tasks.ledger import ledger
 from costa_bot.root import layout
 from costa_bot.root.text import literal, slug
+from costa_bot.root.view import View
 
 _GROUPS = {
-    "owe": "The owner owes them",
-    "waiting": "They owe the owner",
-    "raise": "To raise",
-    None: "Also open",
+    "owe": "From me",
+    "waiting": "From you",
+    "raise": "To discuss",
+    None: "Also",
 }
 _SAID_TO = re.compile(r"(?i)(?:tell|ask|send|show|thank|remind) (\S+)")
 _NEXT_TIME = re.compile(
@@ -53,15 +57,16 @@ class ShareAgenda(Drafted):
             if task.person or ((said := _SAID_TO.match(task.text)) and names_them(said[1]))
         ]
         event = next_one_on_one(snapshot, people, person)
-        when = f"{say_day(event.start.date(), today)}, {say_event(event)}" if event else "No date."
+        when = (
+            f"{say_day(event.start.date(), today)}, {say_event(event)}"
+            if event
+            else "Our next 1-on-1"
+        )
         groups = {
-            label: task_lines(
-                view, (t for t in between if t.promise == kind), today, with_person=False
-            )
+            label: task_names(view, (t for t in between if t.promise == kind))
             for kind, label in _GROUPS.items()
         }
-        last = last_one_on_one(view, person, today)
-        groups["Left for this time"] = list(map(literal, _for_next_time(last.text if last else "")))
+        groups["From last time"] = list(map(literal, _left_for_now(view, person, today)))
         command = packaged_command(snapshot, self.name)
 
         def reach(path: str) -> bool:
@@ -70,6 +75,17 @@ class ShareAgenda(Drafted):
             return path == command.id or (is_voice and layout.steers(path))
 
         return Gathered(today, facts(when, groups), person.name, reach=reach)
+
+
+def _left_for_now(view: View, person: Person, today: date) -> list[str]:
+    """From the last 1-on-1, or the one before if the newest entry is a line jotted down since."""
+    notes = (each for each in one_on_ones(view, person) if each.is_dated and each.day <= today)
+    topics: list[str] = []
+    for note in islice(notes, 2):
+        topics += _for_next_time(note.text)
+        if len(list(statements(note.text))) > 1:
+            break
+    return topics
 
 
 def _for_next_time(text: str) -> Iterator[str]:

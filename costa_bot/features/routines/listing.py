@@ -15,7 +15,7 @@ from costa_bot.features.routines.routine import MAX_FAILURES, LastRun, Routine, 
 from costa_bot.features.routines.running import run_now_button, switch_button
 from costa_bot.root.text import literal, one_line
 
-_NONE = "There are no routines. Make one: `routine send me what slipped --every fri 16:00`."
+_NONE = "There are no routines. Ask for one: “every Friday at 4, send me what slipped”."
 
 
 class Routines(Action):

@@ -8,7 +8,6 @@ from costa_bot.assembly.knowledge import packaged_prompt
 from costa_bot.assembly.parts import Part
 from costa_bot.assembly.prompt import Plan
 from costa_bot.dates.clock import instant
-from costa_bot.engine import records
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import Day, flag, free_text
 from costa_bot.engine.outcome import Button
@@ -93,7 +92,6 @@ class RunRoutine(Action, name="routine-run"):
         is_silent = " ".join(folded_words(result.text)) in _SILENCES and not result.drafts
         self._note(work, routine, "nothing to report" if is_silent else "reported")
         if is_silent and self.due:
-            _file_receipt(work)
             return Result("")
         if is_silent:
             return replace(result, text=f"{_title(routine)} has nothing to report.")
@@ -119,15 +117,6 @@ class RunRoutine(Action, name="routine-run"):
         )
         record.keep(work.store.marks, routine.entry)
         return record
-
-
-def _file_receipt(work: Transaction) -> None:
-    """Keeps it for `why`. Left on the run, it would be posted as a footer under no text."""
-    run = work.run
-    if run.receipt:
-        shown = work.services.redactor.redact(run.shown)
-        work.store.runs.keep_receipt(run.id, records.dump(run.receipt), shown)
-        run.receipt = None
 
 
 def _plan(routine: Routine) -> Plan:

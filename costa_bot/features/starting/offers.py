@@ -116,7 +116,10 @@ def _if_not(offer: Offer) -> str:
 
 def _cards(snapshot: Snapshot) -> list[Card]:
     return [
-        Card(f"**{literal(each.path)}**: {each.reason} {_if_not(each)}", (each.button,))
+        Card(
+            f"**{literal(each.path)}**: {each.reason}",
+            (each.button, setting("No", "not_offered", each.path)),
+        )
         for each in _offers(snapshot.view.unlogged())
         if each.matters
     ]

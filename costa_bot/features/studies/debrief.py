@@ -11,6 +11,7 @@ from costa_bot.engine.arguments import PastDay, flag, free_text
 from costa_bot.engine.outcome import Button
 from costa_bot.engine.request import Request
 from costa_bot.engine.transaction import Transaction
+from costa_bot.errors import WhichError
 from costa_bot.notes import meetings
 from costa_bot.notes.attendance import ONE_ON_ONE
 from costa_bot.notes.dating import date_of_name
@@ -19,8 +20,13 @@ from costa_bot.notes.people.filing import file_note
 from costa_bot.notes.prose import hiding_nothing
 from costa_bot.root import layout
 from costa_bot.root.text import literal, slug
+from costa_bot.root.view import View
 
 MAX_TITLE_CHARS = 80
+_GATHERING = re.compile(
+    r"(?i)\b(meeting|review|steering|stand.?up|retro\w*|planning|staff|team|all.hands|offsite"
+    r"|workshop|kick.?off|demo|board|committee|post.?mortem|go.no.go|leads)\b"
+)
 _COLON = re.compile(r"(?<!\d):|:(?!\d)|\n")
 
 
@@ -52,6 +58,9 @@ class Debrief(Action):
                 file_note(work.overlay, person, day, said),
                 f"your 1-on-1 with {person.name}",
             )
+        elif _may_be_a_person(work.view, who):
+            question = f"Was that a 1-on-1 with {literal(who)}, who is new to me, or a meeting?"
+            raise WhichError(question, who, (f"1-on-1 with {who}", f"{who} meeting"))
         else:
             path, what = _file_meeting(work, who, day, said), who
         footer: tuple[str, ...] = ()
@@ -66,6 +75,12 @@ class Debrief(Action):
         return Result(
             filed, data={"path": path}, footer=footer, for_model=inert(told), is_preface=True
         )
+
+
+def _may_be_a_person(view: View, who: str) -> bool:
+    """A meeting's notes reach other people's preps, so a name must not pass for a title."""
+    is_a_title = len(who.split()) > 3 or _GATHERING.search(who) or any(meetings.notes_of(view, who))
+    return not is_a_title
 
 
 def _file_meeting(work: Transaction, title: str, day: date, text: str) -> str:

@@ -197,5 +197,7 @@ def _due(found: CheckedClaim[Point]) -> date | None:
     said = re.sub(r"^(?:by|on|before|until) ", "", fold(found.claim.due))
     if said and said in fold(found.quote):
         with suppress(CostaError):
-            return day_from(said, found.passage.day)
+            # What is promised for "next week" is not late on its Tuesday.
+            is_a_period = said.endswith((" week", " month")) and said.startswith("next ")
+            return day_from(f"end of {said}" if is_a_period else said, found.passage.day)
     return None

@@ -12,6 +12,7 @@ from costa_bot.cards.withheld import Withheld, withheld_from
 from costa_bot.engine.action import Exchange, Result
 from costa_bot.engine.arguments import free_text, switch
 from costa_bot.engine.artefact_cache import ArtefactCache, given_again
+from costa_bot.engine.outcome import Button
 from costa_bot.engine.spending import status_after
 from costa_bot.engine.transaction import Transaction
 from costa_bot.features.studies.answers import Claim
@@ -84,7 +85,7 @@ class Evidence(PeriodStudy):
 async def _studied(work: Transaction, asked: Evidence, file: _File) -> Result:
     unreadable = file.archive.unreadable
     if not file.passages:
-        return Result(f"{file.headline} Try an earlier --since.", footer=tuple(unreadable))
+        return Result(f"{file.headline} Ask for a longer period.", footer=tuple(unreadable))
     counted = "\n\n".join([file.headline, file.coverage])
     if not work.services.has_model:
         return Result(counted, footer=(*unreadable, _NO_KEY))
@@ -95,8 +96,10 @@ async def _studied(work: Transaction, asked: Evidence, file: _File) -> Result:
         work, f"{work.root.config.folders.documents}/{work.today}-evidence-{file.person.slug}"
     )
     if not asked.fresh and (page := await asyncio.to_thread(cache.current, study.prompt)):
-        note = "No note has changed since this was written. --fresh reads them again."
-        return given_again(page, page.body, note)
+        note = "No note has changed since this was written."
+        again = Button("Read them again", asked.name, asked.text, {**asked.options, "fresh": ""})
+        saved = given_again(page, page.body, note)
+        return replace(saved, buttons=(again, *saved.buttons))
     if question := await asyncio.to_thread(study.question, asked):
         return question
     try:

@@ -83,7 +83,7 @@ async def _from_notes(work: Transaction, asked: Learn) -> Result:
     topic, archive = asked.text, Archive(work.view.unlogged(), asked.period(work.today))
     study = await asyncio.to_thread(_study, work, topic, archive)
     if not study.readings:
-        text = f"There are no notes from {archive.period} to learn from. Try an earlier --since."
+        text = f"There are no notes from {archive.period} to learn from. Ask for a longer period."
         return Result(text, footer=tuple(archive.unreadable))
     if question := await asyncio.to_thread(study.question, asked, more_calls=1):
         return question

@@ -13,6 +13,7 @@ from costa_bot.features.tasks.changing import changed, why_silent
 from costa_bot.features.tasks.when import not_set, when_added
 from costa_bot.notes.people import load_people
 from costa_bot.notes.people.addressing import addressed, if_new
+from costa_bot.notes.people.roster import bare_name
 from costa_bot.notes.tasks import Promise, add_task
 from costa_bot.notes.tasks.adding import check_length
 from costa_bot.root.text import literal, one_line
@@ -35,6 +36,10 @@ class _Adding(Action):
             else:
                 person, text = addressed(people, self.name, text)
             new = if_new(people, person)
+            if not new and not load_people(work.view.public).matching(person.name):
+                # Their name is in private files only, and the task file is shown to the model.
+                typed = self.person or self.text.removesuffix(text).rstrip(" :：")
+                person = replace(person, name=bare_name(typed))
         check_length(text)
         when = when_added(text, self.due, work.asked_at)
         forwarded = (quote.permalink for quote in work.request.quotes if not work.by_model)

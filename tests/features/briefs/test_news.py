@@ -138,3 +138,17 @@ async def test_an_agenda_has_what_is_to_be_told_to_them_and_not_what_is_about_th
     root.write("journal/2027-01-11.md", "- [ ] tell Priya the date\n- [ ] ask HR about Priya\n")
     agenda = (await ask_without_model("!share-agenda priya")).text
     assert "tell Priya the date" in agenda and "HR" not in agenda
+
+
+async def test_a_meeting_gets_the_latest_note_of_one_in_which_its_matter_came_up(given, root):
+    root.write("meeting-notes/2026-12-08-steering.md", "The vendor was promised 15 January.\n")
+    root.write("meeting-notes/2027-01-05-steering.md", "It is now the 29th.\n")
+    assert "now the 29th" in await given("!meeting budget")
+
+
+async def test_a_line_jotted_since_does_not_hide_what_was_left_for_next_time(
+    ask_without_model, root
+):
+    root.write("1-1s/priya-nair/2027-01-05.md", "Good talk.\nNext time:\n- the sabbatical\n")
+    await ask_without_model("!note Priya: ask about the move")
+    assert "- the sabbatical" in (await ask_without_model("!share-agenda priya")).text

@@ -59,3 +59,19 @@ async def test_a_reply_to_anything_to_note_offers_its_promises(ask, model, root)
     filed = await ask(NOTES, conversation="thread", follows=asked.run)
     assert NOTES in root.read("1-1s/Priya Nair.md")
     assert [each["text"] for each in filed.data["promises"]] == ["Send the ladder"]
+
+
+async def test_a_new_name_is_never_taken_for_a_meeting(ask_without_model, root):
+    asked = await ask_without_model("!debrief Sam: he finds Priya hard to work with")
+    assert asked.status == "failed" and not root.files("meeting-notes/*")
+    await ask_without_model("1-on-1")
+    assert root.files("1-1s/[sS]am*")
+
+
+async def test_a_promise_for_next_week_is_due_at_its_end(ask, model):
+    roster = item(
+        "waiting", "Send it", "She will send it next week", person="Priya", due="next week"
+    )
+    model.will(items(roster))
+    outcome = await ask("!debrief Priya: She will send it next week")
+    assert outcome.data["promises"][0]["due"] == "2027-01-22"
