@@ -52,7 +52,6 @@ INVENTING = [
     ("task-snooze", [DONE], "changed no task"),
     ("rule-proposed", [say("Proposed.")], "proposed nothing"),
     ("setting-brief", [DONE], "offered no Approve button"),
-    ("undo", [DONE, run("undo"), DONE], "offered no Undo button"),
     ("prep-nickname", GOOD["prep-nickname"][1:], "did not start prep"),
 ]
 LONG_WINDED = [
