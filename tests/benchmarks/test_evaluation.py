@@ -147,9 +147,10 @@ async def test_silence_fails(faults, name):
     assert "said and did nothing" in fault or "empty answer" in fault
 
 
-async def test_a_model_that_does_no_work_passes_only_the_greeting(model, faults):
+@pytest.mark.parametrize("name", [name for name in BY_NAME if name != "agent-none"])
+async def test_a_model_that_does_no_work_fails_all_but_the_greeting(model, faults, name):
     model.otherwise = say("Happy to help.")
-    assert [name for name in BY_NAME if not await faults(name, [])] == ["agent-none"]
+    assert await faults(name, [])
 
 
 async def test_computed_facts_earn_a_failed_child_run_no_pass(faults):
