@@ -29,9 +29,13 @@ class NetworkError(CostaError):
 class ProxyError(NetworkError):
     """A proxy's address may hold a password, so is never quoted."""
 
+    def __init__(self, message: str, *, may_pass: bool = False) -> None:
+        super().__init__(message)
+        self.may_pass = may_pass
+
     @classmethod
     def unreachable(cls) -> "ProxyError":
-        return cls(f"The proxy cannot be reached. {_CHECK_PROXY}")
+        return cls(f"The proxy cannot be reached. {_CHECK_PROXY}", may_pass=True)
 
     @classmethod
     def refused(cls, status: int | str) -> "ProxyError":
@@ -40,7 +44,9 @@ class ProxyError(NetworkError):
                 "The proxy wants a name and password. "
                 "Give them in HTTPS_PROXY, as http://NAME:PASSWORD@HOST:PORT."
             )
-        return cls(f"The proxy refused the connection, with status {status}. {_CHECK_PROXY}")
+        said = f"The proxy refused the connection, with status {status}. {_CHECK_PROXY}"
+        # A proxy on a laptop answers 502 or 503 until the network is up.
+        return cls(said, may_pass=int(status) >= 500)
 
 
 def session(settings: Settings, **options: Any) -> "aiohttp.ClientSession":
@@ -93,6 +99,12 @@ def explain(error: BaseException) -> str:
                 " or set SSL_CERT_FILE to that certificate's file."
             )
     return ""
+
+
+def may_pass(error: BaseException) -> bool:
+    """False for a refused certificate, or a proxy's refusal that waiting will not mend."""
+    proxy = next((each for each in _causes(error) if isinstance(each, ProxyError)), None)
+    return proxy.may_pass if proxy else not explain(error)
 
 
 def certificates(settings: Settings) -> ssl.SSLContext:

@@ -39,7 +39,7 @@ class Services:
         self.redactor = settings.redactor()
         self.store = Store(settings.state_folder())
         self.repository = Repository(settings.costa_root, self.redactor.setting_in)
-        self.calendars = Calendars(self.store.folder / "calendars", settings.feeds)
+        self.calendars = Calendars.of(settings)
         self.slack: SlackSource | None = None
         """Plugged in by a front end, if the owner has given a user token."""
         self.queues = Queues()

@@ -70,7 +70,8 @@ class OwnersSlack:
                     if (each.channel["id"], each.message["ts"]) == (quote.channel_id, quote.ts):
                         quote = (await reader.quoter.whole(each, to_keep=False)).quote
         if not quote.text:
-            raise CostaError("I can no longer find that message. Open it, and use my shortcuts.")
+            lost = "I could not read that message. Open it, and use my shortcuts."
+            raise CostaError(" ".join((lost, *quote.unread)))
         return quote.redacted(self._redact)
 
     @asynccontextmanager

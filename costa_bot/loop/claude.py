@@ -148,8 +148,8 @@ class Claude:
             return _Failure(f"The model cannot be reached. {said}", transient=False)
         if self._proxy and isinstance(cause := error.__cause__, _PROXY_FAILURES):
             if status := re.match(r"\d{3}", str(cause)):
-                said = str(network.ProxyError.refused(status[0]))
-                return _Failure(f"The model cannot be reached. {said}", status[0] >= "500")
+                refusal = network.ProxyError.refused(status[0])
+                return _Failure(f"The model cannot be reached. {refusal}", refusal.may_pass)
             return _Failure(f"The model cannot be reached. {network.ProxyError.unreachable()}")
         address = self._cloud.needs[0] if self._cloud else "ANTHROPIC_BASE_URL"
         return _Failure(f"The model cannot be reached. Check the network and {address}.")

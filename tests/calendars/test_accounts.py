@@ -12,6 +12,7 @@ from aiohttp import web
 from costa_bot import Costa
 from costa_bot.assistant import scheduler
 from costa_bot.calendars import Attendee
+from costa_bot.settings import Settings
 from tests.harness.accounts import both_services, change_sign_in, sign_in
 from tests.harness.calendars import event, ics
 from tests.servers import google, microsoft
@@ -292,3 +293,13 @@ asyncio.run(tick())
 print([name for name in sys.modules if "oauthlib" in name or name.endswith("accounts.oauth")])
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"
+
+
+async def test_costa_uses_the_sign_in_of_the_settings_that_it_is_given(
+    service, clock, tmp_path, monkeypatch
+):
+    settings = Settings.load()
+    monkeypatch.setenv("COSTA_HOME", str(tmp_path / "another home"))
+    async with Costa(settings=settings, clock=clock) as given:
+        await given.refresh_feeds(NOW)
+        assert titles(given.snapshot().agenda(TODAY).events) == ["Budget"]

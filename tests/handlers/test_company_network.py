@@ -45,3 +45,19 @@ async def test_calls_the_socket_and_downloads_all_go_by_the_proxy_settings(
     assert root.read("documents/a.md") == "Fetched."
     # The calls, the socket and the download each need a tunnel of their own.
     assert not proxy.carried if no_proxy else proxy.carried.count("CONNECT") >= 3
+
+
+async def test_it_waits_for_a_proxy_that_has_no_network_yet_and_not_for_a_ban(
+    root, slack, clock, company, monkeypatch, caplog
+):
+    async with Proxy() as proxy:
+        monkeypatch.setenv("SSL_CERT_FILE", str(company[0]))
+        monkeypatch.setenv("HTTPS_PROXY", proxy.url)
+        proxy.outages = 1
+        bot = Bot(slack, clock)
+        await bot.start()
+        await bot.stop()
+        assert "status 503" in caplog.text and "Waiting for it" in caplog.text
+        proxy.blocks = True
+        with pytest.raises(CostaError, match="status 403"):
+            await bot.start()

@@ -5,7 +5,7 @@ from costa_bot.handlers.inbound import catch_up
 from costa_bot.handlers.install.welcome import send_welcome
 from costa_bot.settings import Settings
 from tests.harness.bots import Bot
-from tests.harness.owner import share
+from tests.harness.owner import PERMALINK, share
 from tests.servers.local import until
 from tests.servers.script import draft, say
 from tests.servers.slack import OWNER
@@ -147,3 +147,18 @@ async def test_a_long_draft_comes_whole(bot, slack, model):
     reply = await bot.shortcut("costa_draft", text="Send me the plan?")
     assert [each["content"] for each in slack.uploads] == [long]
     assert "comes whole as a file" in reply.text
+
+
+async def test_a_forward_beside_a_verb_is_used_or_is_said_not_to_be_kept(bot, slack, model):
+    forward = share("See this", files=[slack.host("plan.md", b"The plan.")])
+    assert "words are not kept" in (await bot.dm("!journal Odd", attachments=[forward])).text
+    linked = await bot.dm(f"!journal Odd <{forward['from_url']}>", attachments=[forward])
+    assert "not kept" not in linked.text
+    model.will(say("It is thin."))
+    read = (await bot.dm("!critique", attachments=[forward])).text
+    assert "Not read: plan.md." in read and "not kept" not in read
+
+
+async def test_a_draft_to_a_bare_link_says_how_it_could_be_read(bot):
+    refused = (await bot.dm(f"!reply <{PERMALINK}>")).text
+    assert "gave no text" in refused and "let me read history" in refused

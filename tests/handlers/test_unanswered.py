@@ -190,3 +190,46 @@ async def test_the_shell_lists_them_and_says_what_it_needs(served, slack, monkey
     monkeypatch.delenv("SLACK_USER_TOKEN")
     refused = await costa_command("unanswered", "--json")
     assert refused.status == 1 and "SLACK_USER_TOKEN" in refused.outcome["text"]
+
+
+@pytest.mark.parametrize(
+    ("channel", "method"),
+    [("D0PRIYA", "conversations_history"), ("C0ENG", "conversations_replies")],
+)
+async def test_an_empty_page_of_history_hides_nothing(history, bot, slack, channel, method):
+    slack.says(channel, PRIYA, f"{ME} can I go with B?")
+    setattr(slack, f"_owners_{method}", lambda arguments: {"messages": []})
+    reply = await bot.dm("!unanswered")
+    assert listed(reply) and "empty page" in reply.text
+
+
+async def test_a_reply_is_listed_though_search_does_not_say_that_it_is_one(history, bot, slack):
+    parent = slack.says("D0PRIYA", OWNER, "Pick a vendor", hours_ago=9)
+    asked = slack.says("D0PRIYA", PRIYA, "Can I go with B?", hours_ago=3, thread=parent)
+    asked["permalink"] = asked["permalink"].partition("?")[0]
+    slack.says("D0PRIYA", PRIYA, "Lovely weather", hours_ago=2)
+    assert "go with B" in (await bot.dm("!unanswered")).text
+
+
+async def test_a_search_that_counts_no_pages_is_still_read_to_its_end(bot, slack):
+    search, slack.page_size = slack._owners_search_messages, 2
+    slack._owners_search_messages = lambda a: {"messages": search(a)["messages"] | {"paging": {}}}
+    for number in range(3):
+        slack.says("C0ENG", PRIYA, f"{ME} question {number}?", hours_ago=number + 1)
+    assert len(listed(await bot.dm("!unanswered"))) == 3
+
+
+async def test_a_date_in_their_words_stays_in_the_tasks_words(bot, slack):
+    slack.says("D0PRIYA", PRIYA, "Is it due 5 Mar 2030, or @due(2030-04-01)?")
+    await (await bot.dm("!unanswered")).click("Make it a task")
+    assert "due on 5 Mar 2030, or due on 2030-04-01?” (due today)" in (await bot.dm("!tasks")).text
+
+
+async def test_an_old_button_says_why_its_message_was_not_read(history, bot, slack, clock):
+    slack.says("C0ENG", PRIYA, f"{ME} can I go with B?")
+    reply = await bot.dm("!unanswered")
+    clock.advance(days=30)
+    slack.fail_next("conversations.replies", "ratelimited")
+    refused = await reply.click("Make it a task")
+    assert "rate limiting" in refused.text and "Only this" not in refused.text
+    assert "Added for today" in (await reply.click("Make it a task")).text

@@ -1,6 +1,7 @@
 import pytest
 
 from costa_bot.assistant import scheduler
+from costa_bot.features.saved.checks import EMOJI_FAULT, LATER_FAULT
 from costa_bot.handlers.api import quoting
 from costa_bot.handlers.inbound import inbox
 from costa_bot.handlers.install.manifest import HISTORY_STEP
@@ -186,3 +187,22 @@ async def test_a_canvas_that_no_scope_allows_is_named(bot, slack, root):
     await bot.restart()
     assert "lacks the scope canvases:read" in (await bot.upload(huddle(slack))).text
     assert not root.files("meeting-notes/*.md")
+
+
+async def test_doctor_says_why_the_emoji_saves_nothing(bot, slack, root):
+    slack.user_scopes.remove("reactions:read")
+    root.configure('save_emoji = "bookmark"')
+    await until(lambda: bot.costa.store.marks.get(EMOJI_FAULT))
+    assert "lacks the scope reactions:read" in (await bot.dm("!doctor")).text
+    slack.user_scopes.add("reactions:read")
+    await bot.restart()
+    await until(lambda: bot.costa.store.marks.get("slack emoji"))
+    assert "reactions:read" not in (await bot.dm("!doctor")).text
+
+
+async def test_doctor_says_why_the_later_list_is_not_imported(bot, slack, clock):
+    await until(lambda: bot.costa.store.marks.get("later imported"))
+    slack.fail_next("search.messages", "token_revoked")
+    clock.advance(minutes=16)
+    await until(lambda: bot.costa.store.marks.get(LATER_FAULT))
+    assert "The Later list failed" in (await bot.dm("!doctor")).text

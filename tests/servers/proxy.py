@@ -27,6 +27,8 @@ class Proxy:
         self.carried = []
         self.login = ""
         self.blocks = False
+        self.outages = 0
+        """How many more requests it answers as if it had no network."""
         self._tasks = set()
 
     async def __aenter__(self):
@@ -48,6 +50,9 @@ class Proxy:
             target = urlsplit(f"//{address}" if method == "CONNECT" else address)
             if self.login and base64.b64encode(self.login.encode()) not in head:
                 writer.write(b"HTTP/1.1 407 Who\r\nContent-Length: 0\r\n\r\n")
+            elif self.outages:
+                self.outages -= 1
+                writer.write(b"HTTP/1.1 503 No network\r\nContent-Length: 0\r\n\r\n")
             elif self.blocks or target.hostname != "127.0.0.1":
                 writer.write(b"HTTP/1.1 403 Blocked\r\nContent-Length: 0\r\n\r\n")
             else:

@@ -10,12 +10,13 @@ from costa_bot.engine.transaction import Transaction
 from costa_bot.engine.unanswered import dismiss, window_start
 from costa_bot.features.unanswered.listing import slack_of
 from costa_bot.notes.saved import Quote
+from costa_bot.notes.task_fields import fields_in
 from costa_bot.notes.tasks.adding import add_task
 from costa_bot.root.text import literal, one_line
 
 TASK_CHARS = 100
 
-# All that a task's line would read as a date, a person, a tag or a field is outside this.
+# The signs that a task's line would read as a link, a tag or a field.
 _NOT_PROSE = re.compile(
     r"[^\w\s.,;:!?'’\"()/@&+$€£=\u0300-\u1fff\u3001\u3002\uff01-\uff1f-]|:(?=:)"
 )
@@ -47,6 +48,9 @@ class UnansweredTask(Action):
     def _add(self, work: Transaction, quote: Quote) -> Result:
         author, words = (_NOT_PROSE.sub("", each) for each in (quote.author, quote.text))
         text = f"Reply to {one_line(author, 60) or 'a message'}: “{one_line(words, TASK_CHARS)}”"
+        for field in reversed(fields_in(text)):  # Such as "due 5 Jan 2027", which needs no sign.
+            start, stop = field.span
+            text = f"{text[:start]}{field.name} on {field.value}{text[stop:]}"
         add_task(work.overlay, text, today=work.today, due=work.today, source=quote.permalink)
         if self.ref:
             dismiss(work, self.ref, work.run.id)

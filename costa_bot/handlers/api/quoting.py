@@ -22,9 +22,7 @@ MESSAGE_CHARS = 4_000
 NEIGHBOURS = 12
 """Of a direct message that is in no thread, for a draft."""
 
-ONLY_THIS = (
-    "Only this message was {}. For whole threads, let me read history, which `costa setup` offers."
-)
+FOR_MORE = "For whole threads, let me read history, which `costa setup` offers."
 
 
 @dataclass(frozen=True)
@@ -83,10 +81,10 @@ class Quoter:
         around, unread = Pages([], True), []
         try:
             around = await self._conversation(handed, with_neighbours=not to_keep)
-        except NotGrantedError:
-            unread.append(ONLY_THIS.format("kept" if to_keep else "read"))
         except CostaError as error:
-            unread.append(f"Only this message was {'kept' if to_keep else 'read'}. {error}")
+            has_words = to_keep or words.markup_of(handed.message)
+            only = f"Only this message was {'kept' if to_keep else 'read'}. " if has_words else ""
+            unread.append(only + (FOR_MORE if isinstance(error, NotGrantedError) else str(error)))
         ts = handed.message["ts"]
         # A preview can be cut short, and a bare link has no words at all.
         message = next((each for each in around.messages if each["ts"] == ts), handed.message)

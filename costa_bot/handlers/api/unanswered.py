@@ -96,7 +96,10 @@ class Triage:
     async def _confirmed(
         self, group: list[tuple[Handed, Received]]
     ) -> list[tuple[Handed, Received]]:
-        """Those of one place that history shows to be there still, and unanswered."""
+        """Those of one place to which history shows no answer.
+
+        That it lacks a message proves nothing: search may not have said that it is in a thread.
+        """
         first, me = group[0][0], self._user.member
         channel, ts = first.channel["id"], first.message["ts"]
         try:
@@ -110,14 +113,9 @@ class Triage:
         except CostaError as error:
             self._problems.append(f"You may have answered some of these. {error}")
             return group
-        present = {each["ts"] for each in there.messages}
         answers = (each["ts"] for each in there.messages if _has_answer(each, me))
         newest = max(answers, default="")
-        return [
-            (each, found)
-            for each, found in group
-            if each.message["ts"] > newest and (each.message["ts"] in present or not there.is_whole)
-        ]
+        return [(each, found) for each, found in group if each.message["ts"] > newest]
 
 
 def _is_direct(handed: Handed) -> bool:

@@ -101,7 +101,7 @@ class UserToken:
             if listed is None or (not listed and total > len(matches)):
                 raise CostaError("Slack's search gave an empty page in place of its matches.")
             matches += listed
-            if page >= paging.get("pages", 0):
+            if page >= paging["pages"] if "pages" in paging else len(matches) >= total:
                 return Pages(matches, True)
         return Pages(matches, False)
 
@@ -126,6 +126,7 @@ class UserToken:
         return await self._paged("conversations.history", max_pages, **where)
 
     async def _paged(self, method: str, max_pages: int, **where: str) -> Pages:
+        """Each caller knows of a message there, so finding none is a fault."""
         found: dict[str, Json] = {}
         paging = {"limit": str(HISTORY_PAGE)}
         for _ in range(max_pages):
@@ -136,7 +137,11 @@ class UserToken:
             paging["cursor"] = next_cursor(page)
             if not paging["cursor"]:
                 break
-        return Pages([found[ts] for ts in sorted(found)], not paging["cursor"])
+        if not found:
+            raise CostaError(f"Slack gave an empty page for {method}.")
+        return Pages(
+            [found[ts] for ts in sorted(found)], not (paging["cursor"] or page["has_more"])
+        )
 
 
 @asynccontextmanager

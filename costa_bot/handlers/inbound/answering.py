@@ -15,6 +15,8 @@ from costa_bot.engine.outcome import Button, Outcome
 from costa_bot.engine.queues import MAX_WAITING
 from costa_bot.engine.registry import Job
 from costa_bot.engine.request import Request
+from costa_bot.features.chat import Chat, Command
+from costa_bot.features.saved.saving import DraftReply, Save
 from costa_bot.handlers.api.dm import Json
 from costa_bot.handlers.api.failures import SLACK_FAILURES, cause_of, is_refusal
 from costa_bot.handlers.api.reader import SlackReader
@@ -32,6 +34,7 @@ log = logging.getLogger(__name__)
 DELIVERY_PAUSES = (1, 5, 30, 120)
 
 _SHUTTING_DOWN = "COSTA was shutting down."
+_FORWARD_NOT_KEPT = "The forwarded message's words are not kept. To save it, forward it alone."
 
 
 class Answerer:
@@ -91,7 +94,20 @@ class Answerer:
         """What was heard comes first, and what was not read comes under the answer."""
         heard = " ".join(self._costa.redactor.redact(translated.heard).split())
         text = f"> 🎙️ {literal(heard)}\n\n{outcome.text}" if heard else outcome.text
-        return replace(outcome, text=text, footer=(*translated.unread, *outcome.footer))
+        unread = (*translated.unread, *self._unread_of_quotes(outcome, translated))
+        return replace(outcome, text=text, footer=(*unread, *outcome.footer))
+
+    def _unread_of_quotes(self, outcome: Outcome, translated: Translated) -> list[str]:
+        """A message may come beside any verb, and most verbs do not look at it."""
+        if not translated.request.quotes or outcome.status != "done":
+            return []
+        runs = (self._store.runs.get(each.run) for each in outcome.in_order())
+        verbs = {run.verb for run in runs if run}
+        if verbs & {Save.name, DraftReply.name}:  # They say it themselves.
+            return []
+        if verbs & {Chat.name, Command.name}:
+            return [*dict.fromkeys(line for q in translated.request.quotes for line in q.unread)]
+        return [_FORWARD_NOT_KEPT] if translated.has_forward else []
 
     async def _translate(self, key: str, payload: Json, stack: AsyncExitStack) -> Translated:
         if payload["type"] == "request":

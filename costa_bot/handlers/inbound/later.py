@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 from costa_bot.assistant.costa import Costa
 from costa_bot.engine.request import Request
 from costa_bot.errors import CostaError
+from costa_bot.features.saved.checks import LATER_FAULT
 from costa_bot.handlers.api.dm import Json
 from costa_bot.handlers.api.quoting import Handed
 from costa_bot.handlers.api.reader import SlackReader
@@ -30,7 +31,9 @@ async def import_if_due(costa: Costa, inbox: Inbox, reader: SlackReader) -> None
         found = await reader.user.search("is:saved", MAX_PAGES)
     except CostaError as error:
         log.warning("The Later list could not be read. %s", error)
+        marks.set(LATER_FAULT, str(error))
         return
+    marks.clear(LATER_FAULT)
     # Marked once seen, so that a file which the owner deletes does not come back.
     new = {mark: match for match in found.messages if not marks.get(mark := _mark(match))}
     if new:

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from costa_bot.assistant.costa import Costa
 from costa_bot.errors import CostaError
+from costa_bot.features.saved.checks import EMOJI_FAULT
 from costa_bot.handlers.api.clients import next_cursor
 from costa_bot.handlers.api.dm import Json
 from costa_bot.handlers.api.reader import SlackReader
@@ -43,7 +44,9 @@ class Reactions:
             found = [each async for each in self._reacted_to(emoji)]
         except CostaError as error:
             log.warning("Reactions with :%s: could not be read. %s", emoji, error)
+            self._marks.set(EMOJI_FAULT, str(error))
             return
+        self._marks.clear(EMOJI_FAULT)
         for channel, message in reversed(found):
             if is_first and float(message["ts"]) < (now - FIRST_LOOK).timestamp():
                 self._marks.set(_mark(channel, message), "yes")

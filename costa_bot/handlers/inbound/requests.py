@@ -60,6 +60,8 @@ class Translated:
     """The transcript of the owner's voice clips, to be shown back."""
     unread: tuple[str, ...] = ()
     """Sentences about the parts of the owner's own message that could not be read."""
+    has_forward: bool = False
+    """It holds a message whose link is not in the owner's words."""
 
     @property
     def is_empty(self) -> bool:
@@ -129,7 +131,8 @@ class Translator:
             # Files go first, and then whatever else the message asks for. But a save never waits.
             verb = "save" if is_save else filing_verb(uploads)
             request = replace(request, verb=verb, options={}, uploads=uploads)
-        return Translated(request, heard, tuple(unread))
+        has_forward = len(handed) > len({each["ts"] for each in shares.links(_typed(message))})
+        return Translated(request, heard, tuple(unread), has_forward)
 
     async def _read(
         self, handed: list[Handed], to_keep: bool

@@ -93,8 +93,6 @@ async def blaming(setting: str) -> AsyncIterator[None]:
         parts = (f"Slack refused {setting} ({code}).", _MEANINGS.get(code), _REMEDIES[setting])
         raise CostaError(" ".join(filter(None, parts))) from None
     except SLACK_FAILURES as error:
-        remedy = network.explain(error)
-        # A proxy may come up with the network. A refused certificate or password stays refused.
-        may_pass = remedy in ("", str(network.ProxyError.unreachable()))
-        said = f"Slack cannot be reached. {remedy or 'Check the network and SLACK_API_URL.'}"
-        raise (UnreachableError if may_pass else CostaError)(said) from None
+        remedy = network.explain(error) or "Check the network and SLACK_API_URL."
+        kind = UnreachableError if network.may_pass(error) else CostaError
+        raise kind(f"Slack cannot be reached. {remedy}") from None
