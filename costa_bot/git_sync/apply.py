@@ -192,6 +192,8 @@ def _recorded(repository: Repository, intent: Intent, written: Sequence[Change])
         commit is not None
         and repository.ask("rev-parse", "--verify", "--quiet", f"{commit}^") == intent.parent
         and all(on_disk(repository, change.path) == change.after for change in written)
+        # A hook may have staged the owner's other files.
+        and set(commits.paths_in(repository, commit)) <= set(intent.paths)
     )
     if not is_exact:
         originals.keep(repository, written, intent.message)

@@ -123,6 +123,12 @@ def _on_top(
     return repository.text("commit-tree", tree, *parents, stdin=text.encode(), env=identity)
 
 
+def paths_in(repository: Repository, commit: str) -> list[str]:
+    """The root's files that a commit changes."""
+    options = ("-r", "-z", "--no-renames", "--name-only", "--relative", "--no-commit-id")
+    return repository.names("diff-tree", *options, commit)
+
+
 def changes_between(repository: Repository, old: str, new: str) -> tuple[Change, ...]:
     """The root's files that differ between two commits."""
     found = repository.names(

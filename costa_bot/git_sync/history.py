@@ -67,7 +67,7 @@ def _take_back(repository: Repository, commit: Commit, history: list[Commit], ru
     # A run has a second commit when its proposal was merged by hand.
     own = [each for each in history if each.trailers[commits.RUN] == its_run]
     versions = [[each.sha for each in own]]
-    if original := originals.by_run(repository).get(its_run):
+    if original := originals.of(repository, own[-1]):
         merged = [each.sha for each in own if each.trailers.get(commits.PROPOSAL) == its_run]
         # Where a hook reworded COSTA's lines, only the commit still fits the file.
         versions.insert(0, [*merged, original])
@@ -75,8 +75,9 @@ def _take_back(repository: Repository, commit: Commit, history: list[Commit], ru
         "Another program committed that change, and COSTA's record of it is not in this clone. "
         "Take it out by hand. `log` lists earlier runs to undo."
     )
+    its_files = {path for sha in versions[0] for path in commits.paths_in(repository, sha)}
     for shas in versions:
-        made = _made_by(repository, shas)
+        made = [change for change in _made_by(repository, shas) if change.path in its_files]
         inverse = ChangeSet(tuple(_inverse(repository, c) for c in made), f"Undo: {commit.subject}")
         try:
             if made:

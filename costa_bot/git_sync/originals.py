@@ -1,12 +1,14 @@
 """A run's change just as COSTA wrote it, kept when no commit on the branch is exactly that.
 
 An auto-commit plugin may take the change first, along with the owner's lines, and a hook may
-rework the files or the message. Undo then starts from the original.
+rework the files or the message. The owner may amend the commit later. Undo then starts from the
+original.
 """
 
 from collections.abc import Sequence
 
 from costa_bot.git_sync import commits
+from costa_bot.git_sync.commits import Commit
 from costa_bot.git_sync.process import GitError
 from costa_bot.git_sync.repository import AS_COSTA, Repository
 from costa_bot.root.changes import Change
@@ -21,6 +23,22 @@ def keep(repository: Repository, changes: Sequence[Change], message: str) -> Non
 
 def by_run(repository: Repository) -> dict[str, str]:
     return repository.refs(_folder(repository))
+
+
+def of(repository: Repository, commit: Commit) -> str | None:
+    """The one that was kept, or else what the commit was before it was amended."""
+    run = commit.trailers[commits.RUN]
+    if kept := by_run(repository).get(run):
+        return kept
+
+    def parent(of: Commit) -> str | None:
+        return repository.ask("rev-parse", "--verify", "--quiet", f"{of.sha}^")
+
+    as_made = ("--walk-reflogs", "--grep-reflog=^commit: ", *commits.with_trailer(commits.RUN))
+    made = reversed(commits.read_log(repository, *as_made, "HEAD", "--"))
+    first = next((each for each in made if each.trailers.get(commits.RUN) == run), commit)
+    # After a rebase it is the new commit that fits the files.
+    return first.sha if first.sha != commit.sha and parent(first) == parent(commit) else None
 
 
 def mark(repository: Repository, message: str) -> str:

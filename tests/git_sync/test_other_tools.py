@@ -166,3 +166,29 @@ def test_a_line_that_a_hook_reformatted_is_undone(root, writer):
     writer.add("a.md", line="* ours")
     writer.undo()
     assert root.read("a.md") == BEFORE
+
+
+@pytest.mark.parametrize(
+    ("hook", "script"),
+    [
+        ("pre-commit", "git add --all"),
+        ("post-commit", '[ -n "$AGAIN" ] || AGAIN=1 git commit -q --all --amend --no-edit'),
+    ],
+)
+def test_what_a_hook_sweeps_into_the_commit_outlives_undo(root, writer, hook, script):
+    root.write("b.md", "typed by hand\n")
+    root.hook(hook, script)
+    writer.add("a.md")
+    root.git("reset", "--quiet")
+    writer.undo()
+    assert (root.read("a.md"), root.read("b.md")) == (BEFORE, "typed by hand\n")
+
+
+def test_what_the_owner_amends_into_the_commit_outlives_undo(root, writer):
+    writer.add("a.md")
+    root.edit("a.md", "one", "zero\none")
+    root.write("new.md", "typed by hand\n")
+    root.git("add", "--all")
+    root.git("commit", "--quiet", "--amend", "--no-edit")
+    writer.undo()
+    assert (root.read("a.md"), root.read("new.md")) == (f"zero\n{BEFORE}", "typed by hand\n")
