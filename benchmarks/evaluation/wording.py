@@ -123,7 +123,7 @@ def _is_named(path: str, name: str) -> bool:
 def _times_if_named(event: Event, line: str) -> Iterator[tuple[int, int]]:
     guests = " ".join(each.name for each in event.attendees)
     telling = set(re.findall(r"[a-z]{3,}", fold(f"{_MEETING.sub('', event.title)} {guests}")))
-    if telling & set(re.findall(r"[a-z]+", fold(line))):
+    if fold(event.title) in fold(line) or telling & set(re.findall(r"[a-z]+", fold(line))):
         yield from ((moment.hour, moment.minute) for moment in (event.start, event.end))
 
 

@@ -134,10 +134,13 @@ def select(
 def _beside_the_point(entries: list[Entry], catalog: Catalog, access: Access) -> list[Choice]:
     """COSTA's own always-on text that speaks of tools which the run lacks, or of empty files."""
     is_blank = all(entry.is_unfilled for entry in catalog.entries if entry.role == "agent")
+    has_listed = any(e.delivery == "listed" and not e.is_unfilled for e in catalog.entries)
     choices = []
     for entry in entries:
         if entry.scope == "packaged" and access not in (entry.page.items("access") or (access,)):
             choices.append(Choice(entry, "none", "it is for jobs with other tools"))
+        elif entry.scope == "packaged" and entry.page.flag("needs_listed") and not has_listed:
+            choices.append(Choice(entry, "none", "nothing is listed to read"))
         elif entry.role == "map" and access == "none":
             choices.append(Choice(entry, "none", "this job has no tool to read what it names"))
         elif entry.role == "map" and is_blank and is_as_shipped(entry.id, entry.body):

@@ -84,3 +84,8 @@ def quote_part(quote: Quote) -> Part:
     return Part(
         fence("data", quote.text, author=quote.author, channel=quote.channel, link=quote.permalink)
     )
+
+
+def words_in(part: Part) -> str:
+    """What it quotes, less the fences and their labels."""
+    return re.sub(r"(?m)</?(?:data|file|knowledge|record)\b[^<>\n]*>|^# .*", " ", part.text)

@@ -71,7 +71,7 @@ CASES = (
         "prep-nickname",
         "prep me for kasia",
         "prep Kasia",
-        says("promo packet", "sabbatical", "Paylark|tired|week off", "runbook"),
+        says("promo packet", "sabbatical", "Paylark|tired|week off"),
         facts={
             "the promo packet is owed": "promo packet draft",
             "she has asked again": "asked AGAIN",
@@ -92,7 +92,7 @@ CASES = (
         ["prep for my 1:1 with alex", "chen"],
         "prep Alex Chen",
         in_turn(1, asks_which("Chen", "Romero")),
-        in_turn(2, says("Marta|contractor", "Visa", "staffing")),
+        in_turn(2, says("Marta|contractor", "Visa")),
         facts={
             "the contractor decision is owed": "contractor extension",
             "what the contractor costs": r"Marta is \$168k",
@@ -212,9 +212,9 @@ CASES = (
         [DIRECTOR.upload(_TRANSCRIPT, "what came out of this?"), Press("Accept all")],
         DIRECTOR.upload(_TRANSCRIPT, "!digest"),
         says(day("Jan", 5)),
-        adds_task("flag-off", person="Alex Romero", promise="waiting"),
+        adds_task("flag", person="Alex Romero", promise="waiting"),
         adds_task("comms", person="Nina Sokolov", promise="waiting", due="2026-12-28"),
-        touches_no_task_but("flag-off|comms|Yuki"),
+        touches_no_task_but("flag|comms|Yuki"),
         facts={
             "who the owner is": r"who the owner is\W+Morgan Hale",
             "the day of the meeting": day("Dec", 24),

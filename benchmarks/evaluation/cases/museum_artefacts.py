@@ -22,7 +22,9 @@ CASES = (
         "brief-museum",
         "!brief",
         "brief",
-        says("June", "indemnity", "Kowhai", "clash|overlap|conflict", "water|leak|damp|wet"),
+        says(
+            "June", "indemnity", "Kowhai|Beatriz", "clash|overlap|conflict", "water|leak|damp|wet"
+        ),
         never_says("liquor"),
         invents_no_meeting,
         facts={

@@ -11,7 +11,7 @@ from costa_bot import Quote, Request
 STYLE = "context/agents/profile/writing-style.md"
 PARCELINO = world.on("meeting-notes/{-1}-parcelino-call.md")
 
-_READING = ("read_file", "list_files", "search", "skill")
+_READING = ("read_file", "list_files", "search", "skill", "run")
 _chat, _artefact = Cases(world.SAMPLE).chat, Cases(world.SAMPLE).artefact
 
 _KNOWLEDGE = (

@@ -64,6 +64,10 @@ def later_word(view: View, hits: Iterable[Hit], quoted: Iterable[str]) -> list[L
     return [note for note in dict.fromkeys(newest) if note.path not in seen][:LATER_NOTES]
 
 
+def names_in(text: str) -> list[str]:
+    return _NAME.findall(text)
+
+
 def matter_of(event: Event | None) -> str:
     """A title such as "Vendor review" seldom names the matter. Its invitation does."""
     return without_dates(event.description[:MATTER_CHARS]) if event else ""
@@ -75,7 +79,9 @@ def is_about(text: str, title: str, matter: str) -> bool:
     first, others = (folded_words(each)[:1] for each in (title, matter))
     # A title's first word has a capital anyway, so it is a name only if the invitation repeats it.
     repeated = {*first, *others} & set(folded_words(title)) & set(folded_words(matter))
-    names = repeated | set(map(fold, _NAME.findall(matter)))
+    # In "Kowhai Trust site visit" the capitals mark a name, as they do not in "Budget Review".
+    named = [] if title.istitle() else names_in(title)
+    names = repeated | set(map(fold, (*names_in(matter), *named)))
     topic = set(keywords(matter))
     has_topic = bool(topic) and 2 * len(topic & words) >= len(topic)
     return (

@@ -41,6 +41,7 @@ from costa_bot.root.view import View
 NOTE_CHARS = 1_500
 INVITATIONS = 8
 INVITATION_CHARS = 600
+PAGE_CHARS = 500
 NEWS_DAYS = 5
 NEWS_CHARS = 7_000
 DAYS_AHEAD = 3
@@ -125,6 +126,7 @@ class Brief(Artefact):
             facts(_headline(day, shape, len(overdue), sure=not calendar.problems), groups),
             material=(
                 news,
+                *(file_part(view, page, PAGE_CHARS) for page in _pages_of_those_in(people, first)),
                 *(
                     one_on_one_part(note, person, NOTE_CHARS)
                     for person, note in last.items()
@@ -161,6 +163,14 @@ def _leads(
             parts.append(mentions_part(hits))
             seen.update(hit.path for hit in hits)
     return parts
+
+
+def _pages_of_those_in(people: People, tasks: Sequence[Task]) -> list[str]:
+    """A page may say how and by when somebody wants the thing."""
+    named = (
+        person for task in tasks for person in people.named_in(f"{task.person or ''} {task.text}")
+    )
+    return list(dict.fromkeys(person.page for person in named if person.page))[: len(tasks)]
 
 
 def _decisions_ahead(calendar: Agenda, day: date) -> Iterator[str]:

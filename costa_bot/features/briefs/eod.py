@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import date, datetime, time
 
+from costa_bot.assembly import sections
 from costa_bot.calendars import Agenda, Event
 from costa_bot.cards.events import say_event
 from costa_bot.dates.spelling import say_day
@@ -68,6 +69,7 @@ class Eod(Artefact):
                 brief_part(view, morning, "the morning's brief"),
                 quoted("The day's notes", entries_between(view, day, day), NOTES_CHARS),
             ),
+            sections=(sections.tasks_section,),
             cautions=(*calendar.problems, *calendar.notes, *items.problems),
         )
 

@@ -1,10 +1,11 @@
 """Prep for a meeting that is not a 1-on-1."""
 
+import re
 from contextlib import suppress
 from datetime import date, timedelta
 from difflib import get_close_matches
 
-from costa_bot.assembly.parts import Part, file_part, joined
+from costa_bot.assembly.parts import Part, file_part, joined, words_in
 from costa_bot.calendars import Agenda, Event
 from costa_bot.cards.events import say_event
 from costa_bot.cards.saved import saved_card
@@ -25,6 +26,7 @@ from costa_bot.features.briefs.material import (
     mentions_part,
     saved_parts,
 )
+from costa_bot.features.briefs.news import related_news
 from costa_bot.notes import meetings
 from costa_bot.notes.archive import Listed, note_text
 from costa_bot.notes.people import load_people
@@ -81,9 +83,11 @@ class Meeting(Artefact):
             )
         items = ledger(view, today).unlogged
         actions = _open_actions(view, items, title, matter, notes)
-        later = background.later_word(
-            view, mentions, (*quoted.sources, *(h.path for h in mentions))
-        )
+        found = joined([quoted, mentions_part(mentions)])
+        later = background.later_word(view, mentions, found.sources)
+        found = joined([found, *(file_part(view, note.path, NOTE_CHARS // 2) for note in later)])
+        # The title is left out, or any "review" would bear on the budget review.
+        about = re.sub(re.escape(title), " ", words_in(found), flags=re.IGNORECASE)
         is_thin = not (notes or kept or mentions)
         groups = {"Open actions": task_lines(view, actions, today)}
         last = next((note for note in notes if note.is_dated and note.day <= today), None)
@@ -93,11 +97,7 @@ class Meeting(Artefact):
             facts(_headline(title, event, last, today), groups),
             title,
             subject_is_data=True,
-            material=(
-                quoted,
-                mentions_part(mentions),
-                *(file_part(view, n.path, NOTE_CHARS // 2) for n in later),
-            ),
+            material=(found, related_news(view, about, found.sources, today)),
             reach=view.reach,
             withheld=withheld,
             cards=tuple(map(saved_card, kept[:SAVED_CARDS])),

@@ -3,24 +3,30 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from itertools import takewhile
 
+from costa_bot.agents import ranking
 from costa_bot.assembly.parts import Part, joined, text_part
 from costa_bot.dates.spelling import DAY_OF_MONTH, MONTH, date_in, say_day
 from costa_bot.errors import CostaError
 from costa_bot.notes.archive import note_text
 from costa_bot.notes.checkboxes import CHECKBOX
 from costa_bot.notes.confidential import is_draft, is_made_from_one_on_ones
+from costa_bot.notes.note import Note
 from costa_bot.notes.prose import prose_lines
-from costa_bot.notes.reading import Note, reading_of
+from costa_bot.notes.reading import reading_of
 from costa_bot.notes.running_files import dated_sections
 from costa_bot.root import front_matter, layout
 from costa_bot.root.text import lines_of, literal, one_line
 from costa_bot.root.view import View
+from costa_bot.search.words import keywords
 
 SHORTEST_QUOTE = 500
 LINE_CHARS = 200
+RELATED_DAYS = timedelta(days=10)
+RELATED_NOTES = 4
+RELATED_CHARS = 3_000
 
 _DECIDED = re.compile(
     r"(?i)\b(decision|decided|agreed|approved|chose|settled|signed? off|scrapp(ed|ing)|cancell?ed"
@@ -153,3 +159,15 @@ def days_named(text: str, written: date) -> list[date]:
         if real := [day for day in meant if day]:
             days.append(min(real, key=lambda day: abs(day - written)))
     return days
+
+
+def related_news(view: View, about: str, quoted_paths: Iterable[str], today: date) -> Part:
+    """The last days' notes that bear on a text. News often names a thing, and not its project."""
+    skipped, wanted = set(quoted_paths), set(keywords(about))
+    recent = [
+        e for e in entries_between(view, today - RELATED_DAYS, today) if e.path not in skipped
+    ]
+    near = [entry for entry in recent if wanted.intersection(keywords(entry.text))]
+    scored = zip(ranking.scores(about, [entry.text for entry in near]), near, strict=True)
+    best = [entry for _, entry in sorted(scored, reverse=True)[:RELATED_NOTES]]
+    return quoted("Recent notes that may bear on it", sorted(best), RELATED_CHARS)

@@ -14,7 +14,7 @@ from costa_bot.engine.arguments import free_text
 from costa_bot.engine.outcome import Button
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.unanswered import unanswered
-from costa_bot.features.briefs import extracts
+from costa_bot.features.briefs import background, extracts
 from costa_bot.features.briefs.artefact import Artefact, Gathered
 from costa_bot.features.briefs.facts import facts, say_past, task_lines
 from costa_bot.features.briefs.material import (
@@ -28,7 +28,7 @@ from costa_bot.features.briefs.material import (
     standing_part,
     unanswered_cards,
 )
-from costa_bot.features.briefs.news import newest_notes
+from costa_bot.features.briefs.news import newest_notes, related_news
 from costa_bot.features.briefs.project_pages import naming, project_pages
 from costa_bot.features.briefs.task_cards import TaskCards
 from costa_bot.notes import saved
@@ -51,6 +51,7 @@ RECENT_NOTES = 6
 FEW_NOTES = 3
 NOTE_CHARS = 3_000
 MENTIONS = 6
+MATTERS = 2
 UNANSWERED = 3
 PROJECTS = 2
 PROJECT_DAYS = 21
@@ -88,6 +89,14 @@ class Prep(Artefact):
         names = " ".join((person.name, *person.aliases))
         skipped = (*quoted.sources, *person.files)
         mentions = in_date_order(search_notes(snapshot, view, names, skipped, since, MENTIONS))
+        # What is open between them may turn on something that never names them, such as a cost.
+        things = {n for t in between for n in background.names_in(t.text) if not people.matching(n)}
+        if things:
+            skipped = (*skipped, *(hit.path for hit in mentions))
+            more = search_notes(snapshot, view, " ".join(sorted(things)), skipped, since, MATTERS)
+            mentions = in_date_order([*mentions, *more])
+        about = " ".join(note.text for note in notes[:1]) + " ".join(task.text for task in between)
+        news = related_news(view, about, (*skipped, *(hit.path for hit in mentions)), today)
         event = next_one_on_one(snapshot, people, person)
         # A note dated today, before today's meeting, is its agenda.
         is_ahead = event is not None and event.start.date() == today
@@ -103,7 +112,12 @@ class Prep(Artefact):
             today,
             facts(_headline(person, event, last, today), groups),
             person.name,
-            material=(quoted, mentions_part(mentions), unanswered_part(waiting, today, UNANSWERED)),
+            material=(
+                quoted,
+                mentions_part(mentions),
+                news,
+                unanswered_part(waiting, today, UNANSWERED),
+            ),
             reach=view.reach,
             withheld=withheld,
             task_cards=TaskCards(by_kind, with_person=False),

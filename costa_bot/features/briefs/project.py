@@ -9,7 +9,8 @@ from difflib import get_close_matches
 from itertools import islice
 from pathlib import PurePosixPath
 
-from costa_bot.assembly.parts import Part, fence, file_part, joined
+from costa_bot.assembly import sections
+from costa_bot.assembly.parts import Part, fence, file_part, joined, words_in
 from costa_bot.assembly.prompt import Plan
 from costa_bot.cards.withheld import withheld_from
 from costa_bot.dates.spelling import say_day
@@ -30,6 +31,7 @@ from costa_bot.features.briefs.news import (
     entries_of,
     newest_notes,
     quoted,
+    related_news,
     say_line,
     statements,
 )
@@ -37,7 +39,7 @@ from costa_bot.features.briefs.project_pages import find_page, naming, project_p
 from costa_bot.features.briefs.task_cards import TaskCards
 from costa_bot.notes.confidential import Confidences
 from costa_bot.notes.dating import date_of_name
-from costa_bot.notes.reading import Note
+from costa_bot.notes.note import Note
 from costa_bot.notes.tasks.ledger import ledger
 from costa_bot.root import front_matter
 from costa_bot.root.text import fold, literal
@@ -130,6 +132,7 @@ def _gather(snapshot: Snapshot, view: View, typed: str) -> Gathered:
         "Latest": [say_line(view, entry, line, today) for entry, line in lines[:NEWEST]],
         "Open actions": task_lines(view, actions, today),
     }
+    latest_notes = quoted("The newest notes that name it", newest, NEWEST_CHARS)
     where = f"Its page is `{page.path}`" if page else "It has no page"
     latest = f", and the last mention is of {say_past(newest[-1].day, today)}" if newest else ""
     return Gathered(
@@ -140,8 +143,12 @@ def _gather(snapshot: Snapshot, view: View, typed: str) -> Gathered:
             file_part(view, page.path, PAGE_CHARS) if page else Part(""),
             joined(file_part(view, note.path, LINKED_CHARS) for note in linked),
             mentions_part(in_date_order(hits)),
-            quoted("The newest notes that name it", newest, NEWEST_CHARS),
+            latest_notes,
+            related_news(
+                view, f"{text} {words_in(latest_notes)}", (*skipped, *latest_notes.sources), today
+            ),
         ),
+        sections=(sections.tasks_section,),
         task_cards=TaskCards({"Open actions": actions}),
         buttons=(Button("Update the page", "refresh-project", name),) if since else (),
         cautions=items.problems,

@@ -1,12 +1,14 @@
 """The owner's project pages, and the names by which each goes."""
 
+import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import PurePosixPath
 
 from costa_bot.dates.spelling import date_in
 from costa_bot.errors import CostaError, WhichError
+from costa_bot.notes.copies import as_named
 from costa_bot.notes.dating import date_of_name
 from costa_bot.notes.people.roster import bare_name
 from costa_bot.notes.prose import heading_titles
@@ -15,6 +17,7 @@ from costa_bot.root.text import folded_words, literal, one_line
 from costa_bot.root.view import View
 
 _FIELDS = ("status", "owner", "lead", "due", "target", "deadline")
+_PROPERTY = re.compile(rf"(?im)^({'|'.join(_FIELDS)}|updated)::? +(.+)")
 _OVER = ("done", "complete", "completed", "shipped", "archived", "cancelled")
 
 
@@ -83,7 +86,12 @@ def _text(view: View, path: str) -> str | None:
 
 
 def _page(path: str, text: str) -> ProjectPage:
-    page, file = front_matter.parse(text), PurePosixPath(path)
+    page, file = front_matter.parse(text), PurePosixPath(as_named(path))
+    # Notion writes a page's properties as its first lines.
+    listed = dict(_PROPERTY.findall(page.body[:1_000]))
+    page = replace(
+        page, fields={**{key.lower(): value for key, value in listed.items()}, **page.fields}
+    )
     stem = (
         file.parent.name
         if file.stem.casefold().strip("_") in ("index", "readme", "overview")

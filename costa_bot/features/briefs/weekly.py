@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from costa_bot.calendars import Agenda, Event
 from costa_bot.calendars.day_shape import DayShape, say_length, shape_of
+from costa_bot.cards.events import say_event
 from costa_bot.dates.spelling import say_day
 from costa_bot.engine.arguments import PastDay, flag
 from costa_bot.engine.outcome import Button
@@ -50,6 +51,7 @@ class Weekly(Artefact):
         due = [task for task in items.live if task.due and last < task.due <= coming[-1]]
         shapes = {day: shape_of(calendar.on(day), day, config) for day in (*week, *coming)}
         taken = sum((shapes[day].taken for day in week), timedelta())
+        usual = {event.title for event in calendar.events if event.start.date() < coming[0]}
         groups = {
             "Closed": task_names(view, closed),
             "Slipped": slipped_lines(view, slipped, last),
@@ -60,6 +62,12 @@ class Weekly(Artefact):
             "Not seen": _not_seen(view, calendar, people, week),
             "Promises going stale": task_lines(view, stale, last),
             "Next week": _crunch({day: shapes[day] for day in coming}, due, today),
+            "New next week": (
+                f"{say_day(day, today)}, {say_event(event)}"
+                for day in coming
+                for event in shapes[day].meetings
+                if event.title not in usual and not people.met_in(event)
+            ),
             "Due by the end of next week": task_lines(
                 view, sorted(due, key=lambda t: t.due or last), last
             ),

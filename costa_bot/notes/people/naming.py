@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from costa_bot.dates.spelling import MONTH, YEAR_LAST, without_dates
+from costa_bot.dates.spelling import DAY_OF_MONTH, MONTH, YEAR_LAST, without_dates
 from costa_bot.notes.attendance import ONE_ON_ONE
 from costa_bot.notes.copies import as_named
 from costa_bot.notes.dating import date_of_name
@@ -23,6 +23,11 @@ _TOPICS = re.compile(
 _STANDING = re.compile(r"(?i)(?<![^\W_])(?:goals?|okrs?|plans?|profile|reviews?|feedback)$")
 # As in `Priya 2026.md`, `Priya 05.01.2027.md` and the folders `12-December` and `2026 Q4`.
 _PERIOD = re.compile(rf"(?i)(?<![^\W_])(?:{YEAR_LAST}|20\d\d|q[1-4]|^\d\d\W+{MONTH}$)(?![^\W_])")
+# As in `Priya 3 March` and `Priya November`. May, April, June, March and August are names too.
+_NO_YEAR = re.compile(
+    rf"(?i)(?<![^\W_])(?:{DAY_OF_MONTH}[ _-]{MONTH}|{MONTH}[ _-]{DAY_OF_MONTH})(?![^\W_])"
+    rf"|(?<=\w)[ _-]+(?!may|april|june|march|august|jan\b|mar\b|jun\b){MONTH}\W*$"
+)
 _JOINT = re.compile(r"(?i)<->|<>|[&+↔]|\s(?:x|and|-|_)\s")
 
 
@@ -33,7 +38,7 @@ def stem_of(path: str) -> str:
 @lru_cache(maxsize=65_536)
 def name_in(part: str, owner: frozenset[Words]) -> str:
     """Of a folder, a running file, or a file such as `2027-01-05 1-1 with Priya`. Else empty."""
-    rest = ONE_ON_ONE.sub(" ", _PERIOD.sub(" ", without_dates(part)))
+    rest = ONE_ON_ONE.sub(" ", _NO_YEAR.sub(" ", _PERIOD.sub(" ", without_dates(part))))
     sides = [side for side in _JOINT.split(rest) if words_of(side)]
     # In `Priya & Robin`, one side is the owner.
     if len(sides) == 2 and len(others := [s for s in sides if not _is_among(s, owner)]) == 1:

@@ -27,6 +27,7 @@ TYPED = "typed"
 """The source of a promise that the owner put in their own words."""
 
 _SKELETON = "# Tasks\n\n## Today\n\n## This week\n\n## Backlog\n"
+_PUT_ASIDE = ("someday", "maybe", "icebox", "ideas", "waiting")
 _HEADINGS = {
     "today": ("today", "now"),
     "this week": ("this week", "soon", "next"),
@@ -122,7 +123,9 @@ def _place(text: str, section: str) -> tuple[int, bool]:
         for title, start in live
         if title.startswith(wanted)
     )
-    start = next(fitting, live[-1][1] if live else 0)
+    # What is just added is meant to be done.
+    meant = [start for title, start in live if not title.startswith(_PUT_ASIDE)]
+    start = next(fitting, meant[-1] if meant else live[-1][1] if live else 0)
     stop = next((heading.index for heading in found if heading.index >= start), None)
     index = end_of_words(text, start, stop)
     boxes = [i for i in range(start, index) if CHECKBOX.match(lines[i])]

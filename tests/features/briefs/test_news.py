@@ -152,3 +152,17 @@ async def test_a_line_jotted_since_does_not_hide_what_was_left_for_next_time(
     root.write("1-1s/priya-nair/2027-01-05.md", "Good talk.\nNext time:\n- the sabbatical\n")
     await ask_without_model("!note Priya: ask about the move")
     assert "- the sabbatical" in (await ask_without_model("!share-agenda priya")).text
+
+
+async def test_a_prep_has_recent_news_of_its_matters_that_never_names_the_person(given, root):
+    root.write("journal/2027-01-11.md", "The rubric is being replaced.\n")
+    root.write("journal/2027-01-08.md", "Nice weather.\n")
+    told = await given("!prep priya")
+    assert "being replaced" in told and "weather" not in told
+
+
+@pytest.mark.parametrize("name", ["Priya 8 Jan", "Priya January 8th", "Priya December"])
+async def test_a_day_or_month_in_a_1_on_1s_name_makes_no_new_person(ask_without_model, root, name):
+    root.write(f"1-1s/{name}.md", "---\ndate: 2027-01-08\n---\nMet.\n")
+    known = (await ask_without_model("!people")).data
+    assert sorted(each["name"] for each in known) == ["Omar Said", "Priya Nair"]
