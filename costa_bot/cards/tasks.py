@@ -5,6 +5,7 @@ from datetime import date
 
 from costa_bot.dates.clock import say_time
 from costa_bot.dates.spelling import say_day
+from costa_bot.engine.links import as_words
 from costa_bot.engine.outcome import Button, Card
 from costa_bot.notes.tasks import Task
 from costa_bot.notes.tasks.finding import reference
@@ -35,7 +36,7 @@ def task_line(task: Task, today: date, *, with_person: bool = True) -> str:
 
 def where_is(task: Task, root: Root) -> str:
     """To follow its line, unless it is in the task file."""
-    return "" if task.path == root.tasks else f" · {literal(task.path)}"
+    return "" if task.path == root.tasks else f" · {as_words(task.path, 1_000)}"
 
 
 def task_card(task: Task, today: date, snooze_to: date | None = None) -> Card:

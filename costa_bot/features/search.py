@@ -11,6 +11,7 @@ from costa_bot.assembly.parts import Tag, fence, inert
 from costa_bot.dates.spelling import say_day
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import LastDay, PastDay, flag, free_text
+from costa_bot.engine.links import as_words
 from costa_bot.engine.registry import Feature
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.transaction import Transaction
@@ -156,7 +157,7 @@ def _why_not_current(snapshot: Snapshot, hit: Hit) -> str:
 def _said(work: Transaction, hit: Hit) -> str:
     first, last = hit.start_line, hit.end_line
     facts = [
-        f"**{literal(hit.path)}**",
+        f"**{as_words(hit.path, 1_000)}**",
         say_day(hit.day, work.today) if hit.day else "no date",
         f"line {first}" if first == last else f"lines {first}-{last}",
         *_labels(hit),

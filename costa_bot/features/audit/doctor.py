@@ -7,6 +7,7 @@ from typing import get_args
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import switch
 from costa_bot.engine.findings import Finding, Level
+from costa_bot.engine.links import without_links
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.root.config import CONFIG_FILE
@@ -46,7 +47,9 @@ def report(findings: Sequence[Finding]) -> Result:
     ordered = sorted(distinct.values(), key=lambda finding: levels.index(finding.level))
     errors, warnings = (sum(each.level == level for each in ordered) for level in levels[:2])
     headline = f"{count(errors, 'error')} and {count(warnings, 'warning')}."
-    lines = "\n".join(f"- {each.level}: `{each.path}`: {each.message}" for each in ordered[:LISTED])
+    lines = "\n".join(
+        f"- {each.level}: `{without_links(each.path)}`: {each.message}" for each in ordered[:LISTED]
+    )
     if len(ordered) > LISTED:
         lines += f"\n- and {len(ordered) - LISTED:,} more, which `costa doctor --json` lists"
     text = f"{headline if errors or warnings else 'All is well.'}\n\n{lines}".strip()

@@ -25,7 +25,8 @@ from costa_bot.search.words import keywords
 SHORTEST_QUOTE = 500
 LINE_CHARS = 200
 RELATED_DAYS = timedelta(days=10)
-RELATED_NOTES = 4
+RELATED_NOTES = 3
+"""Of the best, and then as many of the newest."""
 RELATED_CHARS = 3_000
 
 _DECIDED = re.compile(
@@ -170,4 +171,6 @@ def related_news(view: View, about: str, quoted_paths: Iterable[str], today: dat
     near = [entry for entry in recent if wanted.intersection(keywords(entry.text))]
     scored = zip(ranking.scores(about, [entry.text for entry in near]), near, strict=True)
     best = [entry for _, entry in sorted(scored, reverse=True)[:RELATED_NOTES]]
-    return quoted("Recent notes that may bear on it", sorted(best), RELATED_CHARS)
+    return quoted(
+        "Recent notes that may bear on it", sorted({*best, *near[-RELATED_NOTES:]}), RELATED_CHARS
+    )

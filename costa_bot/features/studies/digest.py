@@ -15,6 +15,7 @@ from costa_bot.dates.phrases import day_from
 from costa_bot.dates.spelling import say_day
 from costa_bot.engine.action import Exchange, Result
 from costa_bot.engine.arguments import PastDay, flag, free_text, switch
+from costa_bot.engine.links import as_words
 from costa_bot.engine.outcome import Card
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError, WhichError
@@ -138,7 +139,7 @@ def _result(
     blocks = [
         f"{count(len(promises), 'promise').capitalize()} to track."
         if only_promises
-        else f"Digest of {literal(note.path)}: {totals}.",
+        else f"Digest of {as_words(note.path, 1_000)}: {totals}.",
         *map(literal, summary),
         *(["\n".join(["**Decisions**", *decided])] if decided else []),
         *checked.cautions(),

@@ -161,7 +161,7 @@ async def test_a_prep_has_recent_news_of_its_matters_that_never_names_the_person
     assert "being replaced" in told and "weather" not in told
 
 
-@pytest.mark.parametrize("name", ["Priya 8 Jan", "Priya January 8th", "Priya December"])
+@pytest.mark.parametrize("name", ["Omar Said 8 Jan", "Omar Said January 8th", "Omar Said December"])
 async def test_a_day_or_month_in_a_1_on_1s_name_makes_no_new_person(ask_without_model, root, name):
     root.write(f"1-1s/{name}.md", "---\ndate: 2027-01-08\n---\nMet.\n")
     known = (await ask_without_model("!people")).data
