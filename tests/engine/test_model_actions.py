@@ -290,7 +290,7 @@ async def test_a_date_given_to_a_switch_is_not_dropped(ask, model, team):
 
 @pytest.mark.parametrize("verb", ["search walnuts", "tasks --all"])
 async def test_an_address_in_a_file_name_that_the_model_chose_is_inert_in_lists(ask, model, verb):
-    name = "documents/evil.example/salary.md"
+    name = "projects/evil.example/salary.md"
     model.will(call("write_file", path=name, content="- [ ] walnuts 📅 2027-01-13\n"), say("So."))
     await ask("write it")
     listed = (await ask(f"!{verb}")).text
