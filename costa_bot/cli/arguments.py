@@ -1,9 +1,9 @@
 """The command line: its own two options, the verb, and the words that the verb will parse."""
 
 import argparse
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NoReturn
 
 from costa_bot.assistant.registry import REGISTRY
@@ -21,6 +21,11 @@ class Invocation:
     root: str | None = None
     as_json: bool = False
 
+    @property
+    def asks_for_help(self) -> bool:
+        flags = takewhile(lambda word: word != "--", self.words)
+        return not {"-h", "--help"}.isdisjoint(flags)
+
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -37,10 +42,6 @@ def parse(argv: Sequence[str]) -> Invocation:
         top.print_help()
         top.exit()
     name, *rest = rest
-    flags = rest[: rest.index("--")] if "--" in rest else rest
-    if (action := REGISTRY.actions.get(name.lower())) and {"-h", "--help"} & set(flags):
-        print(_verb_help(action.signature()))
-        sys.exit()
     return Invocation(name.lower(), rest, common.root, common.json)
 
 
@@ -75,6 +76,6 @@ def _top() -> argparse.ArgumentParser:
     return parser
 
 
-def _verb_help(verb: Signature) -> str:
+def flags_help(verb: Signature) -> str:
     flags = "\n".join(f"  {each.usage:<22} {each.help}" for each in verb.typed_flags)
     return f"usage: costa {verb.usage}\n\n{verb.help}\n\n{flags}".rstrip()

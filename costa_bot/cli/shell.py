@@ -10,7 +10,7 @@ from costa_bot.assistant import shell_verbs
 from costa_bot.assistant.costa import Costa
 from costa_bot.assistant.registry import REGISTRY
 from costa_bot.cli import serving
-from costa_bot.cli.arguments import Invocation
+from costa_bot.cli.arguments import Invocation, flags_help
 from costa_bot.cli.chat import CONVERSATION, chat, run_one
 from costa_bot.cli.local_files import add_request
 from costa_bot.cli.terminal import Terminal
@@ -37,6 +37,9 @@ def carry_out(invocation: Invocation, settings: Settings, terminal: Terminal) ->
     kind = REGISTRY.actions.get(name)
     if kind and name not in REGISTRY.reserved:
         kind = asyncio.run(_unless_the_owners(name, settings))
+    if kind and invocation.asks_for_help:
+        print(flags_help(kind.signature()))
+        return 0
     # The owner's commands and skills take all their arguments as text.
     pieces, options = (
         replace(kind.signature(), prefix="costa ").split(invocation.words)

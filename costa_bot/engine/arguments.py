@@ -116,7 +116,8 @@ class Signature:
         as_text: list[str] = []
         if in_shell and "--" in left:
             left, as_text = left[: left.index("--")], left[left.index("--") + 1 :]
-        if len(left) == 1 and (alone := _FLAG.fullmatch(left[0])) and alone[1].lower() == "help":
+        alone = None if in_shell or len(left) != 1 else _FLAG.fullmatch(left[0])
+        if alone and alone[1].lower() == "help":
             raise self.misuse(self.help)
         flags = [(at, f) for at, word in enumerate(left) if (f := self._flag(word, in_shell))]
         starts = [*(at for at, _ in flags), len(left)]

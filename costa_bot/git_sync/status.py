@@ -20,17 +20,6 @@ def last_changed(repository: Repository, path: str) -> date | None:
     return datetime.fromisoformat(at).date() if at else None
 
 
-def changed_between(repository: Repository, start: datetime, end: datetime) -> set[str]:
-    """Files that a commit of that time touched."""
-    if repository.head() is None:
-        return set()
-    span = (f"--since={start.isoformat()}", f"--until={end.isoformat()}")
-    names = repository.names(
-        "log", *span, "-z", "--format=", "--name-only", "--relative", "--", "."
-    )
-    return {name.lstrip("\n") for name in names}
-
-
 def as_committed_by(
     repository: Repository, path: str, moment: datetime
 ) -> tuple[datetime, bytes] | None:

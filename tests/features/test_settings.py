@@ -68,6 +68,6 @@ async def test_an_owners_command_keeps_its_name_against_a_later_verb(ask, root, 
     root.write(".agents/commands/set.md", "Set the table for $ARGUMENTS.")
     model.otherwise = say("Laid.")
     assert (await ask("!set hours 9-5")).text == "Laid."
-    assert (await costa_command("set", "--six", "guests")).out.startswith("Laid.")
-    assert "Set the table for --six guests." in model.last.everything
+    assert (await costa_command("set", "--help", "guests")).out.startswith("Laid.")
+    assert "Set the table for --help guests." in model.last.everything
     assert "runs this, and not the built-in verb" in (await ask("!doctor")).text
