@@ -60,6 +60,17 @@ async def test_a_preps_tools_lack_the_tasks_of_other_peoples_one_on_ones(ask, mo
     assert root.read("tasks.md") == TASKS
 
 
+@pytest.mark.parametrize("verb", ["prep Tobin", "update Tobin", "share-agenda Tobin"])
+async def test_what_is_owed_to_one_person_from_anothers_one_on_one_is_left_out(
+    ask, model, root, verb
+):
+    owed = f"- [ ] Talk about {SECRET} [[Tobin Reed]] #owe (source:: 1-1s/mara-quill/2027-01-05.md)"
+    root.write("tasks.md", f"{TASKS}{owed}\n")
+    outcome = await ask(f"!{verb}")
+    assert model.requests and not reached(model)
+    assert SECRET not in repr(outcome)
+
+
 async def test_a_run_that_is_shown_part_of_a_file_cannot_edit_it(ask, model, root):
     root.write("tasks.md", TASKS)
     root.write("projects/heron.md", "# Heron\nOn time.\n")

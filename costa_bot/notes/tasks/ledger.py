@@ -8,6 +8,7 @@ from functools import cached_property
 
 from costa_bot.notes.checkboxes import Task
 from costa_bot.notes.confidential import people_with_all_notes
+from costa_bot.notes.discretion import is_withheld
 from costa_bot.notes.people import People, Person
 from costa_bot.notes.reading import reading_of
 from costa_bot.notes.tasks import priorities
@@ -21,6 +22,8 @@ class _Contents:
     def __init__(self, view: View, today: date) -> None:
         gathered, self.today = Gathering(view, today), today
         self.people, self.problems, self.items = gathered.people, gathered.problems, gathered.items
+        if view.reach is not everywhere:
+            self.items = [item for item in self.items if not is_withheld(view, item.task)]
         self.standing: defaultdict[Standing, list[Task]] = defaultdict(list)
         self.by_person: defaultdict[Person, list[Item]] = defaultdict(list)
         """Less the closed ones, which are most of an archive."""
