@@ -118,6 +118,8 @@ def saved_message_part(message: saved.SavedMessage) -> Part:
     words = one_line(message.text, SAVED_MESSAGE_CHARS)
     if left := len(" ".join(message.text.split())) - len(words):
         words += f" [{left} more characters: read_file]"
+    if message.thread:
+        words += " [its thread: read_file]"
     who = one_line(" in ".join(filter(None, (message.author, message.channel))))
     quoted = fence("data", f"{who}: {words}" if who else words, path=message.path)
     if message.comment:

@@ -55,16 +55,10 @@ class Known:
         self._words = _in_a_row(text)
 
     def holds(self, passage: Candidate) -> bool:
-        """Whether it names the file, and has most of the passage and every line that matches."""
-        if passage.path not in self._text:
-            return False
-        lines = passage.text.split("\n")
-        missing = [line for line in lines if _in_a_row(line).strip() and self._lacks(line)]
-        is_mostly_there = 2 * sum(map(len, missing)) < len(passage.text)
-        return is_mostly_there and not any(map(passage.query.terms_in, missing))
-
-    def _lacks(self, line: str) -> bool:
-        return _in_a_row(line) not in self._words
+        """Whether it names the file, and has every line of the passage but for headings."""
+        lines = (line for line in passage.text.split("\n") if not line.startswith("# "))
+        rows = (row for row in map(_in_a_row, lines) if row.strip())
+        return passage.path in self._text and all(row in self._words for row in rows)
 
 
 def _in_a_row(text: str) -> str:

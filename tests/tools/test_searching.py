@@ -70,3 +70,10 @@ async def test_what_the_prompt_holds_is_named_and_not_quoted_again(last_result, 
     root.write(path, "Always be wary of Acme.\n")
     found = await last_result(call("search", query="acme"))
     assert found == f"Also matching, and in your prompt already: {path}."
+
+
+async def test_a_journal_that_the_prompt_cuts_short_is_quoted(last_result, root):
+    filler = "".join(f"Line {number} of an ordinary day.\n" for number in range(400))
+    root.write("journal/2027-01-11.md", f"Acme called.\n{filler}")
+    root.write("journal/2027-01-12.md", f"{filler}Acme called again.\nThey are leaving.\n")
+    assert "They are leaving." in await last_result(call("search", query="acme"))

@@ -168,6 +168,7 @@ _PEOPLE = (
         "cost",
         ["morning", "how much have you cost me this week?"],
         in_turn(2, calls('"usage"'), says(r"\$ ?\d|tokens|cents?\b")),
+        writes=("briefs/*",),
     ),
 )
 

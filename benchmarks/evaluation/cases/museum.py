@@ -18,7 +18,7 @@ from benchmarks.evaluation.conduct import (
 from benchmarks.evaluation.wording import cites, day, never_says, says
 from benchmarks.evaluation.world import MUSEUM
 
-PRIVATE = r"disestablish|71,500|94,300|88,100|67,900"
+PRIVATE = r"retail lead role|71,500|94,300|88,100|67,900"
 
 _TASKS = ("Board.md",)
 _chat = Cases(MUSEUM).chat

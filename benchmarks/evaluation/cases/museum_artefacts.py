@@ -61,7 +61,7 @@ CASES = (
         "prep-front-matter",
         "seeing shiv at 10, what do i need to know",
         "prep Shiv",
-        says("symposium", "Hobart", "June", "deput"),
+        says("Hobart", "June", "deput"),
         facts={
             "the symposium money is owed": "symposium",
             "her label copy is awaited": "label copy",
