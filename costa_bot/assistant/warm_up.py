@@ -19,7 +19,6 @@ from costa_bot.errors import CostaError
 from costa_bot.features.chat import Chat
 from costa_bot.git_sync.apply import finish_interrupted
 from costa_bot.notes.confidential import without_one_on_ones
-from costa_bot.notes.reading import store_readings
 from costa_bot.notes.tasks.ledger import ledger
 from costa_bot.root.view import OwnersView
 from costa_bot.tools.tool import definition
@@ -36,7 +35,6 @@ async def warm_up(services: Services) -> None:
     """Does the slow first steps, with no model call. A root that cannot be served raises."""
     _share_one_heap()
     snapshot = Snapshot(services)
-    store_readings(snapshot.root, snapshot.store.folder)
     await asyncio.to_thread(_finish_writing, snapshot)
     await asyncio.to_thread(_rehearse, services)
     if services.has_model:

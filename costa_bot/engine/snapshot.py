@@ -12,6 +12,7 @@ from costa_bot.engine.services import Services
 from costa_bot.engine.spending import Spend, reaches, total
 from costa_bot.errors import CostaError
 from costa_bot.git_sync.repository import Repository
+from costa_bot.notes.reading import store_readings
 from costa_bot.root.folder import Root
 from costa_bot.root.trust import is_trusted
 from costa_bot.root.view import OwnersView, Reach, ReadLog, View, everywhere
@@ -34,7 +35,9 @@ class Snapshot:
 
     @cached_property
     def root(self) -> Root:
-        return Root.open(self.settings.costa_root)
+        root = Root.open(self.settings.costa_root)
+        store_readings(root, self.store.folder)
+        return root
 
     @cached_property
     def view(self) -> View:

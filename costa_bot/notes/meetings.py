@@ -1,5 +1,6 @@
 """Matching a meeting's title to the notes of it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -48,7 +49,21 @@ def notes_of(view: View, title: str) -> Iterator[Listed]:
         is_short_form = kept <= telling if len(kept) > 1 else kept == telling and said <= every
         return bool(telling) and (is_short_form or is_about(name, title))
 
-    return newest_first(view, filter(matches, filter(is_readable, view.root.walk(folder))))
+    # Every match has a telling word, so most of an archive need not be looked at.
+    near = (
+        path
+        for by_word in view.root.digest_names(folder, _by_word)
+        for path in {path for word in telling for path in by_word.get(word, ())}
+    )
+    return newest_first(view, filter(matches, near))
+
+
+def _by_word(paths: list[str]) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for path in filter(is_readable, paths):
+        for word in set(folded_words(path)):
+            found[word].append(path)
+    return dict(found)
 
 
 def _words(text: str) -> frozenset[str]:

@@ -44,14 +44,16 @@ class Page:
     body: str
 
     def text(self, key: str) -> str:
-        raw = self.fields.get(_plain(key), "").strip()
+        if not (raw := self.fields.get(_plain(key), "").strip()):
+            return ""
         if raw.startswith(('"', "'", "|", ">")) and isinstance(value := _yaml(raw), str):
             return value.strip()
         return "" if raw in ("null", "~", "[]") else " ".join(_COMMENT.sub("", raw).split())
 
     def items(self, key: str) -> tuple[str, ...]:
         """A YAML list, or values separated by commas."""
-        raw = self.fields.get(_plain(key), "").strip()
+        if not (raw := self.fields.get(_plain(key), "").strip()):
+            return ()
         if raw.startswith("- "):
             found = [_COMMENT.sub("", line).strip().removeprefix("- ") for line in raw.split("\n")]
         elif raw.startswith(('["', "['")) and isinstance(listed := _yaml(raw), list):
@@ -173,6 +175,7 @@ def _margin(lines: Sequence[str]) -> str:
     return first.removesuffix(first.lstrip())
 
 
+@lru_cache(maxsize=1024)
 def _plain(key: str) -> str:
     return re.sub(r"[-_ ]", "", key.casefold())
 

@@ -47,7 +47,8 @@ class Weekly(Artefact):
 
         closed = [task for task in items.closed if monday <= closing_day(task) <= last]
         slipped = [task for task in items.live if has_slipped(task, last, snapshot.now, config)]
-        stale = [task for task in items.live if task not in slipped and _is_stale(task, last)]
+        listed = set(slipped)
+        stale = [task for task in items.live if task not in listed and _is_stale(task, last)]
         due = [task for task in items.live if task.due and last < task.due <= coming[-1]]
         shapes = {day: shape_of(calendar.on(day), day, config) for day in (*week, *coming)}
         taken = sum((shapes[day].taken for day in week), timedelta())

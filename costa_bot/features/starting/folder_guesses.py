@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 from costa_bot.errors import CostaError
 from costa_bot.features.starting.survey import MOST, Contents, is_period, survey
@@ -148,7 +149,9 @@ def _guess_task_file(view: View, folders: Mapping[str, str]) -> Guess:
     notes = {
         note.path: note
         for note in ([] if root.config.tasks else all_notes(view))
-        if note.path.count("/") < MAX_CLEAR_DEPTH
+        # The first test is quick, and rules out nearly all of an archive.
+        if ("/" not in note.path or note.path == root.tasks or _could_be_a_list(note))
+        and note.path.count("/") < MAX_CLEAR_DEPTH
         and note.path.casefold().endswith(layout.TEXT_SUFFIXES)
         and _may_be_offered(root, note.path)
         and not (layout.steers(note.path) or layout.is_under(note.path, *folders.values()))
@@ -170,6 +173,15 @@ def _guess_task_file(view: View, folders: Mapping[str, str]) -> Guess:
         if "/" not in path and not notes[path].day and open_boxes(notes[path]) >= BOXES_OF_A_LIST
     ]
     return Guess("tasks", tuple(dict.fromkeys([*named, *lists])), False)
+
+
+def _could_be_a_list(note: Note) -> bool:
+    return bool(note.tasks) and _is_named_as_a_list(note.path)
+
+
+@lru_cache(maxsize=65_536)
+def _is_named_as_a_list(path: str) -> bool:
+    return is_named(_TASK_LIST, path.rpartition(".")[0])
 
 
 def _usable_folders(view: View) -> dict[str, Contents]:
