@@ -48,8 +48,13 @@ async def test_a_record_holds_through_the_day_it_expires(ask, told, clock, findi
     assert "expired on 2027-01-12" in await findings(saved.data["id"])
 
 
+async def test_text_that_would_hide_its_own_record_is_refused(ask, root):
+    outcome = await ask("!remember ---\nprivate: true\n---\nx")
+    assert outcome.commit is None and "Not saved: `private: true`" in outcome.text
+
+
 @pytest.mark.parametrize(
-    "text", ["index", "!!!", "../../Agent", "---\nprivate: true\n---\nx", "予算は凍結 " * 30]
+    "text", ["index", "!!!", "../../Agent", "---\nenabled: no\n---\nx", "予算は凍結 " * 30]
 )
 async def test_any_text_makes_an_ordinary_record_and_replaces_none(ask, root, text):
     first = await ask(f"!remember {text}")

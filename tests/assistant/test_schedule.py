@@ -93,7 +93,8 @@ async def test_a_late_brief_is_sent_once_across_restarts_and_notifies(bot, model
     assert len(model.requests) == 1
 
 
-async def test_the_answer_after_a_1_on_1_is_filed_with_that_person(bot, root, clock):
+async def test_the_answer_after_a_1_on_1_is_filed_with_that_person(bot, model, root, clock):
+    model.otherwise = say("{}")
     root.write("1-1s/priya/2027-01-05.md", "Notes.\n")
     root.write("calendar/work.ics", ics(event(*ONE_ON_ONE)))
     clock.advance(hours=3)

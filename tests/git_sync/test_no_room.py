@@ -2,7 +2,7 @@
 
 import errno
 import os
-import sqlite3
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +11,7 @@ from costa_bot.git_sync.intents import Intent
 from costa_bot.git_sync.process import Exit
 from costa_bot.root.changes import Change
 from costa_bot.state.conversations import Conversations
+from costa_bot.state.database import StateUnwritableError
 from tests.servers.script import say, write_file
 
 
@@ -78,8 +79,7 @@ async def test_a_full_disk_is_named_and_the_brief_still_comes(ask, model, root, 
 
 async def test_an_answer_outlives_a_state_with_no_room_for_it(ask, model, monkeypatch):
     def full(*args):
-        with sqlite3.connect(":memory:") as tiny:
-            tiny.executescript("PRAGMA max_page_count = 1; CREATE TABLE t (x)")
+        raise StateUnwritableError(Path("state.db"))
 
     monkeypatch.setattr(Conversations, "add", full)
     model.will(say("A quiet day."))

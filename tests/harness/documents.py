@@ -7,7 +7,7 @@ import docx
 from pypdf import PdfWriter
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
-PNG = b"\x89PNG\r\n\x1a\n" + b"a whiteboard"
+PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + b"a whiteboard"
 ZOOM = """WEBVTT
 
 1

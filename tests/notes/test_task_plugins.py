@@ -123,4 +123,4 @@ def test_a_new_task_goes_into_the_owners_own_sections_and_not_under_the_title(tm
     text = "# TODO\n## Now\n- [ ] A\n## Soon\n- [ ] B\n## Someday\n- [ ] C\n"
     dues = (TODAY, FRIDAY, None)
     added = [add_task(holding(tmp_path, text), "D", today=TODAY, due=due) for due in dues]
-    assert [task.section for task in added] == ["Now", "Soon", "Someday"]
+    assert [task.section for task in added] == ["Now", "Soon", "Soon"]

@@ -73,7 +73,7 @@ def test_a_word_that_only_a_hidden_note_has_is_named_as_unmatched(archive):
 
 
 def test_a_passage_that_the_reader_has_is_only_named(archive):
-    archive.write("tasks.md", "# Tasks\n- [ ] Call the vendor\n- [x] Lunch\n")
+    archive.write("tasks.md", "# Tasks\n- [ ] Call the vendor\n")
     archive.write("day.md", "A long and quiet morning at home.\nThe vendor rang.\n")
     known = (
         "tasks.md: # Tasks\n- [ ] Call the vendor [late]\nday.md: A long and quiet morning at home."

@@ -24,13 +24,14 @@ async def test_a_dropped_file_is_read_with_no_import_step(ask, model, root):
 
 
 async def test_a_long_file_is_converted_once_for_all_its_ranges(ask, model, root, monkeypatch):
-    converted, convert = [], formats.text_of
-    monkeypatch.setattr(formats, "text_of", lambda *file: converted.append(1) or convert(*file))
     root.write("long.pdf", pdf("One", "Two", "Three"))
+    await results(ask, model, read_file("tasks.md"))  # Which dates every note, this one too.
+    converted, convert = [], formats.text_of
+    monkeypatch.setattr(formats, "text_of", lambda *of: converted.append(of[1]) or convert(*of))
     ranges = (read_file("long.pdf", start_line=n, end_line=n) for n in (2, 5))
     one, two = await results(ask, model, *ranges)
     assert ">One<" in one and "6 more lines" in one and ">Two<" in two
-    assert len(converted) == 1
+    assert converted.count("long.pdf") == 1
 
 
 async def test_a_range_of_a_table_names_its_columns(ask, model, root):

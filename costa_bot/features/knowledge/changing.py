@@ -18,6 +18,7 @@ from costa_bot.errors import CostaError, UsageError
 from costa_bot.features.knowledge import browsing
 from costa_bot.features.knowledge.forms import make_agent
 from costa_bot.root import front_matter, layout
+from costa_bot.root.private_mark import marks_private
 from costa_bot.root.text import fold, literal, one_line, slug
 
 _FOLDED = BeforeValidator(fold)
@@ -70,6 +71,8 @@ class RememberRecord(Action, name="remember"):
         )
         overlay = work.overlay
         text = record.as_file(work.today)
+        if marks_private(text):
+            raise CostaError("Not saved: `private: true` would keep this from the model for good.")
         if twin := record.twin_in(work.catalog, work.today):
             path, text = twin.id, overlay.read(twin.id) or ""
             for key, value in record.fields.items():

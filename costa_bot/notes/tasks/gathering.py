@@ -113,10 +113,7 @@ class Gathering:
         if note.path != self._task_file and not holds_commitments(self._view, note):
             return _Read(note, whose)
         place, party = self._place_of(note)
-        if place == "task file" and note.tasks and not note.day:
-            boxes, problem = list(note.tasks), ""  # No date of the file's has been given to them.
-        else:
-            boxes, problem = boxes_of(self._view, note, is_one_on_one=place == "1-on-1")
+        boxes, problem = boxes_of(self._view, note, is_one_on_one=place == "1-on-1")
         # It is theirs only by its folder, so nothing says when it must be read again.
         whose = object() if party and not whose else whose
         items = tuple(self._items_in(boxes, note, place, party))

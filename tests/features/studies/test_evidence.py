@@ -113,7 +113,7 @@ async def test_with_no_model_the_months_are_still_counted(ask_without_model, roo
 
 
 async def test_an_empty_or_backwards_period_calls_no_model(ask):
-    assert "earlier --since" in (await ask("!evidence priya --since 2027-01-01")).text
+    assert "a longer period" in (await ask("!evidence priya --since 2027-01-01")).text
     assert (await ask("!evidence priya --since 2026-12-01 --until 2026-11-01")).wrong_usage
 
 
