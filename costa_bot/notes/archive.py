@@ -1,7 +1,7 @@
 """The archive by name: when each note is from, and which are the newest."""
 
 import heapq
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 
@@ -48,10 +48,12 @@ def newest_in(view: View, folder: str) -> tuple[Iterator[Listed], int]:
     return (Listed(*place) for place in merged if view.shows(place[1])), sum(map(len, runs))
 
 
-def newest_first(view: View, paths: Iterable[str]) -> Iterator[Listed]:
+def newest_first(
+    view: View, paths: Iterable[str], wanted: Callable[[str], bool] = bool
+) -> Iterator[Listed]:
     """The notes that the view shows. Lazy, as telling whether one is private means opening it."""
     dated = sorted((_place(view.root, path) for path in paths), reverse=True)
-    return (Listed(*place) for place in dated if view.shows(place[1]))
+    return (Listed(*place) for place in dated if wanted(place[1]) and view.shows(place[1]))
 
 
 def note_text(view: View, path: str) -> str | None:

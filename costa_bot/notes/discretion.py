@@ -1,5 +1,6 @@
 """Keeping back the tasks that come from a 1-on-1, in files that may otherwise be shown."""
 
+from functools import lru_cache
 from urllib.parse import unquote
 
 from costa_bot.notes.checkboxes import Task, parse_tasks
@@ -7,6 +8,9 @@ from costa_bot.notes.people.loading import census_of
 from costa_bot.notes.reading import reading_of
 from costa_bot.root.text import lines_of, slug
 from costa_bot.root.view import View
+
+# The task file is long, and is the same for one prep after another.
+_tasks_in = lru_cache(maxsize=4)(parse_tasks)
 
 
 def without_their_tasks(view: View) -> dict[str, str]:
@@ -20,7 +24,7 @@ def without_their_tasks(view: View) -> dict[str, str]:
         if may_hold_one and view.reach(note.path) and any(is_withheld(view, t) for t in note.tasks):
             # Parsed again, as the file may have changed since and the numbers must be right.
             text = view.consult(note.path) or ""
-            if lines := {t.line for t in parse_tasks(text, note.path) if is_withheld(view, t)}:
+            if lines := {t.line for t in _tasks_in(text, note.path) if is_withheld(view, t)}:
                 texts[note.path] = _blanked(text, lines)
     return texts
 

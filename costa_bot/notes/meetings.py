@@ -55,7 +55,7 @@ def notes_of(view: View, title: str) -> Iterator[Listed]:
         for by_word in view.root.digest_names(folder, _by_word)
         for path in {path for word in telling for path in by_word.get(word, ())}
     )
-    return newest_first(view, filter(matches, near))
+    return newest_first(view, near, matches)
 
 
 def _by_word(paths: list[str]) -> dict[str, list[str]]:

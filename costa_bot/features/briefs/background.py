@@ -1,7 +1,7 @@
 """What the notes hold on a meeting that is not a 1-on-1. Its prep and the brief both use it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import timedelta
 from itertools import islice
 from pathlib import PurePosixPath
@@ -49,7 +49,8 @@ def mentions(
     matter = matter_of(event)
     since = snapshot.today - timedelta(days=MENTION_DAYS)
     hits = search_notes(snapshot, view, f"{title} {matter}", quoted, since, most * _LOOKED_AT)
-    return in_date_order([hit for hit in hits if is_about(hit.text, title, matter)][:most])
+    is_about_it = about(title, matter)
+    return in_date_order([hit for hit in hits if is_about_it(hit.text)][:most])
 
 
 def later_word(view: View, hits: Iterable[Hit], quoted: Iterable[str]) -> list[Listed]:
@@ -73,9 +74,9 @@ def matter_of(event: Event | None) -> str:
     return without_dates(event.description[:MATTER_CHARS]) if event else ""
 
 
-def is_about(text: str, title: str, matter: str) -> bool:
-    """It has the title, a name from the invitation, half of that, or three words of the two."""
-    words, asked = set(keywords(text)), set(keywords(f"{title} {matter}"))
+def about(title: str, matter: str) -> Callable[[str], bool]:
+    """Accepts the title, a name from the invitation, half of that, or three words of the two."""
+    asked = set(keywords(f"{title} {matter}"))
     first, others = (folded_words(each)[:1] for each in (title, matter))
     # A title's first word has a capital anyway, so it is a name only if the invitation repeats it.
     repeated = {*first, *others} & set(folded_words(title)) & set(folded_words(matter))
@@ -83,13 +84,14 @@ def is_about(text: str, title: str, matter: str) -> bool:
     named = [] if title.istitle() else names_in(title)
     names = repeated | set(map(fold, (*names_in(matter), *named)))
     topic = set(keywords(matter))
-    has_topic = bool(topic) and 2 * len(topic & words) >= len(topic)
-    return (
-        meetings.is_about(text, title)
-        or bool(names & words)
-        or has_topic
-        or len(asked & words) >= 3
-    )
+
+    def is_about(text: str) -> bool:
+        words = set(keywords(text))
+        has_topic = bool(topic) and 2 * len(topic & words) >= len(topic)
+        has_words = bool(names & words) or has_topic or len(asked & words) >= 3
+        return has_words or meetings.is_about(text, title)
+
+    return is_about
 
 
 def is_a_meeting(view: View, calendar: Agenda, people: People, event: Event) -> bool:

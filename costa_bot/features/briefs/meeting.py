@@ -111,9 +111,7 @@ class Meeting(Artefact):
             extracts=(
                 extracts.invited(event) if event else Part(""),
                 extracts.last_time(last.path, _text(view, last)) if last else Part(""),
-                extracts.mentioned(
-                    mentions, lambda line: background.is_about(line, title, matter), today
-                ),
+                extracts.mentioned(mentions, background.about(title, matter), today),
             ),
         )
 
@@ -155,11 +153,8 @@ def _open_actions(
     view: View, items: Ledger, title: str, matter: str, notes: list[Listed]
 ) -> list[Task]:
     """Those that name it or came from it, and those left in its last notes, whoever's they are."""
-    named = (
-        t
-        for t in items.live
-        if background.is_about(t.text, title, matter) or meetings.is_about(t.source, title)
-    )
+    is_about_it = background.about(title, matter)
+    named = (t for t in items.live if is_about_it(t.text) or meetings.is_about(t.source, title))
     read = filter(None, (read_note(view, each.path) for each in notes))
     # A checkbox is often carried over from note to note. Its newest copy says how it stands.
     newest: dict[tuple[str, str | None], Task] = {}
