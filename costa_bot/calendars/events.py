@@ -59,6 +59,11 @@ class Event:
         return self.all_day or (at_midnights and self.start < self.end)
 
     @property
+    def is_a_break(self) -> bool:
+        """Lunch and the like, going by its title."""
+        return not self.attendees and _OWN_TIME.fullmatch(self.title) is not None
+
+    @property
     def takes_time(self) -> bool:
         return self.busy and not self.fills_days
 
@@ -83,8 +88,8 @@ class Agenda:
 
     def is_own_time(self, event: Event) -> bool:
         """Lunch and the like. Where the calendar lists attendees at all, any event with none."""
-        looks_it = self._lists_attendees or _OWN_TIME.fullmatch(event.title) is not None
-        return event.kind != "event" or (looks_it and not event.attendees)
+        is_alone = self._lists_attendees and not event.attendees
+        return event.kind != "event" or event.is_a_break or is_alone
 
     @cached_property
     def _lists_attendees(self) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import date, timedelta
 
 from costa_bot.assembly import sections
@@ -121,9 +122,12 @@ class Brief(Artefact):
             CHASE: task_lines(view, (task for task in chase if task not in first), day),
         }
         previous = next((note for note in saved_briefs(view) if note.day < day), None)
+        # Lunch takes time and can clash, but it is no meeting.
+        meetings = [event for event in shape.meetings if not event.is_a_break]
+        counted = replace(shape_of(meetings, day, config), clashes=shape.clashes)
         return Gathered(
             day,
-            facts(_headline(day, shape, len(overdue), sure=not calendar.problems), groups),
+            facts(_headline(day, counted, len(overdue), sure=not calendar.problems), groups),
             material=(
                 news,
                 *(file_part(view, page, PAGE_CHARS) for page in _pages_of_those_in(people, first)),

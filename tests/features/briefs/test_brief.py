@@ -2,6 +2,7 @@ from itertools import pairwise
 
 import pytest
 
+from tests.harness.calendars import event, ics
 from tests.harness.owner import shown
 from tests.servers.script import call, list_files, read_file, refuse, say
 
@@ -19,6 +20,13 @@ async def test_code_works_out_the_day(ask_without_model, root):
     assert "**First**\n- Send the plan (you owe Priya Nair, 4 days overdue" in brief.text
     assert "computed facts" in brief.footer[0]
     assert brief.text in root.read(FILE)
+
+
+async def test_lunch_takes_time_but_is_not_counted_as_a_meeting(ask_without_model, root):
+    own = [("Lunch", "20270112T1200", "20270112T1300"), ("Board", "20270112T1600", "20270112T1700")]
+    root.write("calendar/own.ics", ics(*(event(*each) for each in own)))
+    brief = await ask_without_model("!brief")
+    assert "4 meetings from 10:00 (3 h)" in brief.text and "10:30–12:00, 13:00–14:00" in brief.text
 
 
 async def test_one_call_is_given_all_that_it_needs_and_can_only_read(ask, model, root):
