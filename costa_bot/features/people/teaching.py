@@ -146,7 +146,7 @@ def _check_free(people: People, own: set[Person | None], names: list[str]) -> No
             if "@" in name or (words_of(name) in other.names and other.page):
                 raise CostaError(
                     f"{literal(name)} is {literal(other.name)} already. "
-                    "If the two are one person, use --same-as."
+                    "If the two are one person, say so in chat."
                 )
 
 

@@ -55,12 +55,13 @@ class ListTasks(Action, name="tasks"):
         # A script gets every open line of the task file.
         given = [*live, *(task for task in old if self.all or task.path == work.root.tasks)]
         book.counted([*live, *old])
-        last = f"{old_boxes(old)} not shown: `tasks --all` lists and `tidy` clears what is old."
+        last = f"{old_boxes(old)} not shown."
+        show = Button("Show old", "tasks", self.text, {"all": ""}, once=False)
         blocks = [first, *self._blocks(work, book, groups), last * bool(old and not self.all)]
         return Result(
             "\n\n".join(filter(None, [*blocks, *problem_lines(book)])),
             data=list(map(task_data, given)),
-            buttons=(TIDY,) if old else (),
+            buttons=(() if self.all else (show,)) + (TIDY,) if old else (),
         )
 
     def _blocks(

@@ -44,7 +44,10 @@ async def test_tasks_lists_every_note_and_counts_what_is_old(verb):
         "the promo packet",
         "runbook",
     ]
-    assert "**Old**\n- update the ADR" in (await verb("!tasks --all")).text
+    [show] = [button for button in outcome.actions if button.label == "Show old"]
+    everything = await verb(show.text, verb=show.verb, options=show.options)
+    assert "**Old**\n- update the ADR" in everything.text
+    assert everything.text == (await verb("!tasks --all")).text
 
 
 async def test_home_has_each_started_task_once(costa):
