@@ -27,6 +27,28 @@ def test_the_owners_asterisks_do_not_become_bold():
     assert line == {"type": "markdown", "text": r"Delete \*.tmp\*"}
 
 
+@pytest.mark.parametrize(
+    "text", ["**A\\* B**", "Is \\_this\\_ it?", "a\\`b\\`c", "\\*.tmp **now**"]
+)
+def test_a_line_whose_escaped_marks_would_become_a_style_stays_markdown(text):
+    line, _ = blocks_of("", cards=(done(text),))
+    assert line == {"type": "markdown", "text": text}
+
+
+@pytest.mark.parametrize(
+    "text", ["~3 or ~4 days", "Order 2 * 3 * 4 racks", "2*3*4 in _private", r"Open C:\plans"]
+)
+def test_a_mark_that_can_start_no_style_leaves_its_line_one_row(text):
+    [line] = blocks_of("", cards=(done(f"**Sam**: {literal(text)}"),))
+    assert line["text"]["text"] == f"*Sam*: {text}"
+
+
+def test_a_notification_has_the_words_without_their_markdown():
+    text = f"# Today\n**See** [the plan](https://plans.example/1): {literal('~2 <!here>')}"
+    [message] = reply_messages(Outcome("1", "done", text))
+    assert message.text == "Today\nSee the plan: ~2 &lt;!here&gt;"
+
+
 def test_a_card_takes_the_place_of_the_bullet_that_it_repeats():
     blocks = blocks_of("Open:\n- Call\n- Write\n\nThat is all.", cards=(done("Read"), done("Call")))
     assert list(texts_in(blocks)) == ["Open:", "• Call", "- Write\n\nThat is all.", "Read"]

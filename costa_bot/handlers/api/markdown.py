@@ -17,6 +17,15 @@ _MRKDWN |= {"link_close": ">", "softbreak": "\n", "hardbreak": "\n"}
 # A mention, a channel ping or a labelled link, in Slack's own syntax.
 _SLACK_TOKEN = re.compile(r"<(?=[!@#]|[A-Za-z][A-Za-z0-9+.-]{0,30}:|[^\s<>|]{1,500}\|)")
 _BULLET = re.compile("^- ", re.MULTILINE)
+_HEADING = re.compile("^#{1,6} ", re.MULTILINE)
+_WOULD_STYLE = re.compile(
+    r"""
+      (?<!\w) \\([*_~]) \S.* \1 (?!\w)  # starts a word, and the same mark ends one
+    | (?<!\S) \*\* [^*]* \\\*           # an asterisk inside bold
+    | \\`.*` | `.*\\`                   # code starts and ends anywhere
+    """,
+    re.VERBOSE,
+)
 _FENCE_ROOM = 200
 
 
@@ -49,6 +58,17 @@ def mrkdwn(markdown: str) -> str:
         return _MRKDWN.get(token.type) or escape(token.content)
 
     return "".join(map(spell, _INLINE.parseInline(_BULLET.sub("• ", markdown))[0].children or ()))
+
+
+def survives_as_mrkdwn(markdown: str) -> bool:
+    """mrkdwn has no backslash escape, so an escaped mark could start or end a style there."""
+    return not _WOULD_STYLE.search(markdown)
+
+
+def unstyled(markdown: str) -> str:
+    """The words alone, for a notification."""
+    tokens = _INLINE.parseInline(_HEADING.sub("", markdown))[0].children or ()
+    return "".join("\n" if token.type.endswith("break") else token.content for token in tokens)
 
 
 def split(markdown: str, chars: int, blocks: int) -> list[Piece]:

@@ -9,7 +9,15 @@ from costa_bot.cards.reading_order import in_reading_order
 from costa_bot.engine.outcome import Attachment, Button, Card, Outcome
 from costa_bot.engine.proposal_cards import offers_its_proposal
 from costa_bot.handlers.api.dm import Json, Message
-from costa_bot.handlers.api.markdown import cut, disarm, escape, mrkdwn, split
+from costa_bot.handlers.api.markdown import (
+    cut,
+    disarm,
+    escape,
+    mrkdwn,
+    split,
+    survives_as_mrkdwn,
+    unstyled,
+)
 from costa_bot.handlers.outbound.controls import buttons, label, menu
 from costa_bot.root.text import literal
 
@@ -68,13 +76,15 @@ def reply_messages(outcome: Outcome) -> list[Message]:
     ]
     hint = (_IN_ITS_THREAD,) if offers_its_proposal(outcome) else ()
     notes = _SAVED_FILE.sub("a saved message", "\n".join((*hint, *outcome.footer)))
-    groups += _with_buttons([_Group((context(part),)) for part in _plain(notes)], outcome.actions)
+    groups += _with_buttons(
+        [_Group((context(part),)) for part in _text_fields(notes)], outcome.actions
+    )
     # Last and at full size, so that a warning is read on the way to its draft.
     for draft in outcome.drafts:
         caption = f"⚠️ {draft.warning}" if draft.warning else f"Draft to {draft.to}:"
         if _is_long(draft.text):
             caption += " It is too long for one message, so it comes whole as a file."
-        groups += [_Group((section(literal(part)),)) for part in _plain(caption)]
+        groups += [_Group((section(literal(part)),)) for part in _text_fields(caption)]
     # A draft is alone in its message, with nothing around it, so that it can be copied whole.
     drafts = [Message(escape(each.text)) for each in outcome.drafts if not _is_long(each.text)]
     return [*_packed(groups), *drafts]
@@ -100,7 +110,7 @@ def modal(title: str, markdown: str) -> Json:
         "type": "modal",
         "title": label(title[:24]),
         "close": label("Close"),
-        "blocks": [section(part) for part in _plain(markdown)][:BLOCKS],
+        "blocks": [section(part) for part in _text_fields(markdown)][:BLOCKS],
     }
 
 
@@ -125,8 +135,7 @@ def context(text: str) -> Json:
 def _card(card: Card, folded_as: int | None) -> list[_Group]:
     """One row, where the line and its buttons allow. `folded_as` numbers a list's menu."""
     is_a_line = card.text.strip() and "\n" not in card.text and len(card.text) <= _ROW_CHARS
-    # mrkdwn has no backslash escape, so a line that needed one stays markdown.
-    if is_a_line and "\\" not in card.text and (block := row(card, folded_as)):
+    if is_a_line and survives_as_mrkdwn(card.text) and (block := row(card, folded_as)):
         return [_Group((block,), card.text)]
     return _with_buttons(list(_markdown(card.text)), card.actions)
 
@@ -137,7 +146,7 @@ def _markdown(markdown: str) -> Iterator[_Group]:
         yield _Group(({"type": "markdown", "text": piece.text},), piece.text, piece.blocks)
 
 
-def _plain(text: str) -> Iterator[str]:
+def _text_fields(text: str) -> Iterator[str]:
     """Parts that fit a text field once escaped."""
     room = _TEXT_CHARS if len(escape(text)) - len(text) < 100 else _TEXT_CHARS // 5
     return (part for part in cut(text, room) if part.strip())
@@ -164,8 +173,6 @@ def _packed(groups: Sequence[_Group]) -> list[Message]:
 
 def _message(groups: Sequence[_Group]) -> Message:
     words = next((group.text for group in groups if group.text), "(continued)")
-    notification = next(_plain(words.replace("&lt;", "<").replace("**", "")), "…")
-    text = (
-        escape(notification).encode(errors="replace")[:_NOTIFICATION_BYTES].decode(errors="ignore")
-    )
+    notification = escape(next(_text_fields(unstyled(words[:_TEXT_CHARS])), "…"))
+    text = notification.encode(errors="replace")[:_NOTIFICATION_BYTES].decode(errors="ignore")
     return Message(text, tuple(block for each in groups for block in each.blocks))
