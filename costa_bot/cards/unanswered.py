@@ -14,39 +14,38 @@ from costa_bot.root.text import literal, one_line
 LINE_CHARS = 140
 MODEL_CHARS = 500
 
-# Slack's own marks for bold, italics and code, which the sender did not mean to be seen.
-_STYLED = re.compile(r"(?<!\S)([*_~`])(\w[^*_~`\n]{0,200})\1(?!\w)")
+# Slack's marks for bold, italics and strikethrough, which the sender did not mean to be seen.
+_STYLED = re.compile(r"(?<!\S)([*_~])([^\W_][^\n]{0,200}?)(?<!\s)\1(?!\w)")
+# Punctuation after an address belongs to the sentence.
+_ADDRESS = re.compile(r"https?://(?:[^\s/@]*@)?(?:www\.)?(?P<host>[\w.-]*\w)(?:\S*[^\s.,;:!?)])?")
 
 
-def unanswered_line(waiting: Waiting, today: date) -> str:
-    quote = waiting.quote
-    author, facts = (
-        literal(one_line(quote.author, 60) or "Someone"),
-        literal(_facts(waiting, today)),
-    )
-    words = literal(one_line(_STYLED.sub(r"\2", quote.text), LINE_CHARS))
-    return f"**{author}** ({facts}): {words}{open_link(quote.permalink, 'Open')}"
+def excerpt(text: str, chars: int) -> str:
+    """A message on one line. An address would fill a phone's screen, so only its host is kept."""
+    shortened = _ADDRESS.sub(r"\g<host>", text.replace("`", ""))
+    return one_line(_STYLED.sub(r"\2", shortened), chars)
 
 
 def unanswered_card(waiting: Waiting, today: date) -> Card:
-    link, which = waiting.quote.permalink, {"ref": waiting.reference}
+    quote, link = waiting.quote, waiting.quote.permalink
+    author = literal(one_line(quote.author, 60) or "Someone")
+    facts, words = literal(_facts(waiting, today)), literal(excerpt(quote.text, LINE_CHARS))
     buttons = (
         Button("Draft a reply", "unanswered-reply", link, once=False),
-        Button("Make it a task", "unanswered-task", link, which),
+        Button("Make it a task", "unanswered-task", link, {"ref": waiting.reference}),
         Button("Dismiss", "unanswered-dismiss", waiting.reference),
     )
-    return Card(unanswered_line(waiting, today), buttons)
+    return Card(f"**{author}** ({facts}): {words}{open_link(link, 'Open')}", buttons)
 
 
 def unanswered_part(found: Unanswered, today: date, most: int) -> Part:
-    """The first few for a prompt, fenced as other people's words. Empty if there is no news."""
+    """The first few for a prompt, fenced as other people's words. Empty with nothing to say."""
     lines = [_fenced(each, today) for each in found.waiting[:most]]
     if left := len(found.waiting[most:]):
         lines.append(f"[{left} more not shown: the owner's `unanswered` lists them]")
     lines += [fence("record", problem) for problem in found.problems]
-    return Part(
-        "\n".join(["# Slack messages that the owner has not answered", *lines]) * bool(lines)
-    )
+    heading = "# Slack messages that the owner has not answered"
+    return Part("\n".join([heading, *lines]) if lines else "")
 
 
 def unanswered_data(waiting: Sequence[Waiting]) -> list[dict[str, str]]:
@@ -62,10 +61,10 @@ def _fenced(waiting: Waiting, today: date) -> str:
 
 
 def _facts(waiting: Waiting, today: date) -> str:
-    channel = waiting.quote.channel
+    is_direct = waiting.quote.channel_id.startswith("D")
     facts = (
-        "" if channel == "a direct message" else one_line(channel, 40),
+        "" if is_direct else one_line(waiting.quote.channel, 40),
         say_ago(waiting.sent_at.date(), today),
-        f"and {waiting.more} more" if waiting.more else "",
+        f"{waiting.more + 1} messages" if waiting.more else "",
     )
     return ", ".join(filter(None, facts))

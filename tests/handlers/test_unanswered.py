@@ -45,7 +45,7 @@ async def test_it_lists_what_people_sent_and_the_owner_has_not_answered(bot, sla
     reply = await bot.dm("!unanswered")
     first, second, third = listed(reply)
     assert "(#eng, 2 days ago): @Robin Owner is the freeze on?" in first
-    assert "(yesterday, and 1 more): Can I go with B?" in second
+    assert "(yesterday, 2 messages): Can I go with B?" in second
     assert "one more thing" in third
     assert reply.buttons[:3] == ["Draft a reply", "Make it a task", "Dismiss"]
     assert "answered with a reaction is still listed" in reply.text
@@ -152,6 +152,27 @@ async def test_a_long_list_is_one_row_an_item_and_its_menus_work(bot, slack):
     await reply.click("Make it a task", 2)
     left = "".join(listed(await bot.dm("!unanswered")))
     assert [number for number in range(5) if f"question {number}" in left] == [0, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("sent", "shown"),
+    [
+        (
+            "Is <https://www.docs.example/d/1a?x=1|the quote> fine?",
+            "Is the quote (docs.example) fine?",
+        ),
+        ("Seen <https://git.example/pull/48#top>?", "Seen git.example?"),
+        ("Seen <https://docs.example@other.example/a>?", "Seen other.example?"),
+        ("Is ```ls\npwd``` fine?", "Is ls pwd fine?"),
+        ("Is `retry_limit` *too low*?", "Is retry_limit too low?"),
+    ],
+)
+async def test_the_list_and_a_task_have_no_long_address_or_marks(bot, slack, root, sent, shown):
+    slack.says("D0PRIYA", PRIYA, sent)
+    reply = await bot.dm("!unanswered")
+    assert f"(today): {shown} (" in reply.text
+    await reply.click("Make it a task")
+    assert f"“{shown}”" in root.read("tasks.md")
 
 
 async def test_home_shows_the_top_few_as_they_are_when_it_is_opened(bot, slack):

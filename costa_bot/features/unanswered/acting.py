@@ -3,6 +3,7 @@
 import asyncio
 import re
 
+from costa_bot.cards.unanswered import excerpt
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import flag, free_text
 from costa_bot.engine.request import Request
@@ -16,7 +17,7 @@ from costa_bot.root.text import literal, one_line
 
 TASK_CHARS = 100
 
-# The signs that a task's line would read as a link, a tag or a field.
+# Characters that a task line would parse as a link, a tag or a field.
 _NOT_PROSE = re.compile(
     r"[^\w\s.,;:!?'’\"()/@&+$€£=\u0300-\u1fff\u3001\u3002\uff01-\uff1f-]|:(?=:)"
 )
@@ -30,7 +31,7 @@ class UnansweredReply(Action):
     text: str = free_text("LINK")
 
     async def perform(self, work: Transaction) -> Result:
-        quote = await _fetched(work, self.text)
+        quote = await _fetch_message(work, self.text)
         work.start_after(Request(verb="reply", options={}, quotes=(quote,), builtin=True))
         return Result("", is_preface=True)
 
@@ -43,12 +44,14 @@ class UnansweredTask(Action):
     ref: str = flag("REF", "The messages, as the button gives them.", "")
 
     async def perform(self, work: Transaction) -> Result:
-        return await asyncio.to_thread(self._add, work, await _fetched(work, self.text))
+        return await asyncio.to_thread(self._add, work, await _fetch_message(work, self.text))
 
     def _add(self, work: Transaction, quote: Quote) -> Result:
-        author, words = (_NOT_PROSE.sub("", each) for each in (quote.author, quote.text))
-        text = f"Reply to {one_line(author, 60) or 'a message'}: “{one_line(words, TASK_CHARS)}”"
-        for field in reversed(fields_in(text)):  # Such as "due 5 Jan 2027", which needs no sign.
+        author = one_line(_NOT_PROSE.sub("", quote.author), 60)
+        words = one_line(_NOT_PROSE.sub("", excerpt(quote.text, TASK_CHARS)))
+        text = f"Reply to {author or 'a message'}: “{words}”"
+        # Plain words such as "due 5 Jan 2027" would parse as a field too, so they are reworded.
+        for field in reversed(fields_in(text)):
             start, stop = field.span
             text = f"{text[:start]}{field.name} on {field.value}{text[stop:]}"
         add_task(work.overlay, text, today=work.today, due=work.today, source=quote.permalink)
@@ -70,5 +73,5 @@ class UnansweredDismiss(Action):
         return Result("Dismissed. It comes back only if they write again.")
 
 
-async def _fetched(work: Transaction, link: str) -> Quote:
+async def _fetch_message(work: Transaction, link: str) -> Quote:
     return await work.run.unless_stopped(slack_of(work).message(link, window_start(work)))

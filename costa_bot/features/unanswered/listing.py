@@ -15,8 +15,8 @@ from costa_bot.root.view import everywhere
 SHOWN = 20
 
 _NO_REACTIONS = (
-    "I can only search, so one that you answered with a reaction is still listed. "
-    "To change that, let me read history, which `costa setup` offers."
+    "A message that you answered with a reaction is still listed, "
+    "unless you let me read history in `costa setup`."
 )
 
 
@@ -37,8 +37,8 @@ class ListUnanswered(Action, name="unanswered"):
     hint = "Slack DMs, mentions awaiting a reply."
 
     def run(self, work: Transaction) -> Result:
-        slack_of(work)
-        # A direct message is as confidential as the 1-on-1s that such a run is kept from.
+        slack_of(work)  # Raises without a token, which must not read as "nothing is waiting".
+        # A run that may not read other people's 1-on-1s may not read their DMs either.
         if work.view.reach is not everywhere:
             raise CostaError("This run may not read other people's direct messages.")
         found = unanswered(work)
