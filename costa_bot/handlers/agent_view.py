@@ -1,4 +1,4 @@
-"""Slack's agent view: suggested prompts, and its own stop button. Without the view, nothing."""
+"""Slack's agent view: suggested prompts, and its own stop button. Inert if the app lacks it."""
 
 from collections.abc import Awaitable, Callable
 from functools import partial

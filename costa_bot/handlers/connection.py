@@ -1,6 +1,6 @@
 """`Connection`: one Socket Mode connection at a time, for as long as COSTA serves.
 
-The SDK's client retries a spent address for ever, and does not tell when it has reconnected.
+The SDK's client retries a used address for ever, and does not tell when it has reconnected.
 """
 
 import asyncio
@@ -71,7 +71,7 @@ class Connection:
             address, heartbeat=PING_SECONDS, timeout=aiohttp.ClientWSTimeout(ws_close=2)
         ) as socket:
             log.info("Connected to Slack.")
-            alongside = asyncio.create_task(self._alongside(socket))
+            alongside = asyncio.create_task(self._run_then_close(socket))
             answering: set[asyncio.Task[None]] = set()
             try:
                 async for frame in socket:
@@ -85,7 +85,7 @@ class Connection:
                 alongside.cancel()
                 await asyncio.gather(alongside, *answering, return_exceptions=True)
 
-    async def _alongside(self, socket: aiohttp.ClientWebSocketResponse) -> None:
+    async def _run_then_close(self, socket: aiohttp.ClientWebSocketResponse) -> None:
         await self._while_open()
         await socket.close()
 

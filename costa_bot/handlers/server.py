@@ -28,8 +28,8 @@ from costa_bot.handlers.inbound.reactions import Reactions
 from costa_bot.handlers.install.credentials import UnreachableError, blaming, check_present
 from costa_bot.handlers.install.one_copy import only_copy
 from costa_bot.handlers.listeners import build_app
+from costa_bot.handlers.periodic import poll, write_heartbeat
 from costa_bot.handlers.source import OwnersSlack
-from costa_bot.handlers.ticker import keep_up, show_life
 from costa_bot.root.folder import Root
 
 log = logging.getLogger(__name__)
@@ -77,7 +77,7 @@ async def _serve(costa: Costa) -> None:
         agent_view.register(app, costa, dm)
         catch_up = CatchUp(costa, inbox, reader)
         connection = Connection(app, session, app_token, catch_up.while_connected)
-        # Or a full collection would hold the event loop while it walks the SDKs' objects.
+        # Otherwise a full collection would block the event loop while it walks the SDKs' objects.
         gc.freeze()
         # Each busy thread makes the loop wait this long for the GIL, by default 5 ms.
         sys.setswitchinterval(0.001)
@@ -85,8 +85,8 @@ async def _serve(costa: Costa) -> None:
         await _until_one_ends(
             connection.keep_open(opened["url"]),
             scheduler.keep_time(costa, inbox.submit_job),
-            keep_up(costa, inbox, reader, reactions),
-            show_life(settings.state_folder() / "alive", lambda: not inbox.is_holding),
+            poll(costa, inbox, reader, reactions),
+            write_heartbeat(settings.state_folder() / "alive", lambda: not inbox.is_holding),
         )
 
 
@@ -117,7 +117,7 @@ async def _check_user_token(costa: Costa, reader: SlackReader) -> None:
 
 
 async def _until_one_ends(*work: Coroutine[None, None, object]) -> None:
-    """The others are cancelled, and have tidied up by the time that it returns or raises."""
+    """The others are cancelled, and have finished by the time that this returns or raises."""
     tasks = [asyncio.create_task(each) for each in work]
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)

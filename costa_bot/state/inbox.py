@@ -8,7 +8,7 @@ from costa_bot.state.database import Database
 
 
 @dataclass(frozen=True)
-class Arrivals:
+class StoredInbox:
     db: Database
 
     def add(self, key: str, payload: dict[str, Any]) -> bool:
@@ -19,8 +19,8 @@ class Arrivals:
     def has(self, key: str) -> bool:
         return bool(self.db.rows("SELECT 1 FROM inbox WHERE key = ?", key))
 
-    def close(self, key: str) -> None:
-        """Marks it answered. The key stays, to recognise a redelivery."""
+    def mark_answered(self, key: str) -> None:
+        """Drops the payload. The key stays, to recognise a redelivery."""
         self.db.change("UPDATE inbox SET payload = NULL WHERE key = ?", key)
 
     def unanswered(self) -> list[tuple[str, dict[str, Any]]]:

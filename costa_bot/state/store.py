@@ -6,7 +6,7 @@ from pathlib import Path
 from costa_bot.state.calls import Calls
 from costa_bot.state.conversations import Conversations
 from costa_bot.state.database import Database
-from costa_bot.state.inbox import Arrivals
+from costa_bot.state.inbox import StoredInbox
 from costa_bot.state.marks import Marks
 from costa_bot.state.runs import Runs
 
@@ -17,7 +17,7 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._db = Database(folder / "state.db")
-        self.inbox = Arrivals(self._db)
+        self.inbox = StoredInbox(self._db)
         self.marks = Marks(self._db)
         self.conversations = Conversations(self._db)
         self.runs = Runs(self._db)

@@ -16,7 +16,7 @@ def open_session(settings: Settings, seconds: float) -> aiohttp.ClientSession:
 def web_client(
     settings: Settings, session: aiohttp.ClientSession, token: str, *, retries: int = 0
 ) -> AsyncWebClient:
-    """`retries` is for a 429. The SDK's own, for a lost response, would post twice."""
+    """Only a 429 is retried. The SDK's default retry of a lost response would post twice."""
     handler = AsyncRateLimitErrorRetryHandler(max_retry_count=retries)
     client = AsyncWebClient(
         token, settings.slack_api_url, session=session, retry_handlers=[handler] if retries else []

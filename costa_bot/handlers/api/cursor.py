@@ -6,7 +6,7 @@ from decimal import Decimal
 from costa_bot.state.marks import Marks
 
 OVERLAP_SECONDS = 600
-"""The DM is read in several calls, between which a message can arrive. So a little is reread."""
+"""How much is read again, since a message can arrive between the calls of one catch-up."""
 
 _CURSOR, _THREAD = "slack cursor", "slack thread "
 

@@ -40,7 +40,7 @@ class OwnerDM:
         self._owner = owner
         self._channel = channel
         self._progress_edits: deque[float] = deque(maxlen=PROGRESS_EDITS_A_MINUTE)
-        self._lacking: set[str] = set()
+        self._unavailable: set[str] = set()
 
     @classmethod
     async def open(cls, client: AsyncWebClient, owner: str) -> Self:
@@ -82,7 +82,7 @@ class OwnerDM:
     async def delete(self, ts: str) -> None:
         await self._client.chat_delete(channel=self._channel, ts=ts)
 
-    async def edit_if_affordable(self, ts: str, message: Message) -> bool:
+    async def edit_if_under_limit(self, ts: str, message: Message) -> bool:
         """For progress, which all conversations together must keep within Slack's rate limit."""
         edits, now = self._progress_edits, time.monotonic()
         if len(edits) == edits.maxlen and now - edits[0] < 60:
@@ -105,23 +105,21 @@ class OwnerDM:
 
     async def set_status(self, thread: str, status: str) -> None:
         call = partial(self._client.agents_sessions_setStatus, thread_ts=thread, status=status)
-        await self._under_the_agent_view("status", call)
+        await self._call_agent_view("status", call)
 
     async def suggest(self, prompts: Mapping[str, str]) -> None:
         listed = [{"title": title, "message": text} for title, text in prompts.items()]
         call = partial(self._client.assistant_threads_setSuggestedPrompts, prompts=listed)
-        await self._under_the_agent_view("prompts", call)
+        await self._call_agent_view("prompts", call)
 
-    async def _under_the_agent_view(
-        self, feature: str, call: Callable[..., Awaitable[object]]
-    ) -> None:
+    async def _call_agent_view(self, feature: str, call: Callable[..., Awaitable[object]]) -> None:
         """Never fails, and stops asking once Slack has said that the app lacks the view."""
         try:
-            if feature not in self._lacking:
+            if feature not in self._unavailable:
                 await call(channel_id=self._channel)
         except SLACK_FAILURES as error:
             if cause_of(error) in _NO_AGENT_VIEW:
-                self._lacking.add(feature)
+                self._unavailable.add(feature)
 
     async def upload(self, name: str, text: str, thread: str | None) -> None:
         await self._client.files_upload_v2(

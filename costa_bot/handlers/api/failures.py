@@ -1,4 +1,4 @@
-"""Telling a Slack failure that will pass from one that will not."""
+"""Telling a transient Slack failure from a refusal."""
 
 import logging
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 
 SLACK_FAILURES = (SlackClientError, aiohttp.ClientError, TimeoutError)
 
-_PASSING = {
+_TRANSIENT = {
     "fatal_error",
     "internal_error",
     "message_limit_exceeded",
@@ -27,17 +27,17 @@ _PASSING = {
 
 def cause_of(error: Exception) -> str:
     """For the log. The error's own text may hold a message or the socket's address."""
-    return _code(error) or network.explain(error) or type(error).__name__
+    return error_code(error) or network.explain(error) or type(error).__name__
 
 
 def is_refusal(error: Exception) -> bool:
     """Slack did nothing, and would answer the same call in the same way."""
-    return _code(error) not in ("", *_PASSING)
+    return error_code(error) not in ("", *_TRANSIENT)
 
 
 @contextmanager
 def unless_refused(what: str = "") -> Iterator[None]:
-    """Goes on after a refusal, logged if it is named. A failure that may pass is raised."""
+    """Swallows a refusal, and logs it if `what` is given. A transient failure is raised."""
     try:
         yield
     except SlackApiError as error:
@@ -47,6 +47,7 @@ def unless_refused(what: str = "") -> Iterator[None]:
             log.warning("Slack refused %s: %s", what, cause_of(error))
 
 
-def _code(error: Exception) -> str:
+def error_code(error: Exception) -> str:
+    """Slack's own, such as `missing_scope`. Empty if Slack gave none."""
     answer = getattr(error.response, "data", None) if isinstance(error, SlackApiError) else None
     return str(answer.get("error", "")) if isinstance(answer, dict) else ""

@@ -1,4 +1,4 @@
-"""`Files`: what a message's files are to COSTA: speech, a canvas, or something to download."""
+"""`Files`: reading a message's files, whether voice clips, canvases or plain downloads."""
 
 import asyncio
 import re
@@ -27,7 +27,7 @@ _OUT_OF_REACH = (
 
 
 def is_clip(file: Json) -> bool:
-    """Its name and type may claim any format."""
+    """By its subtype, since a clip's name and MIME type may claim any format."""
     return file.get("subtype") in ("slack_audio", "slack_video")
 
 
@@ -43,7 +43,7 @@ class Files:
     names: Names
     downloads: Downloads
 
-    async def elsewhere(self) -> "Files":
+    async def outside_the_dm(self) -> "Files":
         """For the files of a message outside the DM, which the bot may not be able to see."""
         with suppress(CostaError):
             if "files:read" in (await self.names.user.scopes() or ()):

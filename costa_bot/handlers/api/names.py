@@ -1,4 +1,4 @@
-"""`Names`: what members, channels and groups are called. Nothing ever fails for want of a name."""
+"""`Names`: what members, channels and groups are called. A failed look-up gives no name."""
 
 import asyncio
 from contextlib import suppress
@@ -18,7 +18,7 @@ SLACKBOT = "USLACKBOT"
 
 
 @dataclass
-class Known:
+class NameCache:
     """What has been looked up, by id. It outlives a session."""
 
     names: dict[str, str] = field(default_factory=dict)
@@ -29,32 +29,32 @@ class Known:
 class Names:
     bot: AsyncWebClient
     user: UserToken
-    known: Known = field(default_factory=Known)
+    cache: NameCache = field(default_factory=NameCache)
 
     async def member(self, member: str) -> str:
         """Empty when Slack will not say."""
-        if member not in self.known.names and self.bot.token:
+        if member not in self.cache.names and self.bot.token:
             with suppress(*SLACK_FAILURES):
                 user = (await self.bot.users_info(user=member))["user"]
                 profile = user.get("profile", {})
                 names = profile.get("real_name"), user.get("real_name"), profile.get("display_name")
-                self.known.names[member] = next(filter(None, names), user.get("name", ""))
-                self.known.bots.update([member] if user.get("is_bot") else [])
-        return self.known.names.get(member, "")
+                self.cache.names[member] = next(filter(None, names), user.get("name", ""))
+                self.cache.bots.update([member] if user.get("is_bot") else [])
+        return self.cache.names.get(member, "")
 
     async def author(self, message: Json) -> str:
         """A person who posts through another app is still that person."""
         member = message.get("user")
         app = (message.get("bot_profile") or {}).get("name")
         name = message.get("username") or (member and await self.member(member))
-        is_app = member in self.known.bots and not message.get("username")
+        is_app = member in self.cache.bots and not message.get("username")
         return (is_app and app) or name or app or message.get("handle") or ""
 
     async def is_bot(self, message: Json) -> bool:
         if not (member := message.get("user")) or message.get("subtype") == "bot_message":
             return True
         is_known = await self.member(member)
-        return member in self.known.bots or bool(message.get("bot_id") and not is_known)
+        return member in self.cache.bots or bool(message.get("bot_id") and not is_known)
 
     async def channel(self, channel: Json) -> str:
         """As in "#eng" or "a direct message", and never an id. Empty when Slack will not say."""
@@ -65,25 +65,25 @@ class Names:
         return GROUP if name.startswith("mpdm-") else name and f"#{name}"
 
     async def plain(self, markup: str) -> str:
-        members, channels, groups = words.unnamed(markup)
+        members, channels, groups = words.ids_in(markup)
         await asyncio.gather(
             *map(self.member, members[:MAX_MENTIONS]), *map(self._channel, channels[:MAX_MENTIONS])
         )
-        if not self.known.names.keys() >= set(groups):
-            await self._learn_groups()
-        return words.plain(markup, self.known.names)
+        if not self.cache.names.keys() >= set(groups):
+            await self._look_up_groups()
+        return words.plain(markup, self.cache.names)
 
     async def _channel(self, channel: str) -> str:
-        if channel and channel not in self.known.names:
+        if channel and channel not in self.cache.names:
             with suppress(CostaError):
                 scopes = ("channels:read", "groups:read")
                 async with self.user.calling("conversations.info", *scopes) as client:
                     found = await client.conversations_info(channel=channel)
-                self.known.names[channel] = found["channel"].get("name", "")
-        return self.known.names.get(channel, "")
+                self.cache.names[channel] = found["channel"].get("name", "")
+        return self.cache.names.get(channel, "")
 
-    async def _learn_groups(self) -> None:
+    async def _look_up_groups(self) -> None:
         with suppress(CostaError):
             async with self.user.calling("usergroups.list", "usergroups:read") as client:
                 groups = (await client.usergroups_list())["usergroups"]
-            self.known.names.update({g["id"]: g.get("handle") or g["name"] for g in groups})
+            self.cache.names.update({g["id"]: g.get("handle") or g["name"] for g in groups})

@@ -20,13 +20,13 @@ THREAD_MESSAGES = 100
 THREAD_CHARS = 20_000
 MESSAGE_CHARS = 4_000
 NEIGHBOURS = 12
-"""Of a direct message that is in no thread, for a draft."""
+"""How many nearby messages a draft is given, for a direct message that is in no thread."""
 
-FOR_MORE = "For whole threads, let me read history, which `costa setup` offers."
+_NEEDS_HISTORY = "For whole threads, let me read history, which `costa setup` offers."
 
 
 @dataclass(frozen=True)
-class Handed:
+class OutsideMessage:
     """A message outside the DM. `message` may hold no more than its ts."""
 
     message: Json
@@ -34,14 +34,14 @@ class Handed:
     permalink: str
 
     @classmethod
-    def of_share(cls, attachment: Json) -> "Handed":
+    def of_share(cls, attachment: Json) -> "OutsideMessage":
         channel = {"id": attachment.get("channel_id") or "", "name": attachment.get("channel_name")}
         who = {"user": attachment.get("author_id"), "username": attachment.get("author_name")}
         message = attachment | who | {"ts": str(attachment["ts"])}
         return cls(message, channel, attachment.get("from_url") or "")
 
     @classmethod
-    def of_match(cls, match: Json) -> "Handed":
+    def of_match(cls, match: Json) -> "OutsideMessage":
         # For a person, `username` is here their handle, which serves if no name can be had.
         who = {"username": None, "handle": match.get("username")} if match.get("user") else {}
         return cls(match | who, match["channel"], match.get("permalink") or "")
@@ -53,7 +53,7 @@ class Handed:
 
 
 @dataclass(frozen=True)
-class Quoted:
+class QuoteWithFiles:
     quote: Quote
     files: tuple[Json, ...] = ()
     """Those that can be filed."""
@@ -64,57 +64,63 @@ class Quoter:
         self._files = files
         self._names = files.names
 
-    async def quote(self, handed: Handed) -> Quote:
-        """Its own words, and no more."""
-        message = handed.message
+    async def quote(self, outside: OutsideMessage) -> Quote:
+        """The message's own text, without its thread or files."""
+        message = outside.message
         return Quote(
             await self._names.plain(words.markup_of(message) or message.get("fallback") or ""),
             await self._names.author(message),
-            await self._names.channel(handed.channel),
-            handed.channel["id"],
+            await self._names.channel(outside.channel),
+            outside.channel["id"],
             message["ts"],
-            handed.permalink,
+            outside.permalink,
         )
 
-    async def whole(self, handed: Handed, *, to_keep: bool) -> Quoted:
+    async def whole(self, outside: OutsideMessage, *, for_saving: bool) -> QuoteWithFiles:
         """With its thread and what its clips say. Whatever could not be read is named."""
         around, unread = Pages([], True), []
         try:
-            around = await self._conversation(handed, with_neighbours=not to_keep)
+            around = await self._conversation(outside, with_neighbours=not for_saving)
         except CostaError as error:
-            has_words = to_keep or words.markup_of(handed.message)
-            only = f"Only this message was {'kept' if to_keep else 'read'}. " if has_words else ""
-            unread.append(only + (FOR_MORE if isinstance(error, NotGrantedError) else str(error)))
-        ts = handed.message["ts"]
+            has_words = for_saving or words.markup_of(outside.message)
+            only = (
+                f"Only this message was {'kept' if for_saving else 'read'}. " if has_words else ""
+            )
+            unread.append(
+                only + (_NEEDS_HISTORY if isinstance(error, NotGrantedError) else str(error))
+            )
+        ts = outside.message["ts"]
         # A preview can be cut short, and a bare link has no words at all.
-        message = next((each for each in around.messages if each["ts"] == ts), handed.message)
-        quote = await self.quote(replace(handed, message=message))
+        message = next((each for each in around.messages if each["ts"] == ts), outside.message)
+        quote = await self.quote(replace(outside, message=message))
         said, files = [quote.text], []
         for file in words.files_of(message):
             if is_clip(file):
                 try:
-                    heard = await (await self._files.elsewhere()).transcript(file)
+                    heard = await (await self._files.outside_the_dm()).transcript(file)
                     said.append(f"(voice clip) {heard}")
                 except CostaError as error:
                     unread.append(str(error))
-            elif to_keep and can_be_filed(file):
+            elif for_saving and can_be_filed(file):
                 files.append(file)
             else:
                 unread.append(f"Not read: {name_of(file)}.")
         thread, cuts = await self._thread(around, ts)
         unread += [*words.unread_parts(message), *cuts]
         text = "\n".join(filter(None, said))
-        return Quoted(replace(quote, text=text, thread=thread, unread=tuple(unread)), tuple(files))
+        return QuoteWithFiles(
+            replace(quote, text=text, thread=thread, unread=tuple(unread)), tuple(files)
+        )
 
-    async def _conversation(self, handed: Handed, with_neighbours: bool) -> Pages:
-        user, channel, ts = self._names.user, handed.channel["id"], handed.message["ts"]
+    async def _conversation(self, outside: OutsideMessage, with_neighbours: bool) -> Pages:
+        user, channel, ts = self._names.user, outside.channel["id"], outside.message["ts"]
         if not (channel and shares.is_ts(ts)):
             raise CostaError("Slack did not say where it is from.")
-        found = await user.thread(channel, handed.thread or ts, THREAD_PAGES)
+        found = await user.thread(channel, outside.thread or ts, THREAD_PAGES)
         if not found.is_whole and all(each["ts"] != ts for each in found.messages):
             found.messages.append(await user.message(channel, ts))
         is_alone = with_neighbours and not found.messages[1:]
-        if is_alone and await self._names.channel(handed.channel) in (DIRECT, GROUP):
+        if is_alone and await self._names.channel(outside.channel) in (DIRECT, GROUP):
             day = await user.history(channel, str(Decimal(ts) - 24 * 3600), 1)
             near = _nearest_first(day.messages, ts)[:NEIGHBOURS]
             by_ts = {each["ts"]: each for each in (*near, *found.messages)}
@@ -144,9 +150,8 @@ class Quoter:
             cuts.append(f"The thread is long, so I left out {least}{count(left, 'message')}.")
         if shortened:
             cuts.append(f"I shortened {count(shortened, 'long message')} of the thread.")
-        return "\n".join(
-            [*(lines[each] for each in sorted(lines)), *(f"({c})" for c in cuts)]
-        ), cuts
+        in_order = (lines[each] for each in sorted(lines))
+        return "\n".join([*in_order, *(f"({cut})" for cut in cuts)]), cuts
 
 
 def can_be_filed(file: Json) -> bool:

@@ -13,7 +13,7 @@ from costa_bot.handlers.api.dm import Json
 from costa_bot.handlers.api.downloads import Downloads
 from costa_bot.handlers.api.failures import SLACK_FAILURES, cause_of
 from costa_bot.handlers.api.files import Files
-from costa_bot.handlers.api.names import Known, Names
+from costa_bot.handlers.api.names import NameCache, Names
 from costa_bot.handlers.api.quoting import Quoter
 from costa_bot.handlers.api.user_token import UserToken
 from costa_bot.settings import Settings
@@ -31,11 +31,11 @@ class SlackReader:
         bot: AsyncWebClient,
         workspace_url: str = "",
         dm: str = "",
-        known: Known | None = None,
+        cache: NameCache | None = None,
     ) -> None:
         self.workspace_url = workspace_url
         self.user = UserToken(settings, session)
-        self.names = Names(bot, self.user, known or Known())
+        self.names = Names(bot, self.user, cache or NameCache())
         self.files = Files(self.names, Downloads(settings, bot.token or ""))
         self.quoter = Quoter(self.files)
         self._client = bot

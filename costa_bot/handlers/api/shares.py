@@ -33,8 +33,8 @@ def links(markup: str) -> list[Json]:
 
 
 def everything_shared(message: Json) -> list[Json]:
-    """Once each, with its text where Slack gave that."""
-    # A message's file is named by its ts, so those that come with none must not share one.
+    """Each forwarded or linked message once, with its text if Slack gave it."""
+    # A saved message's file is named by its ts, so one that has none gets a unique stand-in.
     named = (
         {**each, "ts": each.get("ts") or f"{message['ts']}-{number}"}
         for number, each in enumerate(shared(message), 1)

@@ -1,4 +1,4 @@
-"""Working out which messages the owner has not answered. No method of Slack's lists them.
+"""Working out which messages the owner has not answered. Slack has no method for that.
 
 Three searches give what was received and what was sent. Search shows no reactions and lags by
 seconds, so what is left is confirmed from history where the token allows.
@@ -15,7 +15,7 @@ from costa_bot.errors import CostaError
 from costa_bot.handlers.api import words
 from costa_bot.handlers.api.dm import Json
 from costa_bot.handlers.api.names import Names
-from costa_bot.handlers.api.quoting import Handed, Quoter
+from costa_bot.handlers.api.quoting import OutsideMessage, Quoter
 from costa_bot.handlers.api.user_token import HISTORY_SCOPES, DeletedError
 from costa_bot.root.text import count
 
@@ -24,7 +24,7 @@ SEARCH_PAGES = 5
 MAX_CONFIRMED = 45
 AT_ONCE = 6
 SOON_SECONDS = 3600
-"""In a channel, a later post outside the thread is an answer if it is this soon, or names them."""
+"""In a channel, a post outside the thread is an answer if it is this soon, or names the sender."""
 
 _NOTHING_AT_ALL = (
     "Slack's search came back empty, even of your own messages. "
@@ -32,13 +32,13 @@ _NOTHING_AT_ALL = (
 )
 
 
-class Triage:
+class UnansweredFinder:
     def __init__(self, names: Names, quoter: Quoter) -> None:
         self._names, self._user, self._quoter = names, names.user, quoter
         self._problems: list[str] = []
         self._at_once = asyncio.Semaphore(AT_ONCE)
 
-    async def received(self, since: datetime) -> list[Handed]:
+    async def received(self, since: datetime) -> list[OutsideMessage]:
         """Direct messages and mentions, bots' too."""
         await self._user.scopes()
         me = self._user.member
@@ -50,7 +50,7 @@ class Triage:
         return [
             each
             for each in once.values()
-            if each.message.get("user") != me and (_is_direct(each) or _names(each.message, me))
+            if each.message.get("user") != me and (_is_direct(each) or _mentions(each.message, me))
         ]
 
     async def unanswered(self, since: datetime, wanted: Callable[[Received], bool]) -> Found:
@@ -62,9 +62,11 @@ class Triage:
         for each in sent:
             mine[each.channel["id"]].append(each.message | {"thread_ts": each.thread})
         left = [each for each in received if not _is_answered(each, mine[each.channel["id"]])]
-        await asyncio.gather(*map(self._learn, {e.message.get("user") or "" for e in left} - {""}))
+        await asyncio.gather(
+            *map(self._look_up_member, {e.message.get("user") or "" for e in left} - {""})
+        )
 
-        places: dict[str, list[tuple[Handed, Received]]] = defaultdict(list)
+        places: dict[str, list[tuple[OutsideMessage, Received]]] = defaultdict(list)
         for each in sorted(left, key=lambda each: each.message["ts"]):
             if not await self._names.is_bot(each.message):
                 found = Received(await self._quoter.quote(each), each.message["user"], _place(each))
@@ -80,31 +82,31 @@ class Triage:
         messages = tuple(found for group in groups for _, found in group)
         return Found(messages, tuple(dict.fromkeys(self._problems)), can_confirm)
 
-    async def _search(self, what: str, query: str, since: datetime) -> list[Handed]:
+    async def _search(self, what: str, query: str, since: datetime) -> list[OutsideMessage]:
         # `after:` leaves out its day, which is in the zone of the owner's Slack profile.
         after = since.date() - timedelta(days=2)
         found = await self._user.search(f"{query} after:{after}", SEARCH_PAGES)
         matches = [each for each in found.messages if float(each["ts"]) >= since.timestamp()]
         if not found.is_whole and len(matches) == len(found.messages):
             self._problems.append(f"I read only the newest {len(matches):,} of {what}.")
-        return list(map(Handed.of_match, matches))
+        return list(map(OutsideMessage.of_match, matches))
 
-    async def _learn(self, member: str) -> None:
+    async def _look_up_member(self, member: str) -> None:
         async with self._at_once:
             await self._names.member(member)
 
     async def _confirmed(
-        self, group: list[tuple[Handed, Received]]
-    ) -> list[tuple[Handed, Received]]:
-        """Those of one place to which history shows no answer.
+        self, group: list[tuple[OutsideMessage, Received]]
+    ) -> list[tuple[OutsideMessage, Received]]:
+        """The messages of one DM or thread to which its history shows no answer.
 
-        That it lacks a message proves nothing: search may not have said that it is in a thread.
+        A message that history lacks is kept, since it may be in a thread that search did not name.
         """
         first, me = group[0][0], self._user.member
         channel, ts = first.channel["id"], first.message["ts"]
         try:
             async with self._at_once:
-                if _is_direct(first) and not _reply_to(first):
+                if _is_direct(first) and not _parent_ts(first):
                     there = await self._user.history(channel, ts, 2)
                 else:
                     there = await self._user.thread(channel, first.thread or ts, 2)
@@ -118,34 +120,34 @@ class Triage:
         return [(each, found) for each, found in group if each.message["ts"] > newest]
 
 
-def _is_direct(handed: Handed) -> bool:
-    channel = handed.channel
+def _is_direct(outside: OutsideMessage) -> bool:
+    channel = outside.channel
     return bool(channel.get("is_im") or channel.get("is_mpim") or channel["id"].startswith("D"))
 
 
-def _reply_to(handed: Handed) -> str:
-    return "" if handed.thread == handed.message["ts"] else handed.thread
+def _parent_ts(outside: OutsideMessage) -> str:
+    return "" if outside.thread == outside.message["ts"] else outside.thread
 
 
-def _place(handed: Handed) -> str:
-    top = "top" if _is_direct(handed) else handed.message["ts"]
-    return f"{handed.channel['id']}-{_reply_to(handed) or top}"
+def _place(outside: OutsideMessage) -> str:
+    top = "top" if _is_direct(outside) else outside.message["ts"]
+    return f"{outside.channel['id']}-{_parent_ts(outside) or top}"
 
 
-def _names(message: Json, member: str) -> bool:
-    return member in words.unnamed(words.markup_of(message))[0]
+def _mentions(message: Json, member: str) -> bool:
+    return member in words.ids_in(words.markup_of(message)).members
 
 
-def _is_answered(handed: Handed, mine: Iterable[Json]) -> bool:
+def _is_answered(outside: OutsideMessage, mine: Iterable[Json]) -> bool:
     """`mine` is what the owner wrote in the same channel."""
-    ts, thread = handed.message["ts"], _reply_to(handed)
+    ts, thread = outside.message["ts"], _parent_ts(outside)
     for message in (each for each in mine if each["ts"] > ts):
         if message["thread_ts"] == (thread or ts):
             return True
         is_soon = Decimal(message["ts"]) - Decimal(ts) <= SOON_SECONDS
-        is_for_them = is_soon or _names(message, handed.message.get("user") or "")
+        is_for_them = is_soon or _mentions(message, outside.message.get("user") or "")
         is_alongside = not thread and message["thread_ts"] in ("", message["ts"])
-        if is_alongside and (_is_direct(handed) or is_for_them):
+        if is_alongside and (_is_direct(outside) or is_for_them):
             return True
     return False
 

@@ -22,7 +22,7 @@ RECHECK_SECONDS = 60
 SEARCH_PAGE, HISTORY_PAGE = 100, 200
 
 # Slack adds `identify` to every user token.
-_ONLY_READS = re.compile(r"[\w.]+:(?:read|history)(?:\.[\w.]+)?|identify|identity\.\w+")
+_READ_SCOPE = re.compile(r"[\w.]+:(?:read|history)(?:\.[\w.]+)?|identify|identity\.\w+")
 _WITHDRAWN = ("method_deprecated", "deprecated_endpoint", "unknown_method")
 
 
@@ -60,9 +60,9 @@ class UserToken:
         if not self.secret:
             raise NotGrantedError("It needs your Slack user token, which `costa setup` offers.")
         if self._checked_at is None or time.monotonic() - self._checked_at > RECHECK_SECONDS:
-            async with _worded("auth.test"):
+            async with _explaining_failures("auth.test"):
                 auth = await self._client.auth_test()
-            if writing := sorted(s for s in scopes_of(auth) or () if not _ONLY_READS.fullmatch(s)):
+            if writing := sorted(s for s in scopes_of(auth) or () if not _READ_SCOPE.fullmatch(s)):
                 raise UnusableTokenError(
                     f"SLACK_USER_TOKEN can do more than read: {', '.join(writing)}. So it is not "
                     "used at all. Revoke it, and install the app again with read scopes only."
@@ -84,7 +84,7 @@ class UserToken:
     async def calling(self, method: str, *any_of: str) -> AsyncIterator[AsyncWebClient]:
         if not await self.has(*any_of):
             raise _lacks(any_of[0])
-        async with _worded(method):
+        async with _explaining_failures(method):
             yield self._client
 
     async def search(self, query: str, max_pages: int) -> Pages:
@@ -126,7 +126,7 @@ class UserToken:
         return await self._paged("conversations.history", max_pages, **where)
 
     async def _paged(self, method: str, max_pages: int, **where: str) -> Pages:
-        """Each caller knows of a message there, so finding none is a fault."""
+        """Raises if it finds nothing, since every caller knows of a message there."""
         found: dict[str, Json] = {}
         paging = {"limit": str(HISTORY_PAGE)}
         for _ in range(max_pages):
@@ -145,7 +145,7 @@ class UserToken:
 
 
 @asynccontextmanager
-async def _worded(method: str) -> AsyncIterator[None]:
+async def _explaining_failures(method: str) -> AsyncIterator[None]:
     try:
         yield
     except SLACK_FAILURES as error:

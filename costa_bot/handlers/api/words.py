@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from costa_bot.handlers.api import shares
 from costa_bot.handlers.api.dm import Json
@@ -10,16 +10,23 @@ from costa_bot.handlers.api.markdown import escape
 
 _TOKEN = re.compile(r"<(![^<>|]+|[^<>|\s]+)(?:\|([^<>]*))?>")
 _SCHEME = re.compile(r"^(https?://|mailto:|tel:)")
-_UNNAMED = (r"<@([UW]\w+)", r"<#(\w+)\|?>", r"<!subteam\^(\w+)\|?>")
+_MEMBER_ID, _CHANNEL_ID, _GROUP_ID = r"<@([UW]\w+)", r"<#(\w+)\|?>", r"<!subteam\^(\w+)\|?>"
 _CANVAS_MENTION = re.compile(r"!\[\]\(([@#]\w+)\)")
 # One of Slack's tokens, or a bar that would end a table's cell.
 _BAR = re.compile(r"<[^<>]*>|\|")
 _WORDLESS = {"image": "a picture", "video": "a video", "call": "a call", "file": "a linked file"}
 
 
-def unnamed(markup: str) -> list[list[str]]:
-    """The ids of the members, the channels and the groups whose names must be looked up."""
-    return [sorted(set(re.findall(pattern, markup))) for pattern in _UNNAMED]
+class Ids(NamedTuple):
+    members: list[str]
+    channels: list[str]
+    groups: list[str]
+
+
+def ids_in(markup: str) -> Ids:
+    """The mentions whose names must be looked up."""
+    patterns = (_MEMBER_ID, _CHANNEL_ID, _GROUP_ID)
+    return Ids(*(sorted(set(re.findall(pattern, markup))) for pattern in patterns))
 
 
 def mentioned_in_canvas(markdown: str) -> dict[str, str]:
@@ -100,7 +107,7 @@ def unread_parts(message: Json) -> list[str]:
 
 
 def _pasted(message: Json) -> list[Json]:
-    """The attachments that its sender made."""
+    """The attachments that its sender made, as opposed to forwards and link previews."""
     return [
         each
         for each in message.get("attachments") or ()
@@ -126,7 +133,7 @@ def _table(rows: list[list[Any]]) -> str:
 
 
 def _escaped_bar(found: re.Match[str]) -> str:
-    """A token's first bar is Slack's own."""
+    """Escapes bars for a table cell, except the one that divides a token's target and label."""
     start, bar, label = found[0].partition("|")
     return start + bar + label.replace("|", "\\|") if start else "\\|"
 

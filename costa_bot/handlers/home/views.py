@@ -61,18 +61,20 @@ def agent_form() -> Json:
 
 
 def _today_page(snapshot: Snapshot) -> list[Json]:
-    behind = {panel.title for panel in _back_panels(snapshot)}
-    panels = [each for each in overview.today_panels(snapshot) if each.title not in behind]
+    on_back_page = {panel.title for panel in _back_panels(snapshot)}
+    panels = [each for each in overview.today_panels(snapshot) if each.title not in on_back_page]
     header = {"type": "header", "text": label(say_day(snapshot.today, snapshot.today))}
     more = {"type": "actions", "elements": [_button("Agents and spend", TURN_PAGE, "1")]}
     # A row has room for one button or a menu. Only the first list of tasks spends a second row
     # on each, so that Done and Snooze are both one tap.
-    roomy = next((p for p in panels if any(len(card.actions) == 2 for card in p.cards)), None)
+    with_buttons = next(
+        (p for p in panels if any(len(card.actions) == 2 for card in p.cards)), None
+    )
     blocks, numbers = [], count()
     for panel in panels:
         blocks += [{"type": "divider"}, section(f"**{panel.title}**")]
         for card in panel.cards:
-            blocks += _item(card, None if panel is roomy else next(numbers))
+            blocks += _item(card, None if panel is with_buttons else next(numbers))
         blocks += [context(panel.more)] if panel.more else []
     return [header, *blocks[: VIEW_BLOCKS - 2], more]
 
@@ -102,10 +104,10 @@ def _back_panels(snapshot: Snapshot) -> list[Panel]:
     return [panel for panel in panels if panel.place >= BACK_PAGE]
 
 
-def _item(card: Card, folded_as: int | None) -> list[Json]:
-    """The view is drawn anew after each press, so no button is spent by pressing."""
+def _item(card: Card, menu_number: int | None) -> list[Json]:
+    """The view is drawn anew after each press, so every button may be pressed again."""
     card = replace(card, actions=tuple(replace(each, once=False) for each in card.actions))
-    if one_row := row(card, folded_as):
+    if one_row := row(card, menu_number):
         return [one_row]
     return [section(card.text), *([buttons(card.actions)] if card.actions else [])]
 

@@ -1,4 +1,4 @@
-"""`Answerer`: one payload, from request to delivered outcome. Any of it can be done again."""
+"""`Answerer`: one payload, from request to delivered outcome. Every step is safe to repeat."""
 
 import asyncio
 import logging
@@ -26,7 +26,7 @@ from costa_bot.handlers.install import slash_command
 from costa_bot.handlers.outbound.controls import pressed_button
 from costa_bot.handlers.outbound.delivery import PLACEHOLDER, Delivery, link_to_run
 from costa_bot.handlers.outbound.live import LiveReply
-from costa_bot.handlers.outbound.sent import Sent
+from costa_bot.handlers.outbound.outbox import Outbox
 from costa_bot.root.text import literal
 
 log = logging.getLogger(__name__)
@@ -43,26 +43,26 @@ class Answerer:
         self._store = costa.store
         self._translator = requests.Translator(reader, self._store)
         self._closing = closing
-        self._in_order = asyncio.Lock()
+        self._order_lock = asyncio.Lock()
         # A weekend's messages, all at once, would overflow their conversation's queue.
         self._backlog = asyncio.Semaphore(MAX_WAITING // 4)
 
-    async def answer(self, sent: Sent, payload: Json) -> None:
+    async def answer(self, outbox: Outbox, payload: Json) -> None:
         if payload["type"] == "job":
-            await self._do_job(sent, records.load(Job, payload["job"]))
+            await self._do_job(outbox, records.load(Job, payload["job"]))
         else:
-            await self._reply(Delivery(sent, requests.thread_of(payload)), payload)
+            await self._reply(Delivery(outbox, requests.thread_of(payload)), payload)
 
-    async def _do_job(self, sent: Sent, job: Job) -> None:
+    async def _do_job(self, outbox: Outbox, job: Job) -> None:
         """With no placeholder, since only a new message notifies and an edit does not."""
         if self._costa.clock() < job.stale_at:
-            outcome = await self._costa.run(_at_top_level(job.request, sent.key))
+            outcome = await self._costa.run(_at_top_level(job.request, outbox.key))
             if news := list(filter(_says_something, outcome.in_order())):
-                await self._deliver_all(Delivery(sent, None), news, None)
+                await self._deliver_all(Delivery(outbox, None), news, None)
 
     async def _reply(self, delivery: Delivery, payload: Json) -> None:
         button = pressed_button(payload["actions"][0]) if "actions" in payload else None
-        key = delivery.sent.key
+        key = delivery.outbox.key
         async with AsyncExitStack() as stack:
             live = await stack.enter_async_context(LiveReply(delivery, partial(self._run_id, key)))
             translated = await self._translate(key, payload, stack)
@@ -70,7 +70,7 @@ class Answerer:
             if translated.is_empty:
                 outcome = Outcome("", "failed", literal(" ".join(translated.unread)))
             elif button and button.once:
-                outcome = await self._run_once(request, live, _press(payload, button))
+                outcome = await self._run_once(request, live, _press_mark(payload, button))
             else:
                 outcome = self._with_remarks(await self._costa.run(request, live.show), translated)
         if named_verb(request)[0] == "help":
@@ -82,8 +82,8 @@ class Answerer:
         popup = (payload["trigger_id"], button.label) if button and button.popup else None
         await self._deliver_all(delivery, outcome.in_order(), popup)
         is_idle = not self._costa.queues.is_busy(request.conversation)
-        if delivery.thread and is_idle and delivery.sent.ts(PLACEHOLDER):
-            await delivery.sent.dm.set_status(delivery.thread, "active")
+        if delivery.thread and is_idle and delivery.outbox.ts(PLACEHOLDER):
+            await delivery.outbox.dm.set_status(delivery.thread, "active")
 
     def _run_id(self, key: str) -> str:
         """A run is on record before its first event."""
@@ -91,14 +91,14 @@ class Answerer:
         return run.id if run else key
 
     def _with_remarks(self, outcome: Outcome, translated: Translated) -> Outcome:
-        """What was heard comes first, and what was not read comes under the answer."""
+        """Puts a voice clip's transcript above the answer, and what was not read below it."""
         heard = " ".join(self._costa.redactor.redact(translated.heard).split())
         text = f"> 🎙️ {literal(heard)}\n\n{outcome.text}" if heard else outcome.text
         unread = (*translated.unread, *self._unread_of_quotes(outcome, translated))
         return replace(outcome, text=text, footer=(*unread, *outcome.footer))
 
     def _unread_of_quotes(self, outcome: Outcome, translated: Translated) -> list[str]:
-        """A message may come beside any verb, and most verbs do not look at it."""
+        """What was not read of forwarded messages, which most verbs ignore."""
         if not translated.request.quotes or outcome.status != "done":
             return []
         runs = (self._store.runs.get(each.run) for each in outcome.in_order())
@@ -116,12 +116,12 @@ class Answerer:
             return await self._translator.translate(key, payload)
         # Looking up names takes a varying time, which must not reorder the owner's messages.
         async with AsyncExitStack() as in_order:
-            await in_order.enter_async_context(self._in_order)
+            await in_order.enter_async_context(self._order_lock)
             if payload.get("missed"):
                 await stack.enter_async_context(self._backlog)
             translated = await self._translator.translate(key, payload)
-            # A save is in no queue, and the next message may be "draft a reply to that".
-            if translated.request.verb == "save":
+            # A save skips the queue, so it keeps the lock: "draft a reply to that" may come next.
+            if translated.request.verb == Save.name:
                 await stack.enter_async_context(in_order.pop_all())
             return translated
 
@@ -142,8 +142,8 @@ class Answerer:
         first, *produced = outcomes
         await self._deliver(delivery, first, popup)
         for each in produced:
-            sent = replace(delivery.sent, key=f"{delivery.sent.key} {each.run}")
-            await self._deliver(Delivery(sent, delivery.thread), each, None)
+            outbox = replace(delivery.outbox, key=f"{delivery.outbox.key} {each.run}")
+            await self._deliver(Delivery(outbox, delivery.thread), each, None)
 
     async def _deliver(
         self, delivery: Delivery, outcome: Outcome, popup: tuple[str, str] | None
@@ -171,6 +171,6 @@ def _at_top_level(request: Request, key: str) -> Request:
     return replace(request, conversation=requests.conversation_of(None), key=key)
 
 
-def _press(payload: Json, button: Button) -> str:
+def _press_mark(payload: Json, button: Button) -> str:
     where = payload.get("message", {}).get("ts", "")
     return f"slack press {where} {button.verb} {button.text} {dict(button.options)}"

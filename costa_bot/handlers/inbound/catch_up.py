@@ -1,4 +1,4 @@
-"""`CatchUp`: what the owner wrote while no socket was open, or while one was deaf."""
+"""`CatchUp`: what the owner wrote while no socket was open, or while one delivered nothing."""
 
 import asyncio
 import logging
@@ -32,7 +32,7 @@ class CatchUp:
         self._reader = reader
 
     async def while_connected(self) -> None:
-        """Reads what was missed, and then keeps looking. It returns if the socket proves deaf."""
+        """Reads what was missed, and then polls. It returns if the socket has dropped a message."""
         try:
             while await self._attempt() is None:
                 await asyncio.sleep(RETRY_SECONDS)

@@ -1,4 +1,4 @@
-"""`Inbox`: each payload is recorded, worked on, and only then struck from the inbox."""
+"""`Inbox`: each payload is recorded, worked on, and only then marked as answered."""
 
 import asyncio
 import json
@@ -21,13 +21,13 @@ from costa_bot.handlers.api.reader import SlackReader
 from costa_bot.handlers.inbound import requests
 from costa_bot.handlers.inbound.answering import Answerer
 from costa_bot.handlers.outbound.delivery import Delivery
-from costa_bot.handlers.outbound.sent import Sent
+from costa_bot.handlers.outbound.outbox import Outbox
 
 log = logging.getLogger(__name__)
 
 PREVIEW_SECONDS = 2.5
 """How long a pasted link waits for the preview that holds its text."""
-# With the second or so that the rest takes, within the ten that Docker allows.
+# Docker allows ten seconds to stop, and the rest of the shutdown takes about one.
 CLOSING_SECONDS = 7
 
 
@@ -42,9 +42,9 @@ class Inbox:
         self.dm = dm
         self.on_answered: list[Callable[[], None]] = []
         self.is_holding = True
-        """From losing the socket until what was missed has been read."""
-        self.releases = 0
-        """How often it has been released, which is once for each connection."""
+        """True from losing the socket until the missed messages have been read."""
+        self.connections = 0
+        """How many connections have caught up so far."""
         self._costa = costa
         self._reader = reader
         self._store = costa.store
@@ -68,7 +68,7 @@ class Inbox:
 
     def submit_request(self, key: str, request: Request) -> None:
         """It is answered at the top level of the DM."""
-        # As fields, since in JSON a token at the start of a line follows the n of its line break.
+        # Redacted field by field: in JSON text, the n of "\n" would hide a token that follows it.
         fields = self._costa.redactor.redact(json.loads(records.dump(request)))
         self.submit(key, {"type": "request", "request": json.dumps(fields)})
 
@@ -76,7 +76,7 @@ class Inbox:
         self.is_holding = True
 
     def release(self) -> None:
-        self.releases += self.is_holding
+        self.connections += self.is_holding
         self.is_holding = False
         self.resume()
 
@@ -109,10 +109,10 @@ class Inbox:
         self._working[key].add_done_callback(lambda task: self._working.pop(key))
 
     async def _handle(self, key: str, payload: Json) -> None:
-        sent = Sent(self.dm, self._reader, self._store.marks, key)
+        outbox = Outbox(self.dm, self._reader, self._store.marks, key)
         try:
-            if not await self._gives_way_to_its_preview(payload):
-                await self._answerer.answer(sent, payload)
+            if not await self._is_replaced_by_its_preview(payload):
+                await self._answerer.answer(outbox, payload)
         except SLACK_FAILURES as error:
             if is_refusal(error):
                 self._refused.add(key)
@@ -126,16 +126,16 @@ class Inbox:
             log.exception("A payload from Slack could not be handled")
             text = f"COSTA met a bug ({type(error).__name__}). Its log has the details."
             with suppress(*SLACK_FAILURES):
-                await Delivery(sent, requests.thread_of(payload)).deliver(
+                await Delivery(outbox, requests.thread_of(payload)).deliver(
                     Outcome("", "failed", text)
                 )
-        # In this order: after a crash in between, nothing would say what had been posted.
-        self._store.inbox.close(key)
-        sent.forget()
+        # In the other order, a crash in between would post the whole answer again.
+        self._store.inbox.mark_answered(key)
+        outbox.forget()
         for listener in self.on_answered:
             listener()
 
-    async def _gives_way_to_its_preview(self, payload: Json) -> bool:
+    async def _is_replaced_by_its_preview(self, payload: Json) -> bool:
         if payload["type"] != "message" or requests.is_verb(payload) or shares.shared(payload):
             return False
         if not shares.links(payload.get("text", "")):

@@ -11,7 +11,7 @@ from costa_bot.engine.request import Request
 from costa_bot.errors import CostaError
 from costa_bot.features.saved.checks import LATER_FAULT
 from costa_bot.handlers.api.dm import Json
-from costa_bot.handlers.api.quoting import Handed
+from costa_bot.handlers.api.quoting import OutsideMessage
 from costa_bot.handlers.api.reader import SlackReader
 from costa_bot.handlers.inbound.inbox import Inbox
 
@@ -37,7 +37,9 @@ async def import_if_due(costa: Costa, inbox: Inbox, reader: SlackReader) -> None
     # Marked once seen, so that a file which the owner deletes does not come back.
     new = {mark: match for match in found.messages if not marks.get(mark := _mark(match))}
     if new:
-        quotes = tuple([await reader.quoter.quote(Handed.of_match(m)) for m in new.values()])
+        quotes = tuple(
+            [await reader.quoter.quote(OutsideMessage.of_match(m)) for m in new.values()]
+        )
         options = {} if marks.get("later imported") else {"first": ""}
         inbox.submit_request(
             f"later {now}", Request(verb="import-later", options=options, quotes=quotes)

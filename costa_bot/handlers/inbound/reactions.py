@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 EVERY = timedelta(minutes=10)
 MAX_PAGES = 5
-FIRST_LOOK = timedelta(days=1)
+FIRST_CHECK_WINDOW = timedelta(days=1)
 """Slack does not say when a reaction was made. At first, only messages this new are saved."""
 
 
@@ -24,21 +24,21 @@ class Reactions:
     def __init__(self, costa: Costa, inbox: Inbox, reader: SlackReader) -> None:
         self._costa, self._inbox, self._user = costa, inbox, reader.user
         self._marks = costa.store.marks
-        self._looked: tuple[str, int, datetime] | None = None
+        self._last_check: tuple[str, int, datetime] | None = None
 
     async def on_added(self, event: Json) -> None:
-        """Other people's have been dropped by now."""
+        """Only the owner's reactions get this far."""
         item = event.get("item") or {}
-        if item.get("type") == "message" and _plain(event["reaction"]) == self._emoji():
+        if item.get("type") == "message" and _without_skin_tone(event["reaction"]) == self._emoji():
             self._save(item["channel"], {"ts": item["ts"]}, event["event_ts"])
 
     async def catch_up_if_due(self) -> None:
-        """For those whose event never came: after each reconnection, and now and again."""
-        emoji, now, connection = self._emoji(), self._costa.clock(), self._inbox.releases
-        last = self._looked
+        """Finds reactions whose event never came: after each reconnection, and periodically."""
+        emoji, now, connection = self._emoji(), self._costa.clock(), self._inbox.connections
+        last = self._last_check
         if not emoji or (last and last[:2] == (emoji, connection) and now - last[2] < EVERY):
             return
-        self._looked = emoji, connection, now
+        self._last_check = emoji, connection, now
         is_first = self._marks.get("slack emoji") != emoji
         try:
             found = [each async for each in self._reacted_to(emoji)]
@@ -48,7 +48,7 @@ class Reactions:
             return
         self._marks.clear(EMOJI_FAULT)
         for channel, message in reversed(found):
-            if is_first and float(message["ts"]) < (now - FIRST_LOOK).timestamp():
+            if is_first and float(message["ts"]) < (now - FIRST_CHECK_WINDOW).timestamp():
                 self._marks.set(_mark(channel, message), "yes")
             elif not self._marks.get(_mark(channel, message)):
                 self._save(channel, message, "missed")
@@ -62,7 +62,7 @@ class Reactions:
             for item in page["items"] or ():
                 reactions = (item.get("message") or {}).get("reactions") or ()
                 mine = (each for each in reactions if self._user.member in each.get("users", ()))
-                if any(_plain(each["name"]) == emoji for each in mine):
+                if any(_without_skin_tone(each["name"]) == emoji for each in mine):
                     yield item["channel"], item["message"]
             if not (cursor := next_cursor(page)):
                 return
@@ -77,13 +77,13 @@ class Reactions:
         try:
             return self._costa.snapshot().root.config.save_emoji
         except CostaError:
-            return ""  # The reaction is caught up with once costa.toml is mended.
+            return ""  # The reaction is caught up with once costa.toml is corrected.
 
 
-def _plain(reaction: str) -> str:
+def _without_skin_tone(reaction: str) -> str:
     return reaction.partition("::skin-tone")[0]
 
 
 def _mark(channel: str, message: Json) -> str:
-    """Once seen, so that a file which the owner deletes does not come back."""
+    """Set once a reaction is seen, so that a file which the owner deletes does not come back."""
     return f"slack reacted {channel} {message['ts']}"

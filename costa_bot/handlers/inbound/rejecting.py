@@ -16,7 +16,7 @@ FORM = "reject-form"
 
 def listen(app: AsyncApp, costa: Costa, inbox: Inbox) -> None:
     def reject(key: str, press: Json, note: str = "") -> None:
-        """As a press of the same button with the note in it, so the answer goes where it would."""
+        """Submits the original press with the note added, so the answer goes to its thread."""
         button = controls.pressed_button(press)
         noted = replace(button, options={**button.options, "note": note}) if note else button
         payload = {"type": "block_actions", "actions": controls.buttons([noted])["elements"]}

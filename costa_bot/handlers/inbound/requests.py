@@ -12,7 +12,7 @@ from costa_bot.handlers.api import shares, words
 from costa_bot.handlers.api.dm import Json
 from costa_bot.handlers.api.downloads import name_of
 from costa_bot.handlers.api.files import is_clip
-from costa_bot.handlers.api.quoting import Handed, can_be_filed
+from costa_bot.handlers.api.quoting import OutsideMessage, can_be_filed
 from costa_bot.handlers.api.reader import SlackReader
 from costa_bot.handlers.outbound.controls import pressed_button
 from costa_bot.handlers.outbound.delivery import run_shown_in
@@ -40,7 +40,7 @@ def conversation_of(thread: str | None) -> str:
 def typed_message(event: Json) -> Json | None:
     """What the owner wrote or forwarded. An edit counts only when it brings a link's preview.
 
-    A post of theirs through another app has a `bot_id` too. COSTA's own have another `user`.
+    `bot_id` is not checked, since what the owner posts through another app has one too.
     """
     if event.get("subtype") == "message_changed":
         message: Json = event["message"]
@@ -80,9 +80,9 @@ class Translator:
             case "message":
                 done = await self._message(payload)
             case "message_action":
-                done = await self._pointed_at(payload, SHORTCUTS[payload["callback_id"]])
+                done = await self._about_message(payload, SHORTCUTS[payload["callback_id"]])
             case "reaction":
-                done = await self._pointed_at(payload, "save")
+                done = await self._about_message(payload, "save")
             case "block_actions":
                 done = Translated(Request.of(pressed_button(payload["actions"][0])))
             case _:
@@ -95,14 +95,14 @@ class Translator:
         verb, *rest = _unstyled(f"!{typed.lstrip('!')}")[1:].split(None, 1) or ["help"]
         return Request("".join(rest), verb=verb.lstrip("-—–") or "help")
 
-    async def _pointed_at(self, payload: Json, verb: str) -> Translated:
+    async def _about_message(self, payload: Json, verb: str) -> Translated:
         message, channel = payload["message"], payload["channel"]
         link = shares.permalink(self.reader.workspace_url, channel["id"], message)
-        quotes, uploads = await self._read([Handed(message, channel, link)], verb == "save")
+        quotes, uploads = await self._read([OutsideMessage(message, channel, link)], verb == "save")
         return Translated(Request(verb=verb, options={}, quotes=quotes, uploads=uploads))
 
     async def _message(self, message: Json) -> Translated:
-        handed = list(map(Handed.of_share, shares.everything_shared(message)))
+        outside = list(map(OutsideMessage.of_share, shares.everything_shared(message)))
         clips, files = [], []
         for file in message.get("files") or ():
             if not is_clip(file):
@@ -111,10 +111,10 @@ class Translator:
                 clips.append(file)
             else:  # Shared without its message, and still somebody else's words.
                 recorded = {"ts": f"{message['ts']}-{file['id']}", "user": file["user"]}
-                handed.append(Handed(recorded | {"files": [file]}, {"id": ""}, ""))
-        is_save = bool(handed) and not is_verb(message)
-        quotes, uploads = await self._read(handed, is_save)
-        heard, unread = await self._hear(clips)
+                outside.append(OutsideMessage(recorded | {"files": [file]}, {"id": ""}, ""))
+        is_save = bool(outside) and not is_verb(message)
+        quotes, uploads = await self._read(outside, is_save)
+        heard, unread = await self._transcribe(clips)
         unread += words.unread_parts(message)
 
         markup = shares.without_links(_typed(message)) if is_save else _typed(message)
@@ -128,24 +128,24 @@ class Translator:
             files = list(filter(can_be_filed, files))
         uploads += tuple([await self.reader.files.upload(each) for each in files])
         if is_save or uploads:
-            # Files go first, and then whatever else the message asks for. But a save never waits.
+            # Files are filed before the message's words are acted on. A save files its own.
             verb = "save" if is_save else filing_verb(uploads)
             request = replace(request, verb=verb, options={}, uploads=uploads)
-        has_forward = len(handed) > len({each["ts"] for each in shares.links(_typed(message))})
+        has_forward = len(outside) > len({each["ts"] for each in shares.links(_typed(message))})
         return Translated(request, heard, tuple(unread), has_forward)
 
     async def _read(
-        self, handed: list[Handed], to_keep: bool
+        self, outside: list[OutsideMessage], for_saving: bool
     ) -> tuple[tuple[Quote, ...], tuple[Upload, ...]]:
-        read = [await self.reader.quoter.whole(each, to_keep=to_keep) for each in handed]
+        read = [await self.reader.quoter.whole(each, for_saving=for_saving) for each in outside]
         uploads = [
-            await (await self.reader.files.elsewhere()).upload(file)
+            await (await self.reader.files.outside_the_dm()).upload(file)
             for each in read
             for file in each.files
         ]
         return tuple(each.quote for each in read), tuple(uploads)
 
-    async def _hear(self, clips: list[Json]) -> tuple[str, list[str]]:
+    async def _transcribe(self, clips: list[Json]) -> tuple[str, list[str]]:
         heard, unread = [], []
         for clip in clips:
             try:

@@ -8,7 +8,7 @@ from slack_sdk.errors import SlackApiError
 
 from costa_bot import network
 from costa_bot.errors import CostaError
-from costa_bot.handlers.api.failures import SLACK_FAILURES, is_refusal
+from costa_bot.handlers.api.failures import SLACK_FAILURES, error_code, is_refusal
 from costa_bot.settings import Settings
 
 _REMEDIES = {
@@ -74,25 +74,20 @@ async def blaming(setting: str) -> AsyncIterator[None]:
     try:
         yield
     except SlackApiError as error:
-        answer = (
-            error.response.data if isinstance(getattr(error.response, "data", None), dict) else {}
-        )
-        if not (code := answer.get("error")):
-            kind = (
-                UnreachableError if getattr(error.response, "status_code", 0) >= 500 else CostaError
-            )
-            raise kind("Slack gave no API answer. Check SLACK_API_URL.") from None
-        if not is_refusal(error):
-            raise UnreachableError(
-                f"Slack cannot answer now ({code}). Try again in a minute."
-            ) from None
-        if code == "missing_scope" and setting != "SLACK_APP_TOKEN":
-            raise lacks_scopes(
-                "SLACK_BOT_TOKEN", [answer.get("needed", "that a call needs")]
-            ) from None
-        parts = (f"Slack refused {setting} ({code}).", _MEANINGS.get(code), _REMEDIES[setting])
-        raise CostaError(" ".join(filter(None, parts))) from None
+        raise _explained(error, setting) from None
     except SLACK_FAILURES as error:
         remedy = network.explain(error) or "Check the network and SLACK_API_URL."
         kind = UnreachableError if network.may_pass(error) else CostaError
         raise kind(f"Slack cannot be reached. {remedy}") from None
+
+
+def _explained(error: SlackApiError, setting: str) -> CostaError:
+    if not (code := error_code(error)):
+        kind = UnreachableError if getattr(error.response, "status_code", 0) >= 500 else CostaError
+        return kind("Slack gave no API answer. Check SLACK_API_URL.")
+    if not is_refusal(error):
+        return UnreachableError(f"Slack cannot answer now ({code}). Try again in a minute.")
+    if code == "missing_scope" and setting != "SLACK_APP_TOKEN":
+        return lacks_scopes("SLACK_BOT_TOKEN", [error.response.get("needed", "that a call needs")])
+    parts = (f"Slack refused {setting} ({code}).", _MEANINGS.get(code), _REMEDIES[setting])
+    return CostaError(" ".join(filter(None, parts)))

@@ -9,7 +9,7 @@ from costa_bot.settings import Settings
 
 
 def only_copy(settings: Settings) -> AbstractContextManager[object]:
-    """Not in the state folder, which the owner may delete, and which changes with the root."""
+    """The lock is not in the state folder, which may be deleted, and changes with the root."""
     try:
         return FileLock(settings.costa_home / "serve.lock", timeout=0, mode=0o600).acquire()
     except Timeout:

@@ -13,5 +13,5 @@ def remember(marks: Marks, command: str) -> None:
 
 
 def named_in(help: Outcome, marks: Marks) -> Outcome:
-    """Where two owners share a workspace, the usual name sends words to the other one's app."""
+    """Help, with this app's name for the command. `/costa` may belong to a colleague's app."""
     return replace(help, text=help.text.replace(f"`{_USUAL} ", f"`{marks.get(_MARK) or _USUAL} "))

@@ -63,7 +63,7 @@ async def _sender_of(code: str, socket: aiohttp.ClientWebSocketResponse) -> str 
         envelope = frame.json() if frame.type is aiohttp.WSMsgType.TEXT else {}
         if "envelope_id" in envelope:
             await socket.send_json({"envelope_id": envelope["envelope_id"]})
-            if _holds(event := envelope["payload"].get("event", {}), code):
+            if _is_code(event := envelope["payload"].get("event", {}), code):
                 return str(event["user"])
     return None
 
@@ -83,7 +83,7 @@ async def send_welcome(settings: Settings) -> None:
             cursor.start_at(Decimal(posted))
 
 
-def _holds(event: Json, code: str) -> bool:
+def _is_code(event: Json, code: str) -> bool:
     """The whole message, less any formatting, so that one message is one guess."""
     is_dm = event.get("type") == "message" and event.get("channel_type") == "im"
     said = "".join(filter(str.isalnum, event.get("text", ""))).upper()

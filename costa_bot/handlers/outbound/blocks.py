@@ -33,12 +33,12 @@ _OPENING_CHARS = 2_000
 
 DRAFT_CHARS = 4_000
 """Slack may break a longer text into several messages."""
-UNFOLDED = 3
-"""With more items than this, each item's buttons fold into a menu, so that it takes one row."""
+MOST_WITHOUT_MENUS = 3
+"""With more items than this, each item's buttons go into a menu, so that it takes one row."""
 # `chat.update` counts the bytes of `text`, not its characters.
 _NOTIFICATION_BYTES = 4_000
 
-# Its name is made of Slack's ids, which tell a person nothing.
+# A saved message's file name is made of Slack's ids, which tell a person nothing.
 _SAVED_FILE = re.compile(r"\bsaved/(?:later/)?\d{4}-\d\d-\d\d-[A-Z0-9]*-[\w.-]+\.md")
 _IN_ITS_THREAD = "Reply in the thread to revise it."
 
@@ -50,6 +50,7 @@ class _Group:
     blocks: tuple[Json, ...]
     text: str = ""
     weight: int = 1
+    """How many blocks Slack may count it as."""
 
 
 def long_text_as_file(outcome: Outcome) -> Outcome:
@@ -70,7 +71,7 @@ def long_text_as_file(outcome: Outcome) -> Outcome:
 
 def reply_messages(outcome: Outcome) -> list[Message]:
     cards = list(in_reading_order(outcome))
-    is_a_list = sum(len(card.actions) > 1 for card in cards) > UNFOLDED
+    is_a_list = sum(len(card.actions) > 1 for card in cards) > MOST_WITHOUT_MENUS
     groups = [
         group for n, card in enumerate(cards) for group in _card(card, n if is_a_list else None)
     ]
@@ -119,12 +120,12 @@ def section(markdown: str) -> Json:
     return {"type": "section", "text": {"type": "mrkdwn", "text": text, "verbatim": True}}
 
 
-def row(card: Card, folded_as: int | None = None) -> Json | None:
+def row(card: Card, menu_number: int | None = None) -> Json | None:
     """A line with its button beside it, or its buttons in a menu. None if they do not fit there."""
     if len(card.actions) == 1:
         return {**section(card.text), "accessory": buttons(card.actions)["elements"][0]}
-    folded = None if folded_as is None else menu(card.actions, folded_as)
-    return folded and {**section(card.text), **folded}
+    as_menu = None if menu_number is None else menu(card.actions, menu_number)
+    return as_menu and {**section(card.text), **as_menu}
 
 
 def context(text: str) -> Json:
@@ -132,10 +133,10 @@ def context(text: str) -> Json:
     return {"type": "context", "elements": [element]}
 
 
-def _card(card: Card, folded_as: int | None) -> list[_Group]:
-    """One row, where the line and its buttons allow. `folded_as` numbers a list's menu."""
+def _card(card: Card, menu_number: int | None) -> list[_Group]:
+    """One row, where the line and its buttons allow. Without `menu_number` there is no menu."""
     is_a_line = card.text.strip() and "\n" not in card.text and len(card.text) <= _ROW_CHARS
-    if is_a_line and survives_as_mrkdwn(card.text) and (block := row(card, folded_as)):
+    if is_a_line and survives_as_mrkdwn(card.text) and (block := row(card, menu_number)):
         return [_Group((block,), card.text)]
     return _with_buttons(list(_markdown(card.text)), card.actions)
 

@@ -40,8 +40,8 @@ def buttons(actions: Sequence[Button]) -> Json:
 def menu(actions: Sequence[Button], number: int) -> Json | None:
     """What a section needs to have a menu, or None if the buttons do not fit in one.
 
-    An option holds little, so what the buttons share is said once: the first one's text in the
-    block's id, and the options that all of them have in the menu's.
+    A menu option holds only 150 characters, so what the buttons share is stored once: the first
+    one's text in `block_id`, and their common options in `action_id`.
     """
     if not 1 < len(actions) <= MENU_OPTIONS or any(each.verb in _STYLES for each in actions):
         return None

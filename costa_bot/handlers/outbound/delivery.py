@@ -10,7 +10,7 @@ from costa_bot.handlers.outbound.blocks import (
     modal,
     reply_messages,
 )
-from costa_bot.handlers.outbound.sent import Sent
+from costa_bot.handlers.outbound.outbox import Outbox
 from costa_bot.handlers.outbound.streaming import end_streams, holds_link
 from costa_bot.state.marks import Marks
 
@@ -28,24 +28,24 @@ def link_to_run(marks: Marks, ts: str, run: str) -> None:
 
 
 class Delivery:
-    def __init__(self, sent: Sent, thread: str | None) -> None:
-        self.sent = sent
+    def __init__(self, outbox: Outbox, thread: str | None) -> None:
+        self.outbox = outbox
         self.thread = thread
-        self._dm = sent.dm
+        self._dm = outbox.dm
 
     async def deliver(self, outcome: Outcome, popup: tuple[str, str] | None = None) -> None:
         """`popup` is a modal's trigger and title."""
-        placeholder = await self.sent.find(PLACEHOLDER, self.thread)
-        streams = await end_streams(self.sent, self.thread)
+        placeholder = await self.outbox.find(PLACEHOLDER, self.thread)
+        streams = await end_streams(self.outbox, self.thread)
         posted: list[str] = []
         if not (popup and await self._pop_up(*popup, outcome)):
             outcome = long_text_as_file(outcome)
             for number, message in enumerate(reply_messages(outcome)):
-                host = streams[0] if streams and not holds_link(str(message)) else placeholder
-                if host and not number:
-                    await self._replace(host, "reply 0", message)
+                reused = streams[0] if streams and not holds_link(str(message)) else placeholder
+                if reused and not number:
+                    await self._replace(reused, "reply 0", message)
                 posted.append(await self._post(f"reply {number}", message, self.thread))
-                link_to_run(self.sent.marks, posted[-1], outcome.run)
+                link_to_run(self.outbox.marks, posted[-1], outcome.run)
         for spare in (placeholder, *streams):
             if spare and spare not in posted:
                 with unless_refused():
@@ -57,26 +57,26 @@ class Delivery:
             await self._attach(f"file {number}", attachment, first or "")
 
     async def _replace(self, ts: str, step: str, message: Message) -> None:
-        if not await self.sent.find(step, self.thread):
+        if not await self.outbox.find(step, self.thread):
             with unless_refused("an edit"):
                 await self._dm.edit(ts, message)
-                self.sent.record(step, ts)
+                self.outbox.record(step, ts)
 
     async def _post(self, step: str, message: Message, thread: str | None) -> str:
-        """What Slack refuses goes as plain text, and at last outside its thread."""
+        """If Slack refuses it, tries plain text, and then plain text outside the thread."""
         with unless_refused("a message"):
-            return await self.sent.post(step, message, thread)
+            return await self.outbox.post(step, message, thread)
         plain = _unformatted(message)
         if thread:
             with unless_refused("a plain message in a thread"):
-                return await self.sent.post(step, plain, thread)
-        ts = await self.sent.post(f"{step} plain", plain, None)
-        self.sent.record(step, ts)
+                return await self.outbox.post(step, plain, thread)
+        ts = await self.outbox.post(f"{step} plain", plain, None)
+        self.outbox.record(step, ts)
         return ts
 
     async def _attach(self, step: str, file: Attachment, after: str) -> None:
         with unless_refused("a file"):
-            return await self.sent.upload(step, file, self.thread, after)
+            return await self.outbox.upload(step, file, self.thread, after)
         for number, part in enumerate(cut(f"{file.name}\n\n{file.text}", _PLAIN_CHARS)):
             if part.strip():
                 await self._post(f"{step} part {number}", Message(escape(part)), self.thread)

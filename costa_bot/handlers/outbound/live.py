@@ -27,9 +27,9 @@ class LiveReply:
     """Best effort: a failure here never touches the run. Use it as an async context manager."""
 
     def __init__(self, delivery: Delivery, run_id: Callable[[], str]) -> None:
-        self._sent, self._thread = delivery.sent, delivery.thread
+        self._outbox, self._thread = delivery.outbox, delivery.thread
         self._run_id = run_id
-        self._stream = Stream(self._sent, self._thread) if self._thread else None
+        self._stream = Stream(self._outbox, self._thread) if self._thread else None
         self._step = self._answer = ""
         self._steps: list[str] = []
         self._is_thinking = self._has_status = False
@@ -38,7 +38,7 @@ class LiveReply:
         self._over = asyncio.Event()
 
     async def __aenter__(self) -> "LiveReply":
-        self._task = asyncio.create_task(self._keep_up())
+        self._task = asyncio.create_task(self._redraw_until_done())
         return self
 
     async def __aexit__(self, *error: object) -> None:
@@ -59,7 +59,7 @@ class LiveReply:
                 self._step, self._answer = "" if text else THINKING.text, text
         self._changed.set()
 
-    async def _keep_up(self) -> None:
+    async def _redraw_until_done(self) -> None:
         pause = FIRST_PAUSE
         await self._changed.wait()
         while not self._over.is_set():
@@ -68,8 +68,8 @@ class LiveReply:
                 await self._draw()
             except SLACK_FAILURES as error:
                 log.warning("Progress could not be shown: %s", cause_of(error))
-            await _at_most(pause, self._over)
-            await _at_most(IDLE_SECONDS, self._changed)
+            await _wait_at_most(pause, self._over)
+            await _wait_at_most(IDLE_SECONDS, self._changed)
             pause = min(pause * 2, LONGEST_PAUSE)
 
     async def _draw(self) -> None:
@@ -79,13 +79,13 @@ class LiveReply:
         )
         if self._thread and self._is_thinking and not self._has_status:
             self._has_status = True
-            await self._sent.dm.set_status(self._thread, "processing")
-        if stream and not self._over.is_set() and not await self._streamed(stream):
+            await self._outbox.dm.set_status(self._thread, "processing")
+        if stream and not self._over.is_set() and not await self._try_streaming(stream):
             self._stream = None
             self._changed.set()
             await stream.discard()
 
-    async def _streamed(self, stream: Stream) -> bool:
+    async def _try_streaming(self, stream: Stream) -> bool:
         try:
             return await stream.show(tuple(self._steps), self._answer, is_writing=not self._step)
         except SLACK_FAILURES as error:
@@ -96,14 +96,14 @@ class LiveReply:
         stop = Button("Stop", "stop", self._run_id(), {"quiet": ""}, once=False)
         progress = progress_message(step, answer)
         message = replace(progress, blocks=(*progress.blocks, buttons([stop])))
-        if (ts := await self._sent.find(PLACEHOLDER, self._thread)) is None:
-            await self._sent.post(PLACEHOLDER, message, self._thread)
-        elif message != self._shown and not await self._sent.dm.edit_if_affordable(ts, message):
+        if (ts := await self._outbox.find(PLACEHOLDER, self._thread)) is None:
+            await self._outbox.post(PLACEHOLDER, message, self._thread)
+        elif message != self._shown and not await self._outbox.dm.edit_if_under_limit(ts, message):
             self._changed.set()
             return
         self._shown = message
 
 
-async def _at_most(seconds: float, event: asyncio.Event) -> None:
+async def _wait_at_most(seconds: float, event: asyncio.Event) -> None:
     with suppress(TimeoutError):
         await asyncio.wait_for(event.wait(), seconds)

@@ -8,7 +8,7 @@ from functools import partial
 from costa_bot.handlers.api.dm import Json
 from costa_bot.handlers.api.failures import unless_refused
 from costa_bot.handlers.api.markdown import cut, disarm, escape
-from costa_bot.handlers.outbound.sent import Sent
+from costa_bot.handlers.outbound.outbox import Outbox
 
 # Users report that a stream dies at about five minutes or 12,000 characters.
 STREAM_SECONDS = 240
@@ -16,7 +16,7 @@ STREAM_CHARS = 10_000
 MAX_RESTARTS = 2
 
 _TITLE_CHARS = 50
-"""Of a step, where escaping would take it past Slack's 256."""
+"""A step's title is cut to this if escaping would take it past Slack's 256 characters."""
 _LINK = re.compile(r"://|\bwww\.|\w\.[a-z]{2,}/", re.IGNORECASE)
 _OPENING = "opening"
 
@@ -27,26 +27,26 @@ def holds_link(text: str) -> bool:
 
 
 def stable_part(answer: str) -> str:
-    """Less the last word, which may yet become an address or a mention."""
+    """The answer without its last word, which may yet become an address or a mention."""
     return disarm(answer[: max(answer.rfind(" "), answer.rfind("\n"), 0)].rstrip())
 
 
-async def end_streams(sent: Sent, thread: str | None) -> list[str]:
+async def end_streams(outbox: Outbox, thread: str | None) -> list[str]:
     """All of a payload's streams, oldest first, also those left by a crash or a lost response."""
-    if orphan := await sent.find(_OPENING, thread, _is_live):
-        sent.record(f"stream {orphan}", orphan)
-    sent.drop(_OPENING)
-    for ts in (streams := sent.all("stream ")):
-        if not sent.ts(f"ended {ts}"):
+    if orphan := await outbox.find(_OPENING, thread, _is_live):
+        outbox.record(f"stream {orphan}", orphan)
+    outbox.drop(_OPENING)
+    for ts in (streams := outbox.all("stream ")):
+        if not outbox.ts(f"ended {ts}"):
             with unless_refused():
-                await sent.dm.stop_stream(ts)
-            sent.record(f"ended {ts}", ts)
+                await outbox.dm.stop_stream(ts)
+            outbox.record(f"ended {ts}", ts)
     return streams
 
 
 class Stream:
-    def __init__(self, sent: Sent, thread: str) -> None:
-        self._sent = sent
+    def __init__(self, outbox: Outbox, thread: str) -> None:
+        self._outbox = outbox
         self._thread = thread
         self._ts: str | None = None
         self._began = 0.0
@@ -76,10 +76,10 @@ class Stream:
     async def discard(self) -> None:
         """What has been streamed cannot be edited, only taken away."""
         self._ts, self._task, self._text, self._size, self._steps = None, None, "", 0, 0
-        for ts in await end_streams(self._sent, self._thread):
+        for ts in await end_streams(self._outbox, self._thread):
             with unless_refused():
-                await self._sent.dm.delete(ts)
-            self._sent.drop(f"stream {ts}")
+                await self._outbox.dm.delete(ts)
+            self._outbox.drop(f"stream {ts}")
 
     async def _send(self, chunks: list[Json]) -> None:
         batch: list[Json] = []
@@ -95,18 +95,18 @@ class Stream:
         await self._append(batch)
 
     async def _append(self, chunks: list[Json]) -> None:
-        sent = self._sent
+        outbox = self._outbox
         if chunks and self._ts:
-            await sent.dm.append_to_stream(self._ts, chunks)
+            await outbox.dm.append_to_stream(self._ts, chunks)
         elif chunks:
-            start = partial(sent.dm.start_stream, self._thread, chunks)
-            self._ts, self._began = await sent.attempt(_OPENING, start), _now()
-            sent.record(f"stream {self._ts}", self._ts)
-            sent.drop(_OPENING)
+            start = partial(outbox.dm.start_stream, self._thread, chunks)
+            self._ts, self._began = await outbox.attempt(_OPENING, start), _now()
+            outbox.record(f"stream {self._ts}", self._ts)
+            outbox.drop(_OPENING)
 
     async def _roll_over(self) -> None:
         await self._append(self._finish_task())
-        await end_streams(self._sent, self._thread)
+        await end_streams(self._outbox, self._thread)
         self._ts, self._size = None, 0
 
     def _finish_task(self) -> list[Json]:

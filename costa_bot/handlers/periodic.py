@@ -1,4 +1,4 @@
-"""Done now and again: answers still owed, the Later list, reactions, and a sign of life."""
+"""What `serve` does periodically: unsent answers, the Later list, reactions and the heartbeat."""
 
 import asyncio
 import logging
@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 _FIRST_PAUSE = 0.01
 
 
-async def keep_up(costa: Costa, inbox: Inbox, reader: SlackReader, reactions: Reactions) -> None:
+async def poll(costa: Costa, inbox: Inbox, reader: SlackReader, reactions: Reactions) -> None:
     while True:
         try:
             await later.import_if_due(costa, inbox, reader)
@@ -29,8 +29,8 @@ async def keep_up(costa: Costa, inbox: Inbox, reader: SlackReader, reactions: Re
         await asyncio.sleep(scheduler.TICK_SECONDS)
 
 
-async def show_life(file: Path, is_well: Callable[[], bool]) -> None:
-    """For a health check. Apart from the schedule, so that a slow feed does not look like death."""
+async def write_heartbeat(file: Path, is_well: Callable[[], bool]) -> None:
+    """For `serve --check`. It has its own loop, so that a slow feed does not look like a hang."""
     pause = _FIRST_PAUSE
     try:
         while True:

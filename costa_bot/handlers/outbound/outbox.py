@@ -1,4 +1,4 @@
-"""`Sent`: one payload's posts, each made once, even when Slack's response is lost."""
+"""`Outbox`: one payload's posts, each made once, even when Slack's response is lost."""
 
 import hashlib
 from collections.abc import Awaitable, Callable
@@ -14,12 +14,12 @@ from costa_bot.handlers.api.failures import cause_of, is_refusal
 from costa_bot.handlers.api.reader import SlackReader
 from costa_bot.state.marks import Marks
 
-Test = Callable[[Json], bool]
+Matcher = Callable[[Json], bool]
 
 
 @dataclass(frozen=True)
-class Sent:
-    """A step is marked as tried before it is sent. One that is only that is looked for first."""
+class Outbox:
+    """A step is marked before it is sent. If no result was recorded, a retry looks for it first."""
 
     dm: OwnerDM
     reader: SlackReader
@@ -50,7 +50,7 @@ class Sent:
     async def upload(self, step: str, file: Attachment, thread: str | None, after: str) -> None:
         """An upload takes no tag, so it is known by its name and by the message that it follows."""
 
-        def is_it(message: Json) -> bool:
+        def matches(message: Json) -> bool:
             names = [each.get("name") for each in message.get("files", ())]
             return file.name in names and message.get("user") != self.dm.owner
 
@@ -58,7 +58,7 @@ class Sent:
             await self.dm.upload(file.name, file.text, thread)
             return "sent"
 
-        if not await self.find(step, thread, is_it):
+        if not await self.find(step, thread, matches):
             await self.attempt(step, send, after)
 
     async def attempt(self, step: str, send: Callable[[], Awaitable[str]], after: str = "") -> str:
@@ -72,13 +72,15 @@ class Sent:
             raise
         return ts
 
-    async def find(self, step: str, thread: str | None, is_it: Test | None = None) -> str | None:
+    async def find(
+        self, step: str, thread: str | None, matches: Matcher | None = None
+    ) -> str | None:
         after = self.marks.get(self._mark(f"tried {step}"))
         if self.ts(step) or after is None:
             return self.ts(step)
         try:
             async for message in self.reader.messages(thread, Decimal(after)):
-                if is_it(message) if is_it else tag_of(message) == self._tag(step):
+                if matches(message) if matches else tag_of(message) == self._tag(step):
                     self.record(step, message["ts"])
                     break
         except SlackApiError as error:
