@@ -145,9 +145,8 @@ def _text_name(kind: type[Action]) -> str:
 def _definition(kind: type[Action]) -> Json:
     signature, text = kind.signature(), _text_name(kind)
     properties: dict[str, Any] = {text: {"type": "string"}} if text else {}
-    for each in signature.typed_flags:
-        if not each.owners:
-            properties[each.name] = {"type": _json_type(each), "description": each.help}
+    for each in signature.model_flags:
+        properties[each.name] = {"type": _json_type(each), "description": each.help}
     schema = {
         "type": "object",
         "properties": properties,

@@ -30,6 +30,14 @@ _QUOTED = re.compile(r'\s*["“]([^"“”]*)["”]')
 _NAMES = ("ID", "RUN", "SHA", "KIND", "VERB")
 
 
+class MisuseError(UsageError):
+    """A fault in a verb's arguments, followed by how to type them."""
+
+    def __init__(self, fault: str, usage: str) -> None:
+        super().__init__(f"{fault} Usage: {usage}")
+        self.fault = fault
+
+
 @dataclass(frozen=True)
 class Flag:
     name: str
@@ -89,10 +97,15 @@ class Signature:
     wraps_a_verb: bool = False
     prefix: str = ""
     """What is typed before the name."""
+    examples: tuple[str, ...] = ()
 
     @property
     def typed_flags(self) -> list[Flag]:
         return [each for each in self.flags if each.help]
+
+    @property
+    def model_flags(self) -> list[Flag]:
+        return [each for each in self.typed_flags if not each.owners]
 
     @property
     def short_usage(self) -> str:
@@ -106,8 +119,13 @@ class Signature:
     def needs_text(self) -> bool:
         return bool(self.takes) and not self.takes.startswith("[")
 
-    def misuse(self, fault: str) -> UsageError:
-        return UsageError(f"{fault} Usage: `{self.prefix}{self.usage}`")
+    def misuse(self, fault: str) -> MisuseError:
+        """The usage omits the flags, since the owner may be on a phone and have typed none."""
+        more = f". `help {self.name}` has the options." if self.typed_flags else ""
+        return MisuseError(fault, f"`{self.prefix}{self.short_usage}`{more}")
+
+    def _flag_misuse(self, fault: str) -> MisuseError:
+        return MisuseError(fault, f"`{self.prefix}{self.usage}`")
 
     def split(self, typed: str | Sequence[str]) -> tuple[list[str], dict[str, str]]:
         """The pieces of free text, as typed, and the flags. A list is a shell's words."""
@@ -118,7 +136,7 @@ class Signature:
             left, as_text = left[: left.index("--")], left[left.index("--") + 1 :]
         alone = None if in_shell or len(left) != 1 else _FLAG.fullmatch(left[0])
         if alone and alone[1].lower() == "help":
-            raise self.misuse(self.help)
+            raise self._flag_misuse(self.help)
         flags = [(at, f) for at, word in enumerate(left) if (f := self._flag(word, in_shell))]
         starts = [*(at for at, _ in flags), len(left)]
         text, options = _pieces(left[: starts[0]], in_shell), {}
@@ -143,7 +161,8 @@ class Signature:
             if near and not (in_shell and self.wraps_a_verb):
                 raise UsageError(f"`{self.name}` has no --{found[1]}. Did you mean --{near[0]}?")
         if in_shell and not self.wraps_a_verb and _SHELL_OPTION.fullmatch(word):
-            raise self.misuse(f"`{self.name}` has no {word}. Put `--` before text with a dash.")
+            fault = f"`{self.name}` has no {word}. Put `--` before text with a dash."
+            raise self._flag_misuse(fault)
         return None
 
     def _value(
@@ -153,7 +172,7 @@ class Signature:
             return "", following
         said = (" " if in_shell else "").join(following)
         if not following or not (in_shell or said.strip()):
-            raise self.misuse(f"--{found.name} needs {found.takes}.")
+            raise self._flag_misuse(f"--{found.name} needs {found.takes}.")
         if not in_shell and (quoted := _QUOTED.match(said)):
             return quoted[1], [said[quoted.end() :]]
         is_date = found.takes == "DATE"
@@ -191,6 +210,8 @@ class Arguments(BaseModel):
     """By default, the class's name in lower case with hyphens."""
     wraps_a_verb: ClassVar[bool] = False
     """Its text may be another verb with that verb's flags, so an unknown flag is text."""
+    examples: ClassVar[tuple[str, ...]] = ()
+    """What may be typed after its name. `help` shows them, to the owner and to the model."""
     text: str = free_text("")
 
     def __init_subclass__(cls, name: str = "") -> None:
@@ -240,7 +261,7 @@ def _signature(kind: type[Arguments]) -> Signature:
     takes = specs.pop("text")["takes"]
     flags = tuple(Flag(_flag_name(name), **spec) for name, spec in specs.items())
     help = " ".join(cleandoc(kind.__doc__ or "").partition("\n\n")[0].split())
-    return Signature(kind.name, help, takes, flags, kind.wraps_a_verb)
+    return Signature(kind.name, help, takes, flags, kind.wraps_a_verb, examples=kind.examples)
 
 
 def _flag_name(attribute: str) -> str:

@@ -6,10 +6,12 @@ from collections.abc import Mapping, Sequence
 from costa_bot.agents.selection import Access
 from costa_bot.assembly.parts import capped, fence, inert
 from costa_bot.engine.action import Action, Effect, Result
+from costa_bot.engine.arguments import MisuseError
+from costa_bot.engine.model_help import full_help, summary_line
 from costa_bot.engine.outcome import Button, Card
 from costa_bot.engine.request import Request
 from costa_bot.engine.transaction import Transaction
-from costa_bot.errors import CostaError, WhichError
+from costa_bot.errors import CostaError, UsageError, WhichError
 from costa_bot.root.config import CONFIG_FILE
 from costa_bot.root.text import decode, fold, one_line
 from costa_bot.tools.workspace import Workspace
@@ -50,21 +52,31 @@ class ModelActions:
         lines = []
         for effect in self._effects:
             actions = [each for each in self._allowed.values() if each.effect == effect]
-            lines += [_HEADINGS[effect], *(_line(each) for each in actions if not each.tool)]
+            lines += [_HEADINGS[effect], *(summary_line(each) for each in actions if not each.tool)]
             for tool in dict.fromkeys(each.tool for each in actions if each.tool):
                 named = ", ".join(each.name for each in actions if each.tool == tool)
                 lines.append(f"{named}: Use the {tool} tool.")
         offers = [each for each in self._work.registry.listed if each.offer is not Action.offer]
         if self._is_chat:
-            lines += ["To show the owner its button:", *map(_line, offers)]
+            lines += ["To show the owner its button:", *map(summary_line, offers)]
         return "\n".join(lines)
+
+    async def call_or_explain(
+        self, workspace: Workspace, verb: str, text: str, options: Mapping[str, object]
+    ) -> str:
+        """For the `run` tool, whose schema cannot say what each verb takes."""
+        try:
+            return await self.call(workspace, verb, text, options)
+        except UsageError as error:
+            fault = error.fault if isinstance(error, MisuseError) else str(error)
+            raise CostaError(f"{fault}\n{full_help(self._find(verb))}") from None
 
     async def call(
         self, workspace: Workspace, verb: str, text: str, options: Mapping[str, object]
     ) -> str:
         work = self._work.for_model(workspace.view, workspace.overlay)
         work.request = self._work.request
-        kind = self._find(fold(verb).strip().lstrip("!/"))
+        kind = self._find(verb)
         given, more = _as_flags(kind, options)
         text = " ".join((text, *more)).strip()
         action = kind.bind(text, given, lambda: work.asked_at.date())
@@ -92,7 +104,8 @@ class ModelActions:
             self._work.start_after(request)
         return told
 
-    def _find(self, name: str) -> type[Action]:
+    def _find(self, verb: str) -> type[Action]:
+        name = fold(verb).strip().lstrip("!/")
         kind = self._work.registry.actions.get(name)
         if kind and (name in self._allowed or (self._is_chat and kind.offer is not Action.offer)):
             return kind
@@ -114,13 +127,6 @@ class ModelActions:
         self.choices = tuple(Button(label, "answer", label) for label in labels)
         told = "Unless you can tell, ask the owner in one line. These get buttons: "
         return CostaError(f"{question}\n{told}{inert(' | '.join(labels))}")
-
-
-def _line(kind: type[Action]) -> str:
-    signature = kind.signature()
-    flags = " ".join(each.name for each in signature.typed_flags if not each.owners)
-    usage = signature.short_usage + (f" ({flags})" if flags else "")
-    return f"{usage}: {kind.hint or signature.help}"
 
 
 def _as_flags(

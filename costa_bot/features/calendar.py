@@ -54,7 +54,9 @@ class _OverDays(Action):
             is_weekday = re.fullmatch(WEEKDAY, self.until.strip().lower())
             last = days_from(self.until, first if is_weekday else work.asked_at.date())[1]
         if last < first:
-            raise UsageError(f"--until {say_day(last)} is before {say_day(first)}. Swap them.")
+            raise UsageError(
+                f"The last day, {say_day(last)}, is before {say_day(first)}. Swap them."
+            )
         if (last - first).days >= MAX_DAYS:
             raise UsageError(f"That is over {MAX_DAYS} days. Ask for a shorter range.")
         return [first + timedelta(days=n) for n in range((last - first).days + 1)]
@@ -64,6 +66,7 @@ class ShowAgenda(_OverDays, name="agenda"):
     """Show the calendar for a day, or a range such as `next week`."""
 
     hint = "The calendar, for any day or range."
+    examples = ("next week", "Monday --until Wednesday")
 
     def run(self, work: Transaction) -> Result:
         days = self.days(work)
@@ -93,6 +96,7 @@ class Free(_OverDays):
     """Show the gaps in your working hours, for a day or a range."""
 
     hint = "Gaps in the working hours."
+    examples = ("Thursday --minutes 60",)
     minutes: Annotated[int, Field(ge=1, le=24 * 60)] = flag(
         "N", "The shortest gap. Default 30.", 30
     )

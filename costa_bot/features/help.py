@@ -3,6 +3,7 @@
 from costa_bot.agents.index import argument_hint
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import Signature, free_text
+from costa_bot.engine.model_help import full_help
 from costa_bot.engine.outcome import Button
 from costa_bot.engine.registry import Feature
 from costa_bot.engine.transaction import Transaction
@@ -29,7 +30,7 @@ class Help(Action):
 
     effect = "read"
     group = "Conversation"
-    hint = "All that COSTA does."
+    hint = "A verb's options and examples. Alone, all that COSTA does."
     jumps_queue = True
     text: str = free_text("[VERB]")
 
@@ -46,9 +47,12 @@ class Help(Action):
             for name, entry in sorted(known.items())
         }
         if name not in ("", "all"):
-            if name not in registry.actions and name not in own:
+            if name in own:
+                return Result(own[name])
+            if (kind := registry.actions.get(name)) is None:
                 raise registry.unknown(name, known)
-            return Result(own.get(name) or verb_help(registry.actions[name].signature()))
+            for_model = "" if kind.effect == "owner" else full_help(kind)
+            return Result(_verb_help(kind.signature()), for_model=for_model)
         groups: dict[str, list[str]] = {
             title: [_line(action.signature()) for action in actions if action.name not in own]
             for title, actions in registry.groups.items()
@@ -62,9 +66,11 @@ class Help(Action):
         return Result("\n\n".join([intro, *lists]))
 
 
-def verb_help(verb: Signature) -> str:
-    flags = "".join(f"\n- `{each.usage}` {each.help}" for each in verb.typed_flags)
-    return f"`{verb.usage}`\n\n{verb.help}\n{flags}".strip()
+def _verb_help(verb: Signature) -> str:
+    flags = "\n".join(f"- `{each.usage}` {each.help}" for each in verb.typed_flags)
+    examples = ", ".join(f"`{verb.name} {each}`" for each in verb.examples)
+    parts = (f"`{verb.usage}`", verb.help, flags, examples and f"For example: {examples}")
+    return "\n\n".join(filter(None, parts))
 
 
 def _line(verb: Signature) -> str:

@@ -34,8 +34,17 @@ class SetSetting(Action, name="set"):
     effect = "steer"
     group = "Teaching"
     hint = (
-        "schedule.brief|eod (08:00 or off), schedule.weekly|days|prep_minutes, hours, timezone, "
-        "name, emails, tasks (their task file), save_emoji, private (a glob to hide)."
+        "schedule.brief|eod (08:00 or off), schedule.weekly|days|prep_minutes, "
+        "hours (09:00-17:30), timezone, name, emails, tasks (their task file), save_emoji, "
+        "private (a glob to hide)."
+    )
+    examples = (
+        "hours 08:30-16:00",
+        "schedule.brief off",
+        "schedule.weekly fri 16:00",
+        "schedule.days mon-thu",
+        "timezone Europe/London",
+        "private hr/**",
     )
     text: str = free_text("KEY VALUE")
 

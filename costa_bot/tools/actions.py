@@ -13,7 +13,9 @@ from costa_bot.tools.workspace import Workspace
 
 
 class RunAction(Tool):
-    """Run a COSTA verb. `text` is its capitalised argument, and `options` its flags."""
+    """Run a COSTA verb. `text` is its capitalised argument. Each of its `options`, in brackets,
+    is true or a string. A date is YYYY-MM-DD or the owner's words.
+    """
 
     name = "run"
     verb: str
@@ -25,7 +27,9 @@ class RunAction(Tool):
 
     async def run(self, workspace: Workspace) -> str:
         workspace.ran = True
-        return await workspace.actions.call(workspace, self.verb, self.text, self.options)
+        return await workspace.actions.call_or_explain(
+            workspace, self.verb, self.text, self.options
+        )
 
 
 class Search(Tool):

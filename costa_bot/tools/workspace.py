@@ -36,6 +36,11 @@ class Actions(Protocol):
         self, workspace: "Workspace", verb: str, text: str, options: Mapping[str, object]
     ) -> str: ...
 
+    async def call_or_explain(
+        self, workspace: "Workspace", verb: str, text: str, options: Mapping[str, object]
+    ) -> str:
+        """As `call`, but the error for a wrong argument comes with the verb's full help."""
+
 
 @dataclass
 class Workspace:

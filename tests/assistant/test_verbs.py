@@ -108,3 +108,23 @@ async def test_an_id_copied_as_code_works(ask, root):
     assert "Tea is at four" in (await ask(f"!show `{saved.data['id']}`")).text
     await ask(f"!undo `{saved.run}`")
     assert not root.exists(saved.data["id"])
+
+
+@pytest.mark.parametrize(
+    "typed", [f"{name} {each}" for name, kind in REGISTRY.actions.items() for each in kind.examples]
+)
+async def test_every_example_in_the_help_works(ask_without_model, typed):
+    assert f"`{typed}`" in (await ask_without_model(f"!help {typed.split()[0]}")).text
+    assert (await ask_without_model(f"!{typed}")).status == "done"
+
+
+async def test_the_sentence_in_the_help_for_a_routine_works(ask_without_model):
+    made = await ask_without_model("!routine every Friday at 4, send me what slipped")
+    assert "runs every Friday at 16:00: send me what slipped" in made.text
+
+
+async def test_an_owner_who_types_no_flag_is_shown_none(ask_without_model, root):
+    root.write("tasks.md", "- [ ] Call ⏰ 2027-02-04 15:00\n- Call ⏰ 2027-02-04\n" * 201)
+    alone = [each.name for each in REGISTRY.listed if each.signature().needs_text]
+    for typed in (*alone, "help all", "routine nudge me", "reminders", "doctor"):
+        assert not re.search(r"--\w", (await ask_without_model(f"!{typed}")).text), typed

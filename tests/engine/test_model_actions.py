@@ -295,3 +295,22 @@ async def test_an_address_in_a_file_name_that_the_model_chose_is_inert_in_lists(
     await ask("write it")
     listed = (await ask(f"!{verb}")).text
     assert "walnuts" in listed and "evil.example/" not in listed
+
+
+@pytest.mark.parametrize(
+    ("step", "said"),
+    [
+        (run("person", "Alex Chen", gone="May"), '"left": true'),
+        (run("remind", "Call Owen", at="whenever"), '"options": {"at": "Friday 3pm"}'),
+        (run("set", "hours"), '{"verb": "set", "text": "hours 08:30-16:00"}'),
+        (run("prep"), '{"verb": "prep", "text": "PERSON", "options": {"fresh": true}}'),
+    ],
+)
+async def test_a_wrong_call_comes_back_with_the_form_of_a_right_one(result, team, step, said):
+    told = await result(step)
+    assert told["is_error"] and said in told["content"] and "--" not in told["content"]
+
+
+async def test_help_gives_the_model_a_verbs_options_but_not_the_owners(result):
+    told = (await result(run("help", "evidence")))["content"]
+    assert '"since": "DATE"' in told and "YYYY-MM-DD" in told and "yes" not in told

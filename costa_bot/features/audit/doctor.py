@@ -51,7 +51,7 @@ def report(findings: Sequence[Finding]) -> Result:
         f"- {each.level}: `{without_links(each.path)}`: {each.message}" for each in ordered[:LISTED]
     )
     if len(ordered) > LISTED:
-        lines += f"\n- and {len(ordered) - LISTED:,} more, which `costa doctor --json` lists"
+        lines += f"\n- and {len(ordered) - LISTED:,} more, which show once these are mended"
     text = f"{headline if errors or warnings else 'All is well.'}\n\n{lines}".strip()
     return Result(
         text,

@@ -26,7 +26,7 @@ from costa_bot.root.text import literal, one_line
 _OFFERED = ("In an hour", "In 3 hours", "Tomorrow", "Next week")
 _OPENING = re.compile(r"(?i)^(?:please )?(?:remind )?me\b[,:]?\s*")
 _LINKING = re.compile(r"(?i)^[\s,:]*(?:(?:to|that|about)\s+)?")
-_WHEN = "Such as `3pm`, `in two hours`, `tomorrow` or `before my next meeting with Priya`."
+_WHEN = "Such as `3pm`, `in two hours`, `2027-03-01 15:00` or `before my next meeting with Priya`."
 
 
 class Remind(Action):
@@ -34,7 +34,8 @@ class Remind(Action):
 
     effect = "write"
     group = "Time"
-    hint = "at: 3pm, in 2 hours, before my next meeting with X. every: Monday"
+    hint = "at: 3pm, in 2 hours, YYYY-MM-DD 15:00, before my next meeting with X. every: Monday"
+    examples = ("call Owen --at Friday 3pm", "plan the week --every Monday --at 09:00")
     reads_calendar = True
     text: str = free_text("TEXT")
     at: str = flag("WHEN", _WHEN, "", phrase=True)

@@ -40,7 +40,7 @@ class Reminders(Action):
         problems = [f"- {literal(path)}: {fault}" for path, fault in _problems(work, work.view)]
         parts = (
             "\n".join(map(as_bullet, cards)) or _NONE,
-            f"And {more:,} more, which `costa reminders --json` lists." if more > 0 else "",
+            f"And {more:,} more in {literal(work.root.tasks)}." if more > 0 else "",
             "\n".join(["To mend:", *problems[:LISTED]]) if problems else "",
             unless_serving(work.settings) if found else "",
         )

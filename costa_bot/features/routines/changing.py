@@ -23,11 +23,12 @@ NAME_WORDS = 5
 
 
 class AddRoutine(Action, name="routine"):
-    """Have a request run by itself, as in “send me what slipped --every fri 16:00”."""
+    """Have a request run by itself, as in “every Friday at 4, send me what slipped”."""
 
     effect = "steer"
     group = "Time"
     hint = "A request that you run on a schedule. every: fri 16:00"
+    examples = ("send me what slipped --every fri 16:00",)
     text: str = free_text("TEXT")
     every: str = flag(
         "RULE", "daily 09:00, weekdays 09:00, mon,fri 15:00 or monthly 1 09:00.", "", phrase=True
@@ -69,7 +70,7 @@ class AddRoutine(Action, name="routine"):
         words, repeat, at = (text, *repeat_from(every)) if every else split_repeat(text)
         words = words.strip().strip(",:").strip()
         if repeat is None:
-            raise self.signature().misuse("Say when it runs, as in `--every fri 16:00`.")
+            raise self.signature().misuse("Say when it runs, as in “every Friday at 4”.")
         if not words:
             raise self.signature().misuse("Say what it should do.")
         return words, Schedule.of(repeat.pinned_to(work.today), at or work.root.config.hours[0])

@@ -38,7 +38,9 @@ class Period:
         last = min(until or today, today)
         first = since or past_day_from("6 months ago", last)
         if first > last:
-            raise UsageError(f"--since {first} is after {last}, the last day. Give an earlier one.")
+            raise UsageError(
+                f"The first day, {first}, is after the last, {last}. Give an earlier one."
+            )
         return cls(first, last)
 
     def __contains__(self, day: date) -> bool:

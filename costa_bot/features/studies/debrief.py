@@ -39,6 +39,7 @@ class Debrief(Action):
         "Whenever they tell you of a meeting or paste notes. WHO is the person if a 1-on-1, else "
         "the meeting's title. With no TEXT their message is filed. Promises are offered for you."
     )
+    examples = ("Lantern review: we cut over on Friday --date yesterday",)
     text: str = free_text("WHO[: TEXT]")
     date_: PastDay | None = flag("DATE", "The day that you met, if not today.")
 
