@@ -175,8 +175,9 @@ def _joined_to_the_turn(
         else:
             workspace.write(path, decode(change.after, path))
     workspace.subjects += [result.subject] if changes and result.subject else []
-    if not (steers and changes):
-        return _told(result)
-    workspace.held.update(paths)
-    told = fence("record", "Proposed. The following comes true only if the owner approves.")
-    return f"{told}\n{_told(result)}"
+    if steers:
+        workspace.held.update(paths)
+    if notice := workspace.review_notice(paths):
+        # An action words its result as done, which it is when the owner runs it.
+        return f"If the owner approves, the result will be:\n{_told(result)}\n{notice}"
+    return _told(result)

@@ -19,12 +19,9 @@ from costa_bot.engine.transaction import Transaction
 from costa_bot.events import OnEvent
 from costa_bot.loop.model import Call, TooLongError
 from costa_bot.loop.tool_loop import ToolLoop
-from costa_bot.root.changes import ChangeSet
 from costa_bot.tools.toolbox import Toolbox, tools_for
 from costa_bot.tools.workspace import Draft, Workspace
 
-MAX_REWRITES = 5
-"""A turn that deletes or rewrites more files than this waits for review."""
 TURN_SECONDS = 600.0
 TURN_TIMEOUTS = 5
 """A slow model, whose timeout has been raised, gets as much longer for a turn."""
@@ -91,10 +88,7 @@ def _result(work: Transaction, ended: LoopResult) -> Result:
     prepared, workspace = ended.prepared, ended.prepared.workspace
     work.overlay, work.revising = workspace.overlay, prepared.revising
     changes = workspace.overlay.changes()
-    is_sweeping = _is_sweeping(changes)
-    work.for_review = {
-        path for path in changes.paths if is_sweeping or workspace.needs_review(path)
-    }
+    work.for_review = workspace.for_review(changes.paths)
 
     (drafts, remarks), choices = _checked_drafts(work, prepared), prepared.actions.choices
     is_silent = bool(work.children) and not (
@@ -163,9 +157,3 @@ def _in_place_of_an_answer(ended: LoopResult) -> str:
         return "I did not get as far as an answer. Ask me to go on, or for less at once."
     did = ended.prepared.workspace.overlay.pending or ended.prepared.actions.cards
     return "Done." if did else "The model gave an empty answer."
-
-
-def _is_sweeping(changes: ChangeSet) -> bool:
-    """Whether it deletes or rewrites too many files to skip review. Appending does not count."""
-    rewrites = (not (each.after or b"").startswith(each.before or b"") for each in changes.changes)
-    return sum(rewrites) > MAX_REWRITES

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from costa_bot import formats
 from costa_bot.agents.catalog import Catalog
+from costa_bot.assembly.parts import fence
 from costa_bot.calendars import Event
 from costa_bot.errors import CostaError
 from costa_bot.notes.identity_changes import identity_changes
@@ -17,6 +18,9 @@ from costa_bot.root.text import folded_words, lines_of
 from costa_bot.root.view import OwnersView, View
 from costa_bot.root.zones import Zone, zone
 from costa_bot.tools.guidance import Guidance
+
+MAX_REWRITES = 5
+"""A turn that deletes or rewrites more files than this waits for review."""
 
 
 @dataclass(frozen=True)
@@ -133,14 +137,18 @@ class Workspace:
         self.overlay.delete(path)
         self.drafts = [draft for draft in self.drafts if draft.path != path]
 
-    def needs_review(self, path: str) -> bool:
-        if path in self.held or zone(self.view.root, path) is not Zone.NOTES:
-            return True
-        pending = self.overlay.pending
-        if self._judged[0] != pending:
-            found = identity_changes(self._everything, pending, self.sources, self.events())
-            self._judged = dict(pending), found
-        return path in self._judged[1]
+    def for_review(self, paths: Iterable[str]) -> set[str]:
+        """Which of these edited paths would wait as a proposal, if the turn ended now."""
+        return set(paths if self._is_sweeping() else filter(self._needs_review, paths))
+
+    def review_notice(self, paths: Iterable[str]) -> str:
+        """What the model must be told of its edits to these paths, if they are only proposed."""
+        if not self.for_review(paths):
+            return ""
+        notice = "Only proposed: nothing changes unless the owner approves. Do not say it is done."
+        if self._is_sweeping():
+            notice += f" So is every edit of this turn, which rewrites over {MAX_REWRITES} files."
+        return fence("record", notice)
 
     def draft_to_replace(self, to: str, revises: bool | None) -> str | None:
         """The file of the last draft to this reader, unless the owner has edited it since."""
@@ -184,6 +192,23 @@ class Workspace:
         """Calls of one step are written together, so only the next step has seen their results."""
         self._known |= self._read_whole
         self.guidance.end_step(self._known)
+
+    def _is_sweeping(self) -> bool:
+        """Whether it deletes or rewrites too many files. Appending does not count."""
+        if len(self.overlay.pending) <= MAX_REWRITES:
+            return False
+        changes = self.overlay.changes().changes
+        rewrites = (not (each.after or b"").startswith(each.before or b"") for each in changes)
+        return sum(rewrites) > MAX_REWRITES
+
+    def _needs_review(self, path: str) -> bool:
+        if path in self.held or zone(self.view.root, path) is not Zone.NOTES:
+            return True
+        pending = self.overlay.pending
+        if self._judged[0] != pending:
+            found = identity_changes(self._everything, pending, self.sources, self.events())
+            self._judged = dict(pending), found
+        return path in self._judged[1]
 
     def _admit(self, path: str) -> str:
         """The real path, in the capitals that are there: 1-1s/Omar means 1-1s/omar.

@@ -137,6 +137,5 @@ def _existing(workspace: Workspace, path: str) -> str:
 
 
 def _done(workspace: Workspace, path: str, what: str) -> str:
-    if workspace.needs_review(path):
-        return f"Proposed. {path} changes only if the owner approves."
-    return f"{what} {path}."
+    notice = workspace.review_notice([path])
+    return f"Proposed a change to {path}.\n{notice}" if notice else f"{what} {path}."

@@ -314,3 +314,32 @@ async def test_a_wrong_call_comes_back_with_the_form_of_a_right_one(result, team
 async def test_help_gives_the_model_a_verbs_options_but_not_the_owners(result):
     told = (await result(run("help", "evidence")))["content"]
     assert '"since": "DATE"' in told and "YYYY-MM-DD" in told and "yes" not in told
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        call("remember", text="Be brief."),
+        run("set", "hours 08:00-16:00"),
+        call("append_file", path="Agent.md", content="Be brief."),
+        call("task", action="done", text="Prune the rules"),
+    ],
+)
+async def test_a_change_that_only_waits_is_not_told_as_done(ask, model, team, step):
+    team.write("AGENTS.md", "- [ ] Prune the rules\n")
+    team.configure('tasks = "AGENTS.md"')
+    model.will(step, say("So."))
+    assert (await ask("go")).proposal
+    assert model.last.results[0]["content"].endswith("Do not say it is done.</record>")
+
+
+async def test_the_edit_that_makes_a_turn_sweeping_says_that_all_of_it_waits(ask, model, team):
+    for number in range(6):
+        team.write(f"documents/{number}.md", "Old.\n")
+    team.commit()
+    edits = [call("edit_file", path=f"documents/{n}.md", old="Old", new="New") for n in range(6)]
+    model.will(*edits, say("So."))
+    outcome = await ask("go")
+    assert outcome.proposal and not outcome.commit
+    assert "every edit of this turn" in model.last.results[-1]["content"]
+    assert model.last.everything.count("Only proposed") == 1
