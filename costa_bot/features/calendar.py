@@ -35,6 +35,8 @@ from costa_bot.root.text import count, literal, one_line
 
 MAX_DAYS = 366
 MEETINGS_SHOWN = 20
+ATTENDEES_FOR_A_DAY, ATTENDEES_FOR_A_RANGE = 30, 3
+"""How many of an event's attendees are named to the model."""
 LAPSE_STAYS_NEWS = timedelta(days=30)
 
 
@@ -72,14 +74,19 @@ class ShowAgenda(_OverDays, name="agenda"):
         days = self.days(work)
         agenda = work.agenda(days[0], len(days))
         by_day = {day: agenda.on(day) for day in days}
-        busy = [day for day in days if by_day[day]]
-        blocks = [
-            block for day in busy or days[:1] for block in _day(work, agenda, day, by_day[day])
-        ]
         events = list(dict.fromkeys(event for day in days for event in by_day[day]))
+        # The owner reads a short list on a phone. The model has questions to answer from it.
+        named = ATTENDEES_FOR_A_DAY if len(days) == 1 else ATTENDEES_FOR_A_RANGE
+        blocks = [
+            block
+            for day in days
+            if by_day[day] or len(days) == 1
+            for block in _day(work, agenda, day, by_day[day], named if work.by_model else 0)
+        ]
         if len(days) > 1:
-            heading = f"{_range(days, work.today)}: {_summary(agenda, events)}."
-            blocks = [heading, *(blocks if busy else ())]
+            blocks.insert(0, f"{_range(days, work.today)}: {_summary(agenda, events)}.")
+        if work.by_model:
+            blocks.append(_cancelled(agenda, days, work.today))
         data = [
             {
                 "title": event.title,
@@ -155,13 +162,25 @@ def _still_ahead(spans: list[Span], now: datetime, shortest: timedelta) -> list[
     return [(max(start, now), end) for start, end in spans if end - max(start, now) >= shortest]
 
 
-def _day(snapshot: Snapshot, agenda: Agenda, day: date, events: list[Event]) -> tuple[str, str]:
+def _day(
+    snapshot: Snapshot, agenda: Agenda, day: date, events: list[Event], attendees_named: int
+) -> tuple[str, str]:
+    """A day's heading, and its list of events."""
     clashes = defaultdict(list)
     for one, other in shape_of(events, day, snapshot.root.config).clashes:
         clashes[id(one)].append(other)
         clashes[id(other)].append(one)
-    lines = (f"- {_event_line(event, clashes[id(event)])}" for event in events)
+    lines = (f"- {_event_line(event, clashes[id(event)], attendees_named)}" for event in events)
     return f"**{say_day(day, snapshot.today)}**: {_summary(agenda, events)}.", "\n".join(lines)
+
+
+def _cancelled(agenda: Agenda, days: list[date], today: date) -> str:
+    lines = [
+        f"- {say_day(event.start.date(), today)} {say_event(event)}"
+        for event in agenda.cancelled
+        if event.start.date() <= days[-1] and days[0] <= event.last_day
+    ]
+    return "\n".join(["Cancelled, and not counted above:", *lines]) if lines else ""
 
 
 def _range(days: list[date], today: date) -> str:
@@ -178,12 +197,15 @@ def _caveats(agenda: Agenda) -> list[str]:
     return [*(f"⚠️ {problem}" for problem in agenda.problems), *agenda.notes]
 
 
-def _event_line(event: Event, clashes: list[Event]) -> str:
+def _event_line(event: Event, clashes: list[Event], attendees_named: int) -> str:
     facts = ["tentative"] if event.tentative else []
     if clashes:
         more = f" and {len(clashes) - 1} more" if len(clashes) > 1 else ""
         more = " and many more" if len(clashes) >= MOST_CLASHES_EACH else more
         facts.append(f"clashes with {literal(one_line(clashes[0].title, 40))}{more}")
+    if names := [each.name or each.email for each in event.attendees[:attendees_named]]:
+        others = len(event.attendees) - len(names)
+        facts.append(f"with {literal(', '.join(names))}{f' and {others} more' if others else ''}")
     line = f"{say_when(event)} {literal(event.title)}"
     return f"{line} ({', '.join(facts)})" if facts else line
 

@@ -1,7 +1,8 @@
 import pytest
 
-from tests.harness.calendars import event, ics
+from tests.harness.calendars import attendee, event, ics
 from tests.harness.shell import costa_command
+from tests.servers.script import run, say
 
 
 @pytest.fixture(autouse=True)
@@ -65,3 +66,18 @@ async def test_an_owner_known_only_by_name_is_no_guest_at_their_own_lunch(costa,
     root.configure('name = "Robin Owner"')
     agenda = costa.snapshot().agenda(costa.snapshot().today)
     assert agenda.is_own_time(agenda.events[0])
+
+
+async def test_the_model_learns_who_is_invited_and_what_is_cancelled(ask, model, root):
+    invited = [attendee(name, f"{name}@example.com") for name in ("Ann", "Bo", "Cy", "Di", "Ed")]
+    review = event("Review", "20270301T1000", "20270301T1100", *invited)
+    demo = event("Demo", "20270302T1400", "20270302T1500", "STATUS:CANCELLED")
+    root.write("calendar/work.ics", ics(review, demo))
+    model.will(run("agenda", "1 March") & run("agenda", "March"), say("So."))
+    await ask("who comes to the review, and is the demo still on?")
+    day, month = (each["content"] for each in model.last.results)
+    assert "Review (with Ann, Bo, Cy, Di, Ed)" in day and "Demo" not in day
+    assert "Review (with Ann, Bo, Cy and 2 more)" in month and "1 event." in month
+    assert "Cancelled, and not counted above:\n- Tue 2 Mar 14:00–15:00 Demo" in month
+    typed = await ask("!agenda March")
+    assert "Ann" not in typed.text and "Demo" not in typed.text
