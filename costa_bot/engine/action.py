@@ -72,6 +72,8 @@ class Result:
     """In place of the text and buttons, if git could not take the edits and so they wait."""
     is_filed: bool = False
     """The edit only keeps a copy of the text, so it is named in the thread and has no Undo."""
+    is_blank: bool = False
+    """The model said and did nothing, and `text` only says so."""
     is_preface: bool = False
     """It is shown as a card of its first child's outcome, and not as a message of its own."""
     applied: Applied | None = None

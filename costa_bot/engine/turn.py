@@ -91,26 +91,28 @@ def _result(work: Transaction, ended: LoopResult) -> Result:
     work.for_review = workspace.for_review(changes.paths)
 
     (drafts, remarks), choices = _checked_drafts(work, prepared), prepared.actions.choices
-    is_silent = bool(work.children) and not (
+    has_acted = bool(workspace.overlay.pending or prepared.actions.cards)
+    # The runs that it started are then the whole answer.
+    only_hands_over = bool(work.children) and not (
         ended.text or changes.changes or prepared.actions.cards
     )
     # Having gone on to act, the model has settled the question for itself.
     asks = bool(choices) and "?" in ended.text and not work.children
     skills = {key: text for key, text in workspace.skills.items() if text}
-    answered = "It follows." if is_silent else None
+    answered = "It follows." if only_hands_over else None
+    # One action's words would mislead about a commit that holds more.
+    subjects = workspace.subjects if len(workspace.subjects) >= len(changes.paths) else []
     return Result(
-        "" if is_silent else ended.text or _in_place_of_an_answer(ended),
+        "" if only_hands_over else ended.text or _in_place_of_an_answer(ended.limit, has_acted),
         "limit" if ended.limit else "done",
         drafts=drafts,
         footer=tuple(filter(None, (ended.limit, _left_unwritten(workspace), *remarks))),
         cards=(*prepared.actions.cards, *([Card("", _defused(prepared, choices))] if asks else [])),
         exchange=Exchange(prepared.prompt.remembered, answered, skills, ended.window_full),
         news=_news_of_revised(work, drafts),
-        # One action's words would mislead about a commit that holds more.
-        subject="; ".join(workspace.subjects)
-        if len(workspace.subjects) >= len(changes.paths)
-        else "",
-        is_preface=is_silent,
+        subject="; ".join(subjects),
+        is_blank=not (ended.text or ended.limit or has_acted or work.children),
+        is_preface=only_hands_over,
     )
 
 
@@ -152,8 +154,7 @@ def _left_unwritten(workspace: Workspace) -> str:
     return without_links(f"Not written: {', '.join(dict.fromkeys(left))}") if left else ""
 
 
-def _in_place_of_an_answer(ended: LoopResult) -> str:
-    if ended.limit:
+def _in_place_of_an_answer(limit: str, has_acted: bool) -> str:
+    if limit:
         return "I did not get as far as an answer. Ask me to go on, or for less at once."
-    did = ended.prepared.workspace.overlay.pending or ended.prepared.actions.cards
-    return "Done." if did else "The model gave an empty answer."
+    return "Done." if has_acted else "The model gave an empty answer."

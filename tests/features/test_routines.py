@@ -175,3 +175,18 @@ async def test_from_chat_it_is_a_proposal_that_states_the_time_and_the_words(ask
     assert not await tick("01-15 09:00")
     await ask(f"!approve {outcome.proposal}")
     assert "One thing." in (await tick("01-22 09:00")).text
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_sent"),
+    [
+        (" ", False),
+        ("nothing to report", False),
+        ("Nothing to report on the launch, but hiring slipped.", True),
+        ("The model gave an empty answer.", True),
+    ],
+)
+async def test_only_no_answer_or_the_agreed_one_is_silence(root, tick, model, answer, is_sent):
+    root.write(PATH, command("daily 09:00"))
+    model.will(say(answer))
+    assert bool((await tick("01-12 09:00")).text) is is_sent

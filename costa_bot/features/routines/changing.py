@@ -105,7 +105,7 @@ class ResumeRoutine(Action, name="routine-resume"):
         routine = find_routine(work, self.text)
         entry = routine.entry
         if routine.why_idle:
-            replace(routine.record, failures=0, resumed=work.now).keep(work.store.marks, entry)
+            replace(routine.past, failures=0, resumed=work.now).keep(work.store.marks, entry)
         after = set_enabled(work.overlay, work.catalog, [entry], on=True)
         at = say_time(routine.schedule.next_after(work.now), work.today)
         why = after.why_inactive(after.find(entry.id), work.today)

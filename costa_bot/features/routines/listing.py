@@ -42,23 +42,23 @@ def check_routines(snapshot: Snapshot) -> Iterator[Finding]:
     routines, problems = load_routines(snapshot)
     yield from (Finding("warning", each.path, each.message) for each in problems)
     for routine in routines:
-        if routine.record.failures >= MAX_FAILURES and routine.why_idle != "paused":
+        if routine.past.failures >= MAX_FAILURES and not routine.is_switched_off:
             message = f"It is paused after {MAX_FAILURES} failures. `routines` gives the last one."
             resume = switch_button(routine, is_paused=True)
             yield Finding("warning", routine.entry.id, message, resume)
 
 
 def _card(snapshot: Snapshot, routine: Routine) -> Card:
-    at, last, entry = routine.next_run(snapshot.now), routine.record.last, routine.entry
+    at, last, entry = routine.next_run(snapshot.now), routine.past.last, routine.entry
     words = literal(one_line(entry.description or entry.body, 120))
     coming = (
         f"Next run: {say_time(at, snapshot.today)}"
         if at
         else f"Not running: {literal(routine.why_idle)}"
     )
-    past = _say_last(snapshot, last) if last else "It has not run yet."
-    switch = switch_button(routine, is_paused=routine.why_idle.startswith("paused"))
-    text = f"**{literal(entry.name)}**, {routine.schedule}: “{words}” {coming}. {past}"
+    last_run = _say_last(snapshot, last) if last else "It has not run yet."
+    switch = switch_button(routine, is_paused=routine.is_paused)
+    text = f"**{literal(entry.name)}**, {routine.schedule}: “{words}” {coming}. {last_run}"
     return Card(text, (switch, run_now_button(routine)))
 
 
@@ -72,7 +72,7 @@ def _cost(snapshot: Snapshot, last: LastRun) -> Spend:
 
 
 def _data(snapshot: Snapshot, routine: Routine) -> dict[str, object]:
-    at, last = routine.next_run(snapshot.now), routine.record.last
+    at, last = routine.next_run(snapshot.now), routine.past.last
     return {
         "id": routine.entry.id,
         "name": routine.entry.name,

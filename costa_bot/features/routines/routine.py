@@ -19,7 +19,7 @@ FOLDER = ".agents/commands"
 TOO_LATE = timedelta(hours=12)
 MAX_FAILURES = 3
 
-Ending = Literal["reported", "nothing to report", "failed", "over the daily limit", "stopped"]
+RunEnding = Literal["reported", "nothing to report", "failed", "over the daily limit", "stopped"]
 
 
 @dataclass(frozen=True)
@@ -64,14 +64,17 @@ class Schedule:
 class LastRun:
     run: str
     at: datetime
-    ending: Ending
+    ending: RunEnding
     why: str = ""
     """If it failed."""
 
 
 @dataclass(frozen=True)
-class Record:
-    """Kept in the state, since a scheduled run may not write to the root."""
+class PastRuns:
+    """What is remembered of a routine's runs.
+
+    It is kept in the state, since a scheduled run may not write to the root.
+    """
 
     last: LastRun | None = None
     day: date | None = None
@@ -81,7 +84,7 @@ class Record:
     resumed: datetime | None = None
 
     @classmethod
-    def of(cls, marks: Marks, entry: Entry) -> "Record":
+    def of(cls, marks: Marks, entry: Entry) -> "PastRuns":
         kept = marks.get(f"routine {entry.id}")
         return records.load(cls, kept) if kept else cls()
 
@@ -93,25 +96,39 @@ class Record:
 class Routine:
     entry: Entry
     schedule: Schedule
-    record: Record
-    why_idle: str
-    """Such as "paused". Empty while it runs by itself."""
+    past: PastRuns
+    is_switched_off: bool
+    why_inactive: str
+    """Why the catalog does not use its file, such as that it has expired."""
+
+    @property
+    def is_paused(self) -> bool:
+        """Whether Resume is what it needs."""
+        has_failed = self.past.failures >= MAX_FAILURES
+        return self.is_switched_off or (has_failed and not self.why_inactive)
+
+    @property
+    def why_idle(self) -> str:
+        """In words for the owner. Empty while it runs by itself."""
+        if self.is_switched_off:
+            return "paused"
+        return f"paused after {MAX_FAILURES} failures" if self.is_paused else self.why_inactive
 
     def due(self, now: datetime) -> datetime | None:
         """The occurrence that should run now, on the owner's clock."""
         at = self.schedule.latest_by(now)
-        if self.why_idle or at is None or at.date() == self.record.day:
+        if self.why_idle or at is None or at.date() == self.past.day:
             return None
         moment = instant(at, now.tzinfo)
         # What was set up or resumed at ten has not missed nine o'clock.
-        starts = filter(None, (self._created(now), self.record.resumed))
+        starts = filter(None, (self._created(now), self.past.resumed))
         return at if now < moment + TOO_LATE and all(each <= moment for each in starts) else None
 
     def next_run(self, now: datetime) -> datetime | None:
         if self.why_idle:
             return None
         at = self.due(now) or self.schedule.next_after(now)
-        if at.date() == self.record.day:  # Its time was changed after today's run.
+        if at.date() == self.past.day:  # Its time was changed after today's run.
             return self.schedule.next_after(at.replace(tzinfo=now.tzinfo))
         return at
 
@@ -150,10 +167,7 @@ def _routine(snapshot: Snapshot, entry: Entry, said: str) -> Routine:
         raise UsageError("It asks for nothing. Write the request under its front matter.")
     repeat, at = repeat_from(said)
     schedule = Schedule.of(repeat, at or snapshot.root.config.hours[0])
-    catalog, record = snapshot.catalog, Record.of(snapshot.store.marks, entry)
-    why_idle = catalog.why_inactive(entry, snapshot.today)
-    if catalog.trusted and catalog.is_switched_off(entry):
-        why_idle = "paused"
-    elif record.failures >= MAX_FAILURES:
-        why_idle = why_idle or f"paused after {MAX_FAILURES} failures"
-    return Routine(entry, schedule, record, why_idle)
+    catalog, past = snapshot.catalog, PastRuns.of(snapshot.store.marks, entry)
+    is_switched_off = catalog.trusted and catalog.is_switched_off(entry)
+    why_inactive = catalog.why_inactive(entry, snapshot.today)
+    return Routine(entry, schedule, past, is_switched_off, why_inactive)

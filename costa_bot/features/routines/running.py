@@ -22,17 +22,17 @@ from costa_bot.features.routines.routine import (
     FOLDER,
     MAX_FAILURES,
     TOO_LATE,
-    Ending,
     LastRun,
-    Record,
+    PastRuns,
     Routine,
+    RunEnding,
     find_routine,
     load_routines,
 )
 from costa_bot.root.text import folded_words, literal, one_line
 
-# What prompts/routine.md asks for, and what a turn gives when the model says nothing at all.
-_SILENCES = ("nothing to report", "the model gave an empty answer")
+NO_NEWS = "Nothing to report."
+"""The answer that prompts/routine.md asks for. Any other words are sent, so no report is lost."""
 
 
 def due_jobs(snapshot: Snapshot) -> Iterator[Job]:
@@ -72,15 +72,15 @@ class RunRoutine(Action, name="routine-run"):
         try:
             result = await converse(work, _plan(routine))
         except SpendLimitError as error:
-            self._note(work, routine, "over the daily limit")
+            self._record_run(work, routine, "over the daily limit")
             return Result(f"{_title(routine)} was skipped. {error}", "limit")
         except StoppedError:
-            self._note(work, routine, "stopped")
+            self._record_run(work, routine, "stopped")
             raise
         except CostaError as error:
             return self._failed(work, routine, str(error))
         except Exception:
-            self._note(work, routine, "failed", "COSTA met a bug.")
+            self._record_run(work, routine, "failed", "COSTA met a bug.")
             raise
         # Out of the conversation, where it would be paid for again with every message.
         return self._reported(work, routine, replace(result, exchange=None))
@@ -89,38 +89,41 @@ class RunRoutine(Action, name="routine-run"):
         return _plan(find_routine(work, self.text))
 
     def _reported(self, work: Transaction, routine: Routine, result: Result) -> Result:
-        is_silent = " ".join(folded_words(result.text)) in _SILENCES and not result.drafts
-        self._note(work, routine, "nothing to report" if is_silent else "reported")
+        says_no_news = folded_words(result.text) == folded_words(NO_NEWS)
+        is_silent = (says_no_news or result.is_blank) and not result.drafts
+        self._record_run(work, routine, "nothing to report" if is_silent else "reported")
         if is_silent and self.due:
             return Result("")
         if is_silent:
             return replace(result, text=f"{_title(routine)} has nothing to report.")
-        buttons = (switch_button(routine, is_paused=routine.why_idle.startswith("paused")),)
+        buttons = (switch_button(routine, is_paused=routine.is_paused),)
         return replace(result, text=f"{_title(routine)}\n\n{result.text}", buttons=buttons)
 
     def _failed(self, work: Transaction, routine: Routine, why: str) -> Result:
-        record = self._note(work, routine, "failed", why)
+        past = self._record_run(work, routine, "failed", why)
         text, buttons = f"{_title(routine)} failed. {why}", [run_now_button(routine)]
-        if record.failures >= MAX_FAILURES:
+        if past.failures >= MAX_FAILURES:
             text += f"\n\nIt is paused after {MAX_FAILURES} failures in a row."
             buttons.append(switch_button(routine, is_paused=True))
         return Result(text, "failed", buttons=tuple(buttons))
 
-    def _note(self, work: Transaction, routine: Routine, ending: Ending, why: str = "") -> Record:
-        record = Record.of(work.store.marks, routine.entry)
-        failures = record.failures + bool(self.due and ending == "failed")
-        record = replace(
-            record,
+    def _record_run(
+        self, work: Transaction, routine: Routine, ending: RunEnding, why: str = ""
+    ) -> PastRuns:
+        past = PastRuns.of(work.store.marks, routine.entry)
+        failures = past.failures + bool(self.due and ending == "failed")
+        past = replace(
+            past,
             last=LastRun(work.run.id, work.now, ending, one_line(why)),
-            day=self.due or record.day,
+            day=self.due or past.day,
             failures=0 if ending in ("reported", "nothing to report") else failures,
         )
-        record.keep(work.store.marks, routine.entry)
-        return record
+        past.keep(work.store.marks, routine.entry)
+        return past
 
 
 def _plan(routine: Routine) -> Plan:
-    told = Part(packaged_prompt("routine"))
+    told = Part(packaged_prompt("routine").format(no_news=NO_NEWS))
     return Plan("routine", command=routine.entry, material=(told,), access="draft")
 
 
