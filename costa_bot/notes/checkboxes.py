@@ -55,7 +55,7 @@ _JOINING = frozenset({"in", "to", "on", "from", "with", "for", "about", "and", "
 _ESCAPED = re.compile(r"\\([#%!:\[])")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Task:
     text: str
     """For display: no dates, tags or brackets."""

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from costa_bot.notes.checkboxes import Task, parse_tasks
 from costa_bot.notes.people.loading import census_of
-from costa_bot.notes.reading import reading_of
+from costa_bot.notes.reading import Note, reading_of
 from costa_bot.root.text import lines_of, slug
 from costa_bot.root.view import View
 
@@ -18,10 +18,14 @@ def without_their_tasks(view: View) -> dict[str, str]:
 
     Such a task and what is indented under it become empty lines, so the rest keep their numbers.
     """
-    texts = {}
-    for note in reading_of(view).notes.values():
-        may_hold_one = any(task.source or task.promise == "raise" for task in note.tasks)
-        if may_hold_one and view.reach(note.path) and any(is_withheld(view, t) for t in note.tasks):
+    texts, reading = {}, reading_of(view)
+
+    def may_hold_one(note: Note) -> bool:
+        return any(task.source or task.promise == "raise" for task in note.tasks)
+
+    suspects = reading.once("may withhold", lambda: [*filter(may_hold_one, reading.notes.values())])
+    for note in suspects:
+        if view.reach(note.path) and any(is_withheld(view, task) for task in note.tasks):
             # Parsed again, as the file may have changed since and the numbers must be right.
             text = view.consult(note.path) or ""
             if lines := {t.line for t in _tasks_in(text, note.path) if is_withheld(view, t)}:
@@ -31,7 +35,7 @@ def without_their_tasks(view: View) -> dict[str, str]:
 
 def is_withheld(view: View, task: Task) -> bool:
     """Whether it comes from a file that the view lacks, or is the agenda of such a 1-on-1."""
-    source = unquote(task.source).strip("[]").partition("|")[0].partition("#")[0]
+    source = task.source and unquote(task.source).strip("[]").partition("|")[0].partition("#")[0]
     if source and not view.shows(source):
         return True
     return task.promise == "raise" and not _reaches_the_next_one(view, task.person or "")

@@ -3,7 +3,6 @@
 import os
 import threading
 import time
-import weakref
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
@@ -85,7 +84,6 @@ class _Memory:
 
 
 _memories = defaultdict[Path, _Memory](_Memory)
-_of_request: dict[int, Reading] = {}
 
 
 def store_readings(root: Root, folder: Path) -> None:
@@ -125,13 +123,12 @@ def reading_of(view: View) -> Reading:
 
     A `Root` is opened for one request, so all its views share one walk.
     """
-    root = view.root
-    if id(root) not in _of_request:
-        guarded = view.public.root
-        with _memories[root.path].reading:
-            _of_request[id(root)] = _read_all(root, guarded)
-        weakref.finalize(root, _of_request.pop, id(root), None)
-    return _of_request[id(root)].after(view.pending)
+
+    def read() -> Reading:
+        with _memories[view.root.path].reading:
+            return _read_all(view.root, view.public.root)
+
+    return view.root.once("reading", read).after(view.pending)
 
 
 def note_at(root: Root, path: str, pending: Mapping[str, bytes | None]) -> Note | None:
@@ -189,9 +186,7 @@ def _is_listed(path: str) -> bool:
 
 def _read_all(root: Root, guarded: Root) -> Reading:
     memory, links = _memories[root.path], filing_links(root)
-    walk = [
-        each for each in root.stamped() if not layout.is_under(f"{each.folder}/", layout.BRIEFS)
-    ]
+    walk = list(root.stamped(but=layout.BRIEFS))
     settings, last_walk, last = memory.latest.get(root.config.private, (None, [], Reading({})))
     is_as_set = (settings, last.links) == (root.config, links)
     is_as_walked = walk == last_walk and not any(UNSURE in each.stamps for each in walk)

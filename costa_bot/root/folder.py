@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 from costa_bot.errors import CostaError
 from costa_bot.root.capitals import as_on_disk
@@ -73,6 +73,9 @@ class Root:
     config: Config
     _stamped: dict[str, Stamped] = field(default_factory=dict, compare=False, repr=False)
     """By folder. A copy with other settings shares it."""
+    _worked_out: dict[Hashable, Any] = field(
+        default_factory=dict, init=False, compare=False, repr=False
+    )
 
     @classmethod
     def open(cls, path: Path) -> Self:
@@ -134,9 +137,12 @@ class Root:
             files += filter(self._leads_to_a_shown_file, listing.links)
         return files
 
-    def stamped(self, folder: str = "") -> Iterator[Stamped]:
-        """`walk`, with each file's stamp as it was when this request first asked for it."""
-        for listing in self._listings_below(folder):
+    def stamped(self, folder: str = "", but: str | None = None) -> Iterator[Stamped]:
+        """`walk`, with each file's stamp as it was when this request first asked for it.
+
+        `but` is a folder to leave out.
+        """
+        for listing in self._listings_below(folder, but):
             name, files = listing.folder, listing.files
             known = self._stamped.get(name)
             is_known = known and (known.files is files or known.files == files)
@@ -144,6 +150,12 @@ class Root:
             links = list(filter(self._leads_to_a_shown_file, listing.links))
             self._stamped[name] = Stamped(name, files, stamps, links)
             yield self._stamped[name]
+
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """A result that is kept for the rest of this request."""
+        if key not in self._worked_out:
+            self._worked_out[key] = compute()
+        return cast(T, self._worked_out[key])
 
     def afresh(self) -> Self:
         """As for a new request."""
@@ -210,14 +222,14 @@ class Root:
         target = self.resolve(link)
         return target is not None and not self.hides_name(target) and self.locate(link).is_file()
 
-    def _listings_below(self, folder: str) -> Iterator[_Listing]:
+    def _listings_below(self, folder: str, but: str | None = None) -> Iterator[_Listing]:
         real = self.resolve(folder)
         pending = [] if real is None or (real != "." and self.hides_name(real)) else [folder]
-        templates = self.config.folders.templates.casefold()
+        left_out = {each.casefold() for each in (self.config.folders.templates, but) if each}
         while pending:
             listing = self._list(pending.pop())
             yield listing
-            pending += (each for each in listing.folders if each.casefold() != templates)
+            pending += (each for each in listing.folders if each.casefold() not in left_out)
 
     def _list(self, folder: str) -> _Listing:
         try:

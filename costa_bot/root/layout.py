@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 TASKS = "tasks.md"
@@ -43,15 +44,32 @@ _PLACES = {
     r".+/agents\.md": Place("instructions", "scoped"),
 }
 _PATTERNS = [(re.compile(pattern), place) for pattern, place in _PLACES.items()]
+_ANY_PLACE = re.compile("|".join(_PLACES))
+# A folder such as `4. Archives` or `zz Project archive 2025`, but not the project `Data archive`.
+_ARCHIVE = re.compile(
+    r"(?i)(?:^|/)(?:[^\w/]|[\d_z]|old)*+(?:(?:project|note|meeting)s?[ _-])?archived?s?"
+    r"(?:[ _-](?:project|note|meeting)s?)?(?:[^\w/]|[\d_])*+/"
+)
 
 
 def place_of(path: str) -> Place | None:
     folded = path.casefold()
-    return next((place for pattern, place in _PATTERNS if pattern.fullmatch(folded)), None)
+    if not _ANY_PLACE.fullmatch(folded):
+        return None
+    return next(place for pattern, place in _PATTERNS if pattern.fullmatch(folded))
 
 
 def is_under(path: str, *folders: str) -> bool:
-    return path.casefold().startswith(tuple(f"{folder.casefold()}/" for folder in folders))
+    return path.casefold().startswith(_prefixes(folders))
+
+
+@lru_cache(maxsize=256)
+def _prefixes(folders: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(f"{folder.casefold()}/" for folder in folders)
+
+
+def is_archived(path: str) -> bool:
+    return _ARCHIVE.search(path) is not None
 
 
 def steers(path: str) -> bool:

@@ -11,6 +11,7 @@ from typing import TypeVar
 from filelock import FileLock, Timeout
 
 from costa_bot.errors import CostaError
+from costa_bot.root.folder import Root
 from costa_bot.root.view import View
 from costa_bot.search import tables
 from costa_bot.search.filters import Filters
@@ -105,13 +106,17 @@ class SearchIndex:
         on_progress: OnProgress,
         should_stop: Callable[[], bool],
     ) -> T:
-        root = view.public.root if self._shares_walk else view.public.root.afresh()
+        root = view.public.root
+
+        def update(db: sqlite3.Connection, files: Root) -> None:
+            if not catch_up(db, files, on_progress, should_stop):
+                raise StillIndexingError
 
         def attempt() -> T:
             with closing(self._connect()) as db:
-                _prepare(db)
-                if not catch_up(db, root, on_progress, should_stop):
-                    raise StillIndexingError
+                is_new = _prepare(db)
+                files = root if self._shares_walk and not is_new else root.afresh()
+                files.once(("indexed", self._file), lambda: update(db, files))
                 return use(db)
 
         with self._turn(should_stop):
@@ -153,7 +158,8 @@ class SearchIndex:
         return sqlite3.connect(self._file)
 
 
-def _prepare(db: sqlite3.Connection) -> None:
+def _prepare(db: sqlite3.Connection) -> bool:
+    """True if the index is new, and so empty."""
     # A note that turns private, or is deleted, must not linger in the file's free pages.
     db.execute("PRAGMA secure_delete = ON")
     db.execute("PRAGMA synchronous = NORMAL")
@@ -162,3 +168,4 @@ def _prepare(db: sqlite3.Connection) -> None:
         db.executescript(tables.SCHEMA)
     elif version != tables.VERSION:
         raise sqlite3.DatabaseError("another version of COSTA made it")
+    return bool(version == 0)

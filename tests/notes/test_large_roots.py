@@ -1,20 +1,24 @@
 """A large root is read once, and what is kept of it is never stale or private."""
 
+import gc
 import os
+import weakref
 from collections import Counter
 from datetime import date
 
 import pytest
 
 from costa_bot.notes import reading, saved, stored
-from costa_bot.notes.confidential import people_with_all_notes
+from costa_bot.notes.confidential import people_with_all_notes, without_one_on_ones
 from costa_bot.notes.people import load_people
 from costa_bot.notes.people.loading import Census, census_of
 from costa_bot.notes.reading import reading_of, store_readings
+from costa_bot.notes.tasks import gathering
 from costa_bot.notes.tasks.ledger import ledger
 from costa_bot.root import stamps
 from costa_bot.root.folder import Root
 from costa_bot.root.view import OwnersView, View
+from costa_bot.search import index as search_index
 from costa_bot.search.index import SearchIndex
 from tests.harness.folder import Folder
 
@@ -129,6 +133,34 @@ def test_both_views_and_several_searches_share_one_walk(vault, monkeypatch):
     reading_of(view), reading_of(OwnersView.of(view.root))
     assert [len(index.search(view, "zeppelin")) for _ in range(3)] == [1, 1, 1]
     assert looks["bo-reed.md"] == 1
+
+
+def test_the_searches_of_one_request_catch_up_once(vault, monkeypatch):
+    index, calls, catch_up = SearchIndex(vault.state, shares_walk=True), [], search_index.catch_up
+    index.refresh(vault.view())
+    monkeypatch.setattr(search_index, "catch_up", lambda *a: calls.append(a) or catch_up(*a))
+    for view in (vault.view(), vault.view()):
+        assert [len(index.search(view, "zeppelin")) for _ in range(3)] == [1, 1, 1]
+    assert len(calls) == 2
+
+
+def narrowed_ledger(view):
+    return ledger(View(view.root, without_one_on_ones(view)), TODAY)
+
+
+def test_a_narrowed_ledger_reads_no_box_again(vault, monkeypatch):
+    assert ADA in {task.path for task in ledger(vault.view(), TODAY).live}
+    monkeypatch.setattr(gathering, "_Gathering", None)
+    assert {task.path for task in narrowed_ledger(vault.view()).live} == {"tasks.md"}
+
+
+def test_a_request_that_narrowed_the_ledger_leaves_nothing_behind(vault):
+    view = vault.view()
+    assert narrowed_ledger(view).live
+    root = weakref.ref(view.root)
+    del view
+    gc.collect()
+    assert root() is None
 
 
 def test_any_other_search_finds_a_note_saved_during_the_request(vault):

@@ -185,6 +185,19 @@ def test_old_boxes_are_set_apart(vault):
     assert set(texts(book.old)) == {"sixty-one", "earlier", "passed by", "shelved"}
 
 
+@pytest.mark.parametrize(
+    ("folder", "is_old"),
+    [
+        *(("4. Archives", True), ("_archived", True), ("projects/archive/2025", True)),
+        *(("zz Project archive 2025", True), ("Old archive", True), ("Archived projects", True)),
+        *(("projects/Data archive", False), ("projects/archive-migration", False)),
+    ],
+)
+def test_a_project_about_an_archive_is_not_an_archive(vault, folder, is_old):
+    vault.write(f"{folder}/plan.md", "- [ ] me: move it 📅 2027-02-01\n")
+    assert texts(read(vault).old if is_old else read(vault).live) == ["move it"]
+
+
 def test_a_box_in_a_note_with_no_date_is_live_while_the_note_is_being_edited(vault):
     for name, changed in (("new", 1_799_700_000), ("stale", 1_700_000_000)):
         vault.write(f"{name}.md", f"- [ ] me: {name}\n")

@@ -12,7 +12,7 @@ from costa_bot.notes.copies import as_named
 from costa_bot.notes.dating import date_of_name
 from costa_bot.notes.people.roster import bare_name
 from costa_bot.notes.prose import heading_titles
-from costa_bot.root import front_matter
+from costa_bot.root import front_matter, layout
 from costa_bot.root.text import folded_words, literal, one_line
 from costa_bot.root.view import View
 
@@ -106,5 +106,5 @@ def _page(path: str, text: str) -> ProjectPage:
         tuple(filter(None, (stem, title, *aliases))),
         next(filter(None, stated), None),
         tuple(f"{key}: {bare_name(value)}" for key in _FIELDS if (value := page.text(key))),
-        page.text("status").casefold() in _OVER or "archive" in path.casefold(),
+        page.text("status").casefold() in _OVER or layout.is_archived(path),
     )

@@ -1,14 +1,12 @@
-"""From every box in every note to the commitments that count, each once."""
+"""Which boxes in the notes are commitments, whose they are, and whether they still count."""
 
-import re
 import sys
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from functools import lru_cache
-from typing import Literal
 
 from costa_bot.notes.checkboxes import Promise, Task
 from costa_bot.notes.confidential import people_with_all_notes
@@ -16,6 +14,7 @@ from costa_bot.notes.copies import original_of
 from costa_bot.notes.people import Person
 from costa_bot.notes.reading import Note, all_notes
 from costa_bot.notes.tasks.deadlines import with_deadline
+from costa_bot.notes.tasks.items import Item, Standing
 from costa_bot.notes.tasks.owners import Owners, Place
 from costa_bot.notes.tasks.repeats import as_it_rings_next
 from costa_bot.notes.tasks.sources import Problem, boxes_of, holds_commitments
@@ -25,33 +24,30 @@ from costa_bot.root.view import View
 
 LIVE_DAYS = 60
 
-Standing = Literal["live", "old", "closed", "on a page"]
-"""The last is a box with no owner or date on a person's page. It shows only with that person."""
 
-_ARCHIVED = re.compile(r"(?i)(?<![^\W_])archived?s?/")
+@dataclass(frozen=True)
+class Boxes:
+    """Every box that is a commitment, with all its copies, in the order of their files."""
+
+    items: list[Item]
+    by_file: Mapping[str, Sequence[Item]]
+    current: list[Item]
+    """The open ones and their closed copies. The rest are most of an archive, and seldom wanted."""
+    conflict_copies: frozenset[str]
+    problems: list[Problem]
+
+    def at(self, path: str, line: int) -> Item | None:
+        items = self.by_file.get(path, ())
+        index = bisect_left(items, line, key=lambda item: item.task.line)
+        return next((item for item in items[index : index + 1] if item.task.line == line), None)
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
-    task: Task
-    standing: Standing
-    people: tuple[Person, ...]
-    """Whom it concerns."""
-    gist: str
-    """Equal for the same words with the same person."""
-    copies: tuple[Task, ...] = ()
-    """The other open lines with its words."""
+def gather(view: View, today: date) -> Boxes:
+    return _Gathering(view, today).boxes()
 
 
 def is_kept(task: Task, today: date) -> bool:
     return task.kept_on is not None and (today - task.kept_on).days <= LIVE_DAYS
-
-
-def rank(task: Task, task_file: str) -> date:
-    """How new a copy is. An open one with no date may be the newest, and so is taken to be."""
-    if task.path == task_file:
-        return date.max if task.is_open else task.closed_on or task.created or date.min
-    return task.note_day or (date.max if task.is_open else task.closed_on or date.min)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,31 +73,39 @@ class _Anything:
         return True
 
 
-class Gathering:
+class _Gathering:
     def __init__(self, view: View, today: date) -> None:
         self._view, self._today, self._task_file = view, today, view.root.tasks
         self._recently = today - timedelta(days=LIVE_DAYS)
-        self.people = people_with_all_notes(view)
-        self._owners = Owners(self.people, view.root.config.name)
-        self._pages = {person.page: person for person in self.people.all}
+        self._people = people_with_all_notes(view)
+        self._owners = Owners(self._people, view.root.config.name)
+        self._pages = {person.page: person for person in self._people.all}
         self._last_met: dict[Person, date] = {}
-        self.notes = {note.path: note for note in all_notes(view)}
+        self._notes = {note.path: note for note in all_notes(view)}
         config = view.root.config
         settings = (view.root.path, config.name, config.zone, config.folders, self._task_file)
-        self._kept = _kept_for((*settings, today, *self.people.all))
+        self._kept = _kept_for((*settings, today, *self._people.all))
         self._whose: dict[str | None, Hashable] = {}
         """All that a note's items depend on besides the note, for those that are somebody's."""
-        for person in self.people.all:
+        for person in self._people.all:
             met = (person.name, person.page, self._last_met_with(person))
             self._whose |= {person.page: ("page", met)} | dict.fromkeys(person.files, met)
-        listed = self.notes.get(self._task_file) or Note(self._task_file)
-        others = (path for path, note in self.notes.items() if note.tasks or note.problem)
-        notes = (self.notes[path] for path in sorted(others) if path != self._task_file)
+
+    def boxes(self) -> Boxes:
+        listed = self._notes.get(self._task_file) or Note(self._task_file)
+        others = (path for path, note in self._notes.items() if note.tasks or note.problem)
+        notes = (self._notes[path] for path in sorted(others) if path != self._task_file)
         read = [self._kept_or_read(note) for note in (listed, *notes)]
-        self.problems = [Problem(each.note.path, each.problem) for each in read if each.problem]
+        items = [item for each in read for item in each.items]
+        opened = {item.gist for item in items if item.task.is_open}
         suspects = (each.note.path for each in read if each.could_be_a_copy)
-        self._copies = {path for path in suspects if original_of(path, self.notes)}
-        self.items = self._each_once([item for each in read for item in each.items])
+        return Boxes(
+            items,
+            {each.note.path: each.items for each in read if each.items},
+            [item for item in items if item.gist in opened],
+            frozenset(path for path in suspects if original_of(path, self._notes)),
+            [Problem(each.note.path, each.problem) for each in read if each.problem],
+        )
 
     def _kept_or_read(self, note: Note) -> _Read:
         kept, whose = self._kept.get(note.path), self._whose.get(note.path)
@@ -131,7 +135,7 @@ class Gathering:
     def _place_of(self, note: Note) -> tuple[Place, Person | None]:
         if note.path == self._task_file:
             return "task file", None
-        if party := self.people.owner_of(note.path):
+        if party := self._people.owner_of(note.path):
             return "1-on-1", party
         if party := self._pages.get(note.path):
             return "page", party
@@ -181,7 +185,7 @@ class Gathering:
             return "live" if kept or (task.promise, place) == ("owe", "task file") else "old"
         if place == "task file" or kept:
             return "live"
-        if place != "1-on-1" and _ARCHIVED.search(task.path):
+        if place != "1-on-1" and layout.is_archived(task.path):
             return "old"
         days = (task.note_day, task.due, task.scheduled, task.starts, task.at and task.at.date())
         if any(day and day >= self._recently for day in days):
@@ -195,7 +199,7 @@ class Gathering:
 
     def _last_met_with(self, person: Person) -> date:
         if person not in self._last_met:
-            notes = filter(None, map(self.notes.get, (*person.files, person.page or "")))
+            notes = filter(None, map(self._notes.get, (*person.files, person.page or "")))
             days = (
                 day
                 for note in notes
@@ -215,33 +219,3 @@ class Gathering:
                 >= self._recently
             )
         return path in self._view.pending
-
-    def _each_once(self, items: list[Item]) -> list[Item]:
-        opened = {item.gist for item in items if item.task.is_open}
-        gists, copies = Counter(item.gist for item in items), defaultdict(list)
-        for item in items:
-            if gists[item.gist] > 1:
-                copies[item.gist].append(item)
-        kept: dict[int, Item] = {}
-        for gist, same in copies.items():
-            # A sync tool's conflict copy adds only what no note has.
-            same = [item for item in same if item.task.path not in self._copies] or same
-            kept |= {
-                id(item.task): item for item in (self._newest(same) if gist in opened else same)
-            }
-        found = (kept.get(id(item.task)) if item.gist in copies else item for item in items)
-        return [item for item in found if item]
-
-    def _newest(self, same: list[Item]) -> Iterable[Item]:
-        """The closed copies, and the newest if it is open. Two due dates make two tasks."""
-        yield from (item for item in same if not item.task.is_open)
-        newest = max(rank(item.task, self._task_file) for item in same)
-        opened = [item for item in same if item.task.is_open]
-        chosen: dict[date | None, Item] = {}
-        for item in (item for item in opened if rank(item.task, self._task_file) == newest):
-            if item.task.path == self._task_file and item.task.day in chosen:
-                yield item
-            elif item.task.day or not chosen or item.task.path == self._task_file:
-                chosen.setdefault(item.task.day, item)
-        copies = tuple(item.task for item in opened)
-        yield from (replace(item, copies=copies) for item in chosen.values())

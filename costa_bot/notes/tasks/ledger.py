@@ -1,7 +1,7 @@
 """The ledger: every commitment that a view can see, wherever it is written."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
@@ -12,41 +12,46 @@ from costa_bot.notes.discretion import is_withheld
 from costa_bot.notes.people import People, Person
 from costa_bot.notes.reading import reading_of
 from costa_bot.notes.tasks import priorities
-from costa_bot.notes.tasks.gathering import Gathering, Item, Standing, rank
+from costa_bot.notes.tasks.gathering import Boxes, gather
+from costa_bot.notes.tasks.items import Item, Standing, each_once, rank
+from costa_bot.notes.tasks.sources import Problem
 from costa_bot.root.view import OwnersView, ReadLog, View, everywhere
 
 
+@dataclass(frozen=True, eq=False)
 class _Contents:
     """What stays the same for as long as no note changes."""
 
-    def __init__(self, view: View, today: date) -> None:
-        gathered, self.today = Gathering(view, today), today
-        self.people, self.problems, self.items = gathered.people, gathered.problems, gathered.items
-        if view.reach is not everywhere:
-            self.items = [item for item in self.items if not is_withheld(view, item.task)]
-        self.standing: defaultdict[Standing, list[Task]] = defaultdict(list)
-        self.by_person: defaultdict[Person, list[Item]] = defaultdict(list)
-        """Less the closed ones, which are most of an archive."""
-        for item in self.items:
-            self.standing[item.standing].append(item.task)
-            for person in item.people if item.task.is_open else ():
-                self.by_person[person].append(item)
-        self.private: dict[str, str] = {}
-        """For each file whose items the model may not see, the private file that makes it so."""
-        if (public := view.public) is not view:
-            pages = {p.page for p in self.people.all if p.page and not public.shows(p.page)}
-            paths = {*(item.task.path for item in self.items), *(p.path for p in self.problems)}
-            named = ((item.task.path, person.page) for item in self.items for person in item.people)
-            self.private = {path: page for path, page in named if page and page in pages}
-            has_patterns = bool(public.root.config.private)
-            for path in paths:
-                # Asking the view about each file would take as long as all the rest.
-                note = gathered.notes.get(path)
-                is_plain = note and not (
-                    note.is_private or (has_patterns and public.root.hides_name(path))
-                )
-                if not (is_plain or public.shows(path)):
-                    self.private[path] = path
+    boxes: Boxes
+    people: People
+    task_file: str
+    today: date
+    private: Mapping[str, str]
+    """For each file whose items the model may not see, the private file that makes it so."""
+    narrowed_to: View | None = None
+
+    @cached_property
+    def open(self) -> list[Item]:
+        return [item for item in self._counted(self.boxes.current) if item.task.is_open]
+
+    @cached_property
+    def closed(self) -> list[Task]:
+        return [item.task for item in self._counted(self.boxes.items) if not item.task.is_open]
+
+    @cached_property
+    def standing(self) -> Mapping[Standing, list[Task]]:
+        found = defaultdict(list)
+        for item in self.open:
+            found[item.standing].append(item.task)
+        return found
+
+    @cached_property
+    def by_person(self) -> Mapping[Person, list[Item]]:
+        found = defaultdict(list)
+        for item in self.open:
+            for person in item.people:
+                found[person].append(item)
+        return found
 
     @cached_property
     def by_urgency(self) -> list[Task]:
@@ -54,7 +59,19 @@ class _Contents:
 
     @cached_property
     def by_place(self) -> dict[tuple[str, int], Item]:
-        return {(item.task.path, item.task.line): item for item in self.items}
+        return {(item.task.path, item.task.line): item for item in self.open}
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        view = self.narrowed_to
+        return [each for each in self.boxes.problems if not view or view.reach(each.path)]
+
+    def _counted(self, items: list[Item]) -> list[Item]:
+        # A copy that is out of reach must not close or replace one that is within it.
+        view = self.narrowed_to
+        items = [item for item in items if view.reach(item.task.path)] if view else items
+        items = each_once(items, self.task_file, self.boxes.conflict_copies)
+        return [item for item in items if not is_withheld(view, item.task)] if view else items
 
 
 @dataclass(frozen=True)
@@ -86,7 +103,7 @@ class Ledger:
 
     @property
     def closed(self) -> list[Task]:
-        return self.used(self._contents.standing["closed"])
+        return self.used(self._contents.closed)
 
     @property
     def problems(self) -> tuple[str, ...]:
@@ -118,7 +135,7 @@ class Ledger:
 
     def as_read(self, task: Task) -> Task:
         """A line of a file, with the person, promise and due date that the ledger gives it."""
-        item = self._contents.by_place.get((task.path, task.line))
+        item = self._contents.boxes.at(task.path, task.line)
         is_same = item and item.task.fingerprint == task.fingerprint
         return self.used([item.task])[0] if item and is_same else task
 
@@ -155,17 +172,38 @@ class Ledger:
 
 def ledger(view: View, today: date) -> Ledger:
     """It is worked out again only when a note, a setting or the day has changed."""
-    whose = (
-        "ledger",
-        isinstance(view, OwnersView),
-        view.public.root.config.private,
-        view.reach is everywhere,
-    )
-    # Only the last is kept, as each prep has a reach of its own.
-    kept: dict[object, _Contents] = reading_of(view).once(whose, dict)
-    contents = kept.get((view.reach, today))
-    if contents is None:
-        contents = _Contents(replace(view, log=ReadLog()), today)
-        kept.clear()
-        kept[view.reach, today] = contents
-    return Ledger(view, contents)
+    unlogged = replace(view, log=ReadLog())
+    whole = _whole(replace(unlogged, reach=everywhere), today)
+    if view.reach is everywhere:
+        return Ledger(view, whole)
+
+    def narrow() -> _Contents:
+        return replace(whole, people=people_with_all_notes(unlogged), narrowed_to=unlogged)
+
+    return Ledger(view, view.root.once((whole, view.reach), narrow))
+
+
+def _whole(view: View, today: date) -> _Contents:
+    whose = ("ledger", isinstance(view, OwnersView), view.public.root.config.private)
+    by_day: dict[date, _Contents] = reading_of(view).once(whose, dict)
+    if (contents := by_day.get(today)) is None:
+        boxes, people = gather(view, today), people_with_all_notes(view)
+        private = _private_files(view, boxes, people) if isinstance(view, OwnersView) else {}
+        by_day.clear()
+        contents = by_day[today] = _Contents(boxes, people, view.root.tasks, today, private)
+    return contents
+
+
+def _private_files(view: OwnersView, boxes: Boxes, people: People) -> dict[str, str]:
+    public, notes = view.public, reading_of(view).notes
+    pages = {each.page for each in people.all if each.page and not public.shows(each.page)}
+    named = ((item.task.path, person.page) for item in boxes.items for person in item.people)
+    private = {path: page for path, page in named if page and page in pages}
+    has_patterns = bool(public.root.config.private)
+    for path in {*(item.task.path for item in boxes.items), *(p.path for p in boxes.problems)}:
+        # Asking the view about each file would take as long as all the rest.
+        note = notes.get(path)
+        is_plain = note and not (note.is_private or (has_patterns and public.root.hides_name(path)))
+        if not (is_plain or public.shows(path)):
+            private[path] = path
+    return private
