@@ -7,7 +7,7 @@ subject once and goes on about "it", and by its best line, because a note says o
 import json
 import math
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache, cached_property, partial
@@ -70,11 +70,11 @@ def scored(
     count = cache(partial(holders, db))
     held = {term: n for term in query.terms if (n := count(query.match(term)))}
     terms = sorted((term for term in held if " " not in term), key=held.__getitem__)
-    candidates = [
-        each
-        for side in ("<", ">=")
-        for each in _candidates(db, query, terms, held, condition, how_many, side, newest)
-    ]
+    for match in _matches(query, terms, held, how_many):
+        candidates = _candidates(db, query, match, condition, how_many, "<", newest)
+        if len(candidates) == how_many:
+            break
+    candidates += _candidates(db, query, match, condition, how_many, ">=", newest)
     around = json.dumps(sorted({id for each in candidates for id in each.within(_NEIGHBOURS)}))
     weights = {term: math.log(1 + _odds(total, n)) for term, n in held.items()}
     for term, weight in weights.items():
@@ -113,11 +113,23 @@ def _strengths(db: sqlite3.Connection, forms: Mapping[str, float], among: str) -
     return found
 
 
+def _matches(
+    query: Query, rarest_first: Sequence[str], held: Mapping[str, int], how_many: int
+) -> Iterator[str]:
+    """The FTS5 queries to try in turn: for passages with one of the rarer terms, then for all."""
+    matches, everything = 0, query.match(*rarest_first)
+    for number, term in enumerate(rarest_first):
+        if matches >= how_many and matches + held[term] > MATCHES_TO_SCORE:
+            yield f"({query.match(*rarest_first[:number])}) AND ({everything})"
+            break
+        matches += held[term]
+    yield everything
+
+
 def _candidates(
     db: sqlite3.Connection,
     query: Query,
-    rarest_first: Sequence[str],
-    held: Mapping[str, int],
+    match: str,
     condition: Condition,
     how_many: int,
     side: str,
@@ -133,25 +145,13 @@ def _candidates(
             WHERE words MATCH :match AND words.rowid {side} {FIRST_SECONDARY}
             ORDER BY {"day DESC" if newest else "bm25(words)"}, words.rowid DESC LIMIT {how_many}
         ) AS best JOIN passages AS this USING (id) LEFT JOIN texts USING (id)"""
-
-    def best(match: str) -> list[Candidate]:
-        rows = db.execute(sql, {**condition.values, "match": match}).fetchall()
-        if any(row[5] is None for row in rows):
-            raise sqlite3.DatabaseError("a passage has lost its text")
-        return [
-            Candidate(id, path, day and date.fromordinal(day), a, b, text, range(lo, hi + 1), query)
-            for id, path, day, a, b, text, lo, hi in rows
-        ]
-
-    matches, everything = 0, query.match(*rarest_first)
-    for number, term in enumerate(rarest_first):
-        if matches >= how_many and matches + held[term] > MATCHES_TO_SCORE:
-            found = best(f"({query.match(*rarest_first[:number])}) AND ({everything})")
-            if len(found) == how_many:
-                return found
-            break
-        matches += held[term]
-    return best(everything)
+    rows = db.execute(sql, {**condition.values, "match": match}).fetchall()
+    if any(row[5] is None for row in rows):
+        raise sqlite3.DatabaseError("a passage has lost its text")
+    return [
+        Candidate(id, path, day and date.fromordinal(day), a, b, text, range(lo, hi + 1), query)
+        for id, path, day, a, b, text, lo, hi in rows
+    ]
 
 
 def _evidence(passage: Candidate, strength: Mapping[int, float]) -> float:
