@@ -103,9 +103,9 @@ class Rig:
         return _between(began, self._now())
 
     async def settle(self) -> None:
-        """Waits until the bot is idle."""
+        """Waits until the bot is idle and has no child, whose time would count when it ends."""
         before = -1.0
-        while (now := self.processor()) - before > 0.005:
+        while (now := self.processor()) - before > 0.005 or self._has_a_child():
             before = now
             await asyncio.sleep(0.3)
 
@@ -123,6 +123,9 @@ class Rig:
 
     def resident_mib(self) -> float:
         return int(self._status()[21]) * os.sysconf("SC_PAGE_SIZE") / 2**20
+
+    def _has_a_child(self) -> bool:
+        return any(each.read_text() for each in Path(f"/proc/{self._pid}/task").glob("*/children"))
 
     def _status(self) -> list[str]:
         return Path(f"/proc/{self._pid}/stat").read_text().rpartition(")")[2].split()
