@@ -6,7 +6,7 @@ import re
 import sys
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -117,18 +117,19 @@ class Rig:
 
     def processor(self) -> float:
         """Seconds so far, with those of its finished children, such as git."""
-        children = sum(map(int, self._status()[13:15])) / os.sysconf("SC_CLK_TCK")
+        children = sum(map(int, _status(self._pid)[13:15])) / os.sysconf("SC_CLK_TCK")
         # What clock_getcpuclockid(3) gives, which Python lacks. /proc counts only in hundredths.
         return time.clock_gettime(~self._pid << 3 | 2) + children
 
     def resident_mib(self) -> float:
-        return int(self._status()[21]) * os.sysconf("SC_PAGE_SIZE") / 2**20
+        return int(_status(self._pid)[21]) * os.sysconf("SC_PAGE_SIZE") / 2**20
 
     def _has_a_child(self) -> bool:
-        return any(each.read_text() for each in Path(f"/proc/{self._pid}/task").glob("*/children"))
-
-    def _status(self) -> list[str]:
-        return Path(f"/proc/{self._pid}/stat").read_text().rpartition(")")[2].split()
+        for process in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):  # It has just ended.
+                if int(_status(process.name)[1]) == self._pid:
+                    return True
+        return False
 
     def _now(self) -> tuple[float, float]:
         return time.perf_counter(), self.processor()
@@ -139,6 +140,10 @@ class Rig:
         await self.slack.send_event(event)
         await until(lambda: self.posts(answer) > before, f"the answer to {text}", PATIENCE)
         return began
+
+
+def _status(pid: int | str) -> list[str]:
+    return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
 
 
 def _between(began: tuple[float, float], ended: tuple[float, float]) -> Took:
