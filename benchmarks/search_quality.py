@@ -3,7 +3,7 @@
     python -m benchmarks.search_quality FILE...
 
 Each file is a .jsonl file of QMSum or one conversation of LoCoMo, and becomes a root of its own.
-Their questions are counted together. docs/search.md says which files are held out.
+Their questions are counted together. docs/performance.md says which files are held out.
 """
 
 import argparse

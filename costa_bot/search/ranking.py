@@ -21,7 +21,7 @@ CANDIDATES = 50
 MATCHES_TO_SCORE = 5_000
 """Past this many, commoner words still count in a score but no longer bring in candidates."""
 
-# docs/search.md says how these were chosen.
+# docs/performance.md says how these were chosen.
 _NEIGHBOURS, _NEIGHBOURS_WEIGHT = 3, 0.8
 _FADE = 0.7
 """What is left of a term's strength with each passage of distance."""
