@@ -4,12 +4,12 @@ import os
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import cast
 
 from costa_bot.errors import CostaError
 from costa_bot.notes.dating import date_of_name
@@ -21,10 +21,9 @@ from costa_bot.notes.stored import Stored
 from costa_bot.root import layout
 from costa_bot.root.config import Config
 from costa_bot.root.folder import Root, Stamped
+from costa_bot.root.memo import Memo
 from costa_bot.root.stamps import UNSURE, stamp_of
 from costa_bot.root.view import OwnersView, View, everywhere
-
-T = TypeVar("T")
 
 NOTE_SUFFIXES = (".md", ".txt", ".markdown", ".vtt")
 DOCUMENT_SUFFIXES = (".docx", ".pdf")
@@ -34,19 +33,12 @@ WORTH_STORING = 300
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class Reading(Memo):
     """Every note of a root, private ones too. It is the same object until one of them changes."""
 
     notes: Mapping[str, Note]
     """Documents are here by name alone."""
     links: Links = ()
-    _worked_out: dict[Hashable, Any] = field(default_factory=dict)
-
-    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """A query's result, kept for as long as the notes and the settings are unchanged."""
-        if key not in self._worked_out:
-            self._worked_out[key] = compute()
-        return cast(T, self._worked_out[key])
 
     def after(self, pending: Mapping[str, bytes | None]) -> "Reading":
         """As it will be with these writes."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Self, TypeVar
 
 from costa_bot.errors import CostaError
 from costa_bot.root.capitals import as_on_disk
@@ -17,6 +17,7 @@ from costa_bot.root.config import CONFIG_FILE, Config
 from costa_bot.root.config_loading import load_config
 from costa_bot.root.globs import escape, matcher, split_fixed
 from costa_bot.root.layout import PERSONAL, TASKS
+from costa_bot.root.memo import Memo
 from costa_bot.root.private_mark import file_marks_private
 from costa_bot.root.stamps import ByStamp, stamps_in
 from costa_bot.root.text import decode
@@ -66,16 +67,13 @@ _private_marks = ByStamp[bool]()
 
 
 @dataclass(frozen=True)
-class Root:
+class Root(Memo):
     """Paths are relative, with forward slashes. `~/.agents/…` is the personal scope."""
 
     path: Path
     config: Config
     _stamped: dict[str, Stamped] = field(default_factory=dict, compare=False, repr=False)
     """By folder. A copy with other settings shares it."""
-    _worked_out: dict[Hashable, Any] = field(
-        default_factory=dict, init=False, compare=False, repr=False
-    )
 
     @classmethod
     def open(cls, path: Path) -> Self:
@@ -150,12 +148,6 @@ class Root:
             links = list(filter(self._leads_to_a_shown_file, listing.links))
             self._stamped[name] = Stamped(name, files, stamps, links)
             yield self._stamped[name]
-
-    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """A result that is kept for the rest of this request."""
-        if key not in self._worked_out:
-            self._worked_out[key] = compute()
-        return cast(T, self._worked_out[key])
 
     def afresh(self) -> Self:
         """As for a new request."""
