@@ -18,7 +18,7 @@ from costa_bot.calendars.day_shape import (
     say_when,
     shape_of,
 )
-from costa_bot.cards.events import say_event
+from costa_bot.cards.events import say_event, say_problem
 from costa_bot.dates.phrases import days_from
 from costa_bot.dates.spelling import WEEKDAY, say_day
 from costa_bot.engine.action import Action, Result
@@ -194,7 +194,8 @@ def _summary(agenda: Agenda, events: list[Event]) -> str:
 
 
 def _caveats(agenda: Agenda) -> list[str]:
-    return [*(f"⚠️ {problem}" for problem in agenda.problems), *agenda.notes]
+    problems = (f"⚠️ {say_problem(each)}" for each in agenda.problems)
+    return [*problems, *map(say_problem, agenda.notes)]
 
 
 def _event_line(event: Event, clashes: list[Event], attendees_named: int) -> str:
@@ -213,7 +214,7 @@ def _event_line(event: Event, clashes: list[Event], attendees_named: int) -> str
 def _meetings(snapshot: Snapshot) -> list[Card]:
     # A prep knows only the people whom the model may see.
     agenda, people = snapshot.agenda(snapshot.today), load_people(snapshot.view.public)
-    cards = [Card(f"⚠️ {literal(each)}") for each in (*agenda.problems, *agenda.notes)]
+    cards = [Card(f"⚠️ {say_problem(each)}") for each in (*agenda.problems, *agenda.notes)]
     for event in agenda.on(snapshot.today):
         person = people.met_in(event)
         prep = Button("Prep", *(("prep", person.name) if person else ("meeting", event.title)))

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 
 from costa_bot.assembly.parts import Part, file_part, joined, words_in
 from costa_bot.calendars import Agenda, Event
-from costa_bot.cards.events import say_event
+from costa_bot.cards.events import say_event, say_problem
 from costa_bot.cards.saved import saved_card
 from costa_bot.cards.withheld import withheld_from
 from costa_bot.dates.spelling import say_day
@@ -75,9 +75,11 @@ class Meeting(Artefact):
         mentions = background.mentions(snapshot, view, title, event, quoted.sources, MENTIONS)
         if not (event or notes or mentions):
             near = get_close_matches(title, sorted({each.title for each in calendar.events}), n=2)
-            hint = f"Did you mean {' or '.join(near)}?" if near else "`agenda` shows today's."
+            likely = literal(" or ".join(near))
+            hint = f"Did you mean {likely}?" if near else "`agenda` shows today's."
+            none = f"No meeting or note matches “{literal(title)}”."
             raise WhichError(
-                " ".join([f"No meeting or note matches “{title}”.", hint, *calendar.problems]),
+                " ".join([none, hint, *map(say_problem, calendar.problems)]),
                 title,
                 near,
             )
@@ -128,7 +130,8 @@ def _event(snapshot: Snapshot, calendar: Agenda, title: str) -> Event | None:
         if event := next(ahead, None):
             return event
         nothing = f"There is no meeting in the next {DAYS_AHEAD} days."
-        raise CostaError(f"{' '.join(calendar.problems) or nothing} Give a title to use the notes.")
+        problems = " ".join(map(say_problem, calendar.problems))
+        raise CostaError(f"{problems or nothing} Give a title to use the notes.")
     found = [event for event in calendar.events if meetings.names_meeting(event.title, title)]
     found = (
         [event for event in found if folded_words(event.title) == folded_words(title)]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
+from costa_bot.cards.events import say_problem
 from costa_bot.engine.outcome import Outcome
 from costa_bot.engine.run import new_run_id
 from costa_bot.engine.written import write
@@ -75,7 +76,7 @@ def init(
             "list what must stay out in .gitignore, then run `git add --all` and `git commit`."
         )
     said += [f"{literal(each.path)}: {each.reason}" for each in sensitive]
-    said += [*map(literal, found.calendar_problems), found.summary()]
+    said += [*map(say_problem, found.calendar_problems), found.summary()]
     data = found.as_data() | adoption.as_data() | {"sensitive": [each.path for each in sensitive]}
     buttons = tuple(each.button for each in (*sensitive, *to_use(View(root), adoption.suggested)))
     text = "\n\n".join(said)
