@@ -83,7 +83,8 @@ class Archive:
                 comment = message.comment and f"My comment: {message.comment}"
                 text = GAP.join(filter(None, (message.text, comment)))
                 about = f"Slack message from {message.author or 'somebody'}{kept}"
-                yield Passage(note.day, note.path, text, about)
+                if text.strip():  # A message that was saved as a link has none.
+                    yield Passage(note.day, note.path, text, about)
 
     def other_notes(self) -> Iterator[Passage]:
         for path in filter(self._is_note, self.view.root.walk()):

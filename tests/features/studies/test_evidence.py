@@ -154,3 +154,10 @@ async def test_a_name_that_is_also_a_word_needs_its_capital(ask, model, root):
     model.will(items())
     await ask("!evidence will")
     assert "demo was good" in model.last.newest and "warn Omar" not in model.last.newest
+
+
+async def test_a_message_saved_without_its_text_is_no_evidence(ask, model, root):
+    root.write("context/people/lena-roth.md", "# Lena Roth\n")
+    root.write("saved/2026-10-03-C1-2.md", "---\nauthor: Lena Roth\n---\n")
+    outcome = await ask("!evidence Lena")
+    assert "from 0 notes" in outcome.text and not model.requests
