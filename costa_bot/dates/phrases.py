@@ -24,7 +24,7 @@ from costa_bot.dates.resolving import (
 from costa_bot.dates.resolving import next_working_day as next_working_day
 from costa_bot.dates.spelling import DAY_OF_MONTH, MONTH, WEEKDAY, YEAR_LAST, say_day
 from costa_bot.errors import UsageError
-from costa_bot.root.text import one_line
+from costa_bot.root.text import literal, one_line
 
 _ANY_DAY = date(2000, 1, 1)
 _LONGEST_PHRASE = 9
@@ -214,7 +214,7 @@ def _is_in_a_name(words: list[str], at: int) -> bool:
 def _required(text: str, today: date, direction: int) -> date:
     if day := _as_typed(plain(text), text, today, direction):
         return day
-    raise UsageError(f"“{one_line(text, 60)}” is not a date. {EXAMPLES}")
+    raise UsageError(f"“{literal(one_line(text, 60))}” is not a date. {EXAMPLES}")
 
 
 def _as_typed(phrase: str, text: str, today: date, direction: int) -> date | None:

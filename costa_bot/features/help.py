@@ -1,6 +1,8 @@
 """`help`, read from the registry."""
 
+from costa_bot.agents.entry import Entry
 from costa_bot.agents.index import argument_hint
+from costa_bot.cards.inline_code import inline_code
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import Signature, free_text
 from costa_bot.engine.model_help import full_help
@@ -8,7 +10,7 @@ from costa_bot.engine.outcome import Button
 from costa_bot.engine.registry import Feature
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError
-from costa_bot.root.text import fold
+from costa_bot.root.text import fold, literal
 
 _OPENING = """Write to me as you would to a person. For example:
 
@@ -42,10 +44,7 @@ class Help(Action):
             known = registry.owners_commands(work)
         except CostaError:
             known = {}  # Help is most needed when the root is missing or broken.
-        own = {
-            name: f"- `{f'{name} {argument_hint(entry)}'.strip()}` {entry.summary}"
-            for name, entry in sorted(known.items())
-        }
+        own = {called: _command_line(called, entry) for called, entry in sorted(known.items())}
         if name not in ("", "all"):
             if name in own:
                 return Result(own[name])
@@ -54,7 +53,7 @@ class Help(Action):
             for_model = "" if kind.effect == "owner" else full_help(kind)
             return Result(_verb_help(kind.signature()), for_model=for_model)
         groups: dict[str, list[str]] = {
-            title: [_line(action.signature()) for action in actions if action.name not in own]
+            title: [_verb_line(action.signature()) for action in actions if action.name not in own]
             for title, actions in registry.groups.items()
             if title != "Shell only"
         }
@@ -73,7 +72,12 @@ def _verb_help(verb: Signature) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _line(verb: Signature) -> str:
+def _command_line(name: str, entry: Entry) -> str:
+    usage = f"{name} {argument_hint(entry)}".strip()
+    return f"- {inline_code(usage)} {literal(entry.summary)}"
+
+
+def _verb_line(verb: Signature) -> str:
     return f"- `{verb.short_usage}` {verb.help}"
 
 

@@ -113,7 +113,7 @@ def _first_that_fits(work: Transaction, key: str, typed: str) -> tuple[object, C
             return value, parse_config(trial.read(CONFIG_FILE) or "")
         except CostaError as error:
             fault = str(error).partition(": ")[2]
-    raise UsageError(f"{key} was not changed: {literal(fault)}")
+    raise UsageError(f"{literal(key)} was not changed: {literal(fault)}")
 
 
 def _readings(work: Transaction, key: str, typed: str) -> Iterator[object]:

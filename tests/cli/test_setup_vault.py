@@ -1,6 +1,7 @@
 from costa_bot.notes.people import load_people
 from costa_bot.root.folder import Root
 from costa_bot.root.view import View
+from tests.harness.calendars import ics
 from tests.harness.folder import Folder
 
 RELEASED = [""] * 5
@@ -34,3 +35,15 @@ async def test_the_manager_is_noted_on_their_own_page(shell, tmp_path):
     assert (await shell("setup", answers=[*RELEASED, "", "Helen"])).status == 0
     [helen] = load_people(View(Root.open(path))).all
     assert (helen.page, helen.relation) == ("People/Helen Voss.md", "manager")
+
+
+async def test_a_path_in_an_error_is_no_emphasis(shell, tmp_path):
+    vault(tmp_path)
+    finished = await shell("setup", answers=[*RELEASED, "", "", "*a*"])
+    assert r"There is no \*a\* in the root" in finished.err
+
+
+async def test_a_file_that_was_added_is_named_without_backslashes(shell, root, tmp_path):
+    (file := tmp_path / "_work_.ics").write_text(ics())
+    finished = await shell("setup", answers=["", "", "", file, ""])
+    assert "_work_.ics is filed as calendar/_work_.ics." in finished.out

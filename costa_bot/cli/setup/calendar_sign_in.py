@@ -10,7 +10,7 @@ from costa_bot.calendars.accounts.sign_in import TITLES, SignIn, SignInFile
 from costa_bot.cli.setup.consent import get_consent
 from costa_bot.cli.setup.interview import InputEndedError, Interview
 from costa_bot.errors import CostaError
-from costa_bot.root.text import decode
+from costa_bot.root.text import decode, literal
 from costa_bot.settings import full_path
 
 _MAKING_A_CLIENT = {
@@ -87,16 +87,15 @@ def _downloaded_client(path: str) -> dict[str, str]:
     # A file dragged into the terminal has its spaces escaped.
     file = full_path(path.replace("\\ ", " "))
     if not file.is_file():
-        raise CostaError(f"There is no file {file}.")
+        raise CostaError(f"There is no file {literal(str(file))}.")
+    name = literal(file.name)
     try:
-        kinds = json.loads(decode(file.read_bytes(), file.name))
+        kinds = json.loads(decode(file.read_bytes(), name))
         if "web" in kinds:
-            raise CostaError(f"{file.name} is a Web client. Create one of the type Desktop app.")
+            raise CostaError(f"{name} is a Web client. Create one of the type Desktop app.")
         return {key: str(kinds["installed"][key]) for key in ("client_id", "client_secret")}
     except (LookupError, TypeError, ValueError):
-        raise CostaError(
-            f"{file.name} is not a Desktop client's file. Download it again."
-        ) from None
+        raise CostaError(f"{name} is not a Desktop client's file. Download it again.") from None
 
 
 def _microsoft_client(interview: Interview, held: SignIn | None) -> SignIn:

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import select
 import sys
 from collections.abc import Callable, Coroutine, Iterator
@@ -55,7 +56,7 @@ class Interview:
                 # A script's next line answers the next question, and may be another's secret.
                 if not self.is_live:
                     raise
-                self.say(f"  {error}")
+                self.say(f"  {unescaped(str(error))}")
 
     @contextmanager
     def optional(self) -> Iterator[None]:
@@ -124,6 +125,11 @@ class Interview:
                 "The input ended early. What you answered is kept: run `costa setup` to go on."
             ) from None
         return harmless(plain_spaces(line)).strip(_QUOTES)
+
+
+def unescaped(markdown: str) -> str:
+    """Takes back what `literal` added, as the interview prints errors and outcomes plainly."""
+    return re.sub(r"\\([\\`*~_\]])", r"\1", markdown)
 
 
 def _has_more(seconds: float) -> bool:

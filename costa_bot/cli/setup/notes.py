@@ -13,6 +13,7 @@ from costa_bot.errors import CostaError
 from costa_bot.features.starting import new_root
 from costa_bot.root.config import CONFIG_FILE, Schedule
 from costa_bot.root.folder import Root
+from costa_bot.root.text import literal
 from costa_bot.root.trust import is_trusted
 from costa_bot.settings import Settings, full_path
 
@@ -24,7 +25,9 @@ def choose_root(interview: Interview) -> None:
         settings = interview.settings.at(answer) if answer else interview.settings
         root = settings.costa_root
         if full_path("~").is_relative_to(root):
-            raise CostaError(f"{root} holds all of your files. Name a folder that is for notes.")
+            raise CostaError(
+                f"{literal(str(root))} holds all of your files. Name a folder that is for notes."
+            )
         settings.state_folder()
         is_ready = is_trusted(settings.costa_home, root) and (root / CONFIG_FILE).exists()
         # First, or `init` would tell the owner to set it.
@@ -48,7 +51,7 @@ def _make_root(settings: Settings, terminal: Terminal) -> None:
     with terminal.progress("Looking through the folder"):
         made = new_root.init(settings)
     if made.status != "done":
-        raise CostaError(" ".join((made.text, *made.footer)))
+        raise CostaError(" ".join((made.text, *map(literal, made.footer))))
     # An empty folder has no notes to report on, and a later step asks for the calendar.
     terminal.say(_MADE_NEW if is_new else made.text, "markdown")
 

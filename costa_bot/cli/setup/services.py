@@ -10,7 +10,7 @@ from costa_bot.calendars import Calendars
 from costa_bot.cli.local_files import add_request
 from costa_bot.cli.online import check_model
 from costa_bot.cli.setup.calendar_sign_in import sign_in
-from costa_bot.cli.setup.interview import Interview
+from costa_bot.cli.setup.interview import Interview, unescaped
 from costa_bot.errors import CostaError
 from costa_bot.loop.model import WorkspaceError
 from costa_bot.root.text import count
@@ -121,4 +121,4 @@ async def _add_file(path: str, settings: Settings) -> str:
         added = await costa.run(add_request([file], settings))
     if added.status != "done":
         raise CostaError(added.text)
-    return added.text
+    return unescaped(added.text)

@@ -1,11 +1,10 @@
 """Set-up's questions about the owner and their vault. A script need not answer any."""
 
 import asyncio
-import re
 from functools import partial
 
 from costa_bot.assistant.costa import Costa
-from costa_bot.cli.setup.interview import Interview
+from costa_bot.cli.setup.interview import Interview, unescaped
 from costa_bot.engine.outcome import Button
 from costa_bot.engine.request import Request
 from costa_bot.errors import CostaError
@@ -13,6 +12,7 @@ from costa_bot.features.starting.folder_guesses import Guess, guess_layout
 from costa_bot.features.starting.offers import HOLDS, Offer, setting, to_hide
 from costa_bot.notes.people import load_people
 from costa_bot.root.folder import Root
+from costa_bot.root.text import literal
 from costa_bot.root.view import View
 
 LISTED = 9
@@ -75,7 +75,9 @@ def _use(interview: Interview, guess: Guess, answer: str) -> str:
     path = numbered.get("1" if answer.lower() in ("", "y", "yes") else answer, answer)
     there = _view(interview).root.locate(path)
     if not (there.is_file() if guess.key == "tasks" else there.is_dir()):
-        raise CostaError(f"There is no {path} in the root. Give a number, or a path inside it.")
+        raise CostaError(
+            f"There is no {literal(path)} in the root. Give a number, or a path inside it."
+        )
     return _press(interview, setting("", guess.setting, path))
 
 
@@ -96,9 +98,8 @@ def _press(interview: Interview, button: Button) -> str:
     async def run() -> str:
         async with Costa(settings=interview.settings) as costa:
             outcome = await costa.run(Request.of(button))
-        said = re.sub(r"\\(.)", r"\1", outcome.text)  # It is markdown, and is printed plainly.
         if outcome.status != "done":
-            raise CostaError(said)
-        return " ".join(outcome.footer) if outcome.proposal else said
+            raise CostaError(outcome.text)
+        return " ".join(outcome.footer) if outcome.proposal else unescaped(outcome.text)
 
     return asyncio.run(run())

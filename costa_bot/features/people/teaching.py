@@ -159,7 +159,9 @@ def _page_of(work: Transaction, people: People, person: Person) -> _Page:
     stem = person.name if has_names and not _UNFIT_FOR_A_FILE.search(person.name) else person.slug
     path = f"{work.root.resolve(folder) or folder}/{stem}.md"
     if work.overlay.read_bytes(path) is not None:
-        raise CostaError(f"{path} is there, but is not read as their page. Edit it by hand.")
+        raise CostaError(
+            f"{literal(path)} is there, but is not read as their page. Edit it by hand."
+        )
     work.overlay.write(path, f"# {person.name}\n")
     return _Page(work.overlay, path)
 

@@ -60,8 +60,8 @@ def checks(snapshot: Snapshot) -> Iterator[Finding]:
     for copy, original in sorted(census_of(view).copies.items()):
         if view.shows(copy) and view.shows(original):
             message = (
-                f"It looks like a sync tool's copy of {original}, so it is in nobody's prep. "
-                "Move what is new in it there, and delete it. If it is not, rename it."
+                f"It looks like a sync tool's copy of {literal(original)}, so it is in nobody's "
+                "prep. Move what is new in it there, and delete it. If it is not, rename it."
             )
             yield Finding("warning", copy, message)
     if doubts := Confidences(view, recent_events(snapshot)).doubts():

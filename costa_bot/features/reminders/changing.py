@@ -145,7 +145,7 @@ def _add(work: Transaction, words: str, when: When, source: str) -> Result:
     task = add_task(work.overlay, words, today=today, source=source, at=when.at, every=every)
     if not (work.by_model or work.view.shows(task.path)):
         raise CostaError(
-            f"{task.path} is a link that leaves the root. Move the file into the root."
+            f"{literal(task.path)} is a link that leaves the root. Move the file into the root."
         )
     Rung(work.store.marks).expect(when.at)
     repeats = f", and then {every}" if every else ""

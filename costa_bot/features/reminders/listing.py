@@ -64,7 +64,8 @@ def _problems(snapshot: Snapshot, view: View) -> Iterator[tuple[str, str]]:
     elsewhere = (t for t in everything.unlogged.live if t.at and t.path != task_file)
     for task in everything.used(elsewhere):
         words = literal(one_line(task.text, 80))
-        yield task.path, f"Line {task.line}, “{words}”, will not ring. Move it to {task_file}."
+        remedy = f"Move it to {literal(task_file)}."
+        yield task.path, f"Line {task.line}, “{words}”, will not ring. {remedy}"
 
 
 def _card(snapshot: Snapshot, reminder: Reminder, at: datetime) -> Card:

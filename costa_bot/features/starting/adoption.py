@@ -1,7 +1,6 @@
 """Fitting COSTA's own files into a folder that may already be somebody's vault."""
 
 import os
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -10,6 +9,7 @@ from pathlib import PurePosixPath
 from costa_bot.agents.entry import Entry
 from costa_bot.agents.loader import load_catalog
 from costa_bot.agents.selection import BUDGET, select
+from costa_bot.cards.inline_code import inline_code
 from costa_bot.features.starting.folder_guesses import Guess, guess_layout
 from costa_bot.features.starting.offers import HOLDS
 from costa_bot.git_sync.repository import Repository
@@ -39,13 +39,15 @@ class Adoption:
     def remarks(self) -> Iterator[str]:
         root = self.overlay.root
         if self.mapped:
-            found = (f"{HOLDS[each.key]} in {_code(each.candidates[0])}" for each in self.mapped)
+            found = (
+                f"{HOLDS[each.key]} in {inline_code(each.candidates[0])}" for each in self.mapped
+            )
             yield f"Noted in {CONFIG_FILE} where you keep things: {', '.join(found)}."
         yield from map(_suggestion, self.suggested)
         for entry in self.switched_off:
             yield (
-                f"Switched off {_code(entry.id)} in {CONFIG_FILE}: with {entry.size:,} bytes, "
-                f"the always-on files would be over their budget of {BUDGET:,}. To use it, "
+                f"Switched off {inline_code(entry.id)} in {CONFIG_FILE}: with {entry.size:,} "
+                f"bytes, the always-on files would be over their budget of {BUDGET:,}. To use it, "
                 "shorten it and take it out of `disabled`."
             )
         for ours, theirs in self.twins.items():
@@ -123,13 +125,7 @@ def _over_budget(overlay: Overlay, today: date) -> list[Entry]:
 
 
 def _suggestion(guess: Guess) -> str:
-    named = [_code(name) for name in guess.candidates[:NAMED_CANDIDATES]]
+    named = [inline_code(name) for name in guess.candidates[:NAMED_CANDIDATES]]
     if more := len(guess.candidates) - len(named):
         named.append(f"{more:,} more")
     return f"Your {HOLDS[guess.key]} may be in {' or '.join(named)}."
-
-
-def _code(text: str) -> str:
-    """Inline code. Not `literal`, whose backslashes would be copied into costa.toml from a pipe."""
-    ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"`{text}`" if ticks == "`" else f"{ticks} {text} {ticks}"

@@ -32,13 +32,13 @@ def init(
 
     Inside a larger repository, `in_repo` joins it and `own_repo` starts another.
     """
-    path = settings.costa_root
+    path, where = settings.costa_root, literal(str(settings.costa_root))
     settings.state_folder()  # Refuses a COSTA_HOME inside the root before anything is made.
     check_mounted(path, settings.costa_home)
     if path.exists() and not path.is_dir():
-        raise CostaError(f"{path} is a file. Name a folder.")
+        raise CostaError(f"{where} is a file. Name a folder.")
     if sample and not is_unused(path):
-        raise CostaError(f"{path} already has files. Give --sample a new or empty folder.")
+        raise CostaError(f"{where} already has files. Give --sample a new or empty folder.")
     _check_not_in_a_larger_repository(path, in_repo or own_repo)
     path.mkdir(parents=True, exist_ok=True)
     repository = Repository(path)
@@ -58,13 +58,13 @@ def init(
     run = new_run_id()
     written = write(repository, adoption.overlay.changes("Start a COSTA root"), run, ())
     if written.obstacle:
-        text = f"The root at {path} is not ready. Fix this, and run `costa init` again."
+        text = f"The root at {where} is not ready. Fix this, and run `costa init` again."
         return Outcome(run, "failed", text, footer=tuple(written.lines()))
     trust(settings.costa_home, path)  # Again, so that the record knows of costa.toml.
     root = Root.open(path)
     found, sensitive = take_inventory(root, settings, now.date()), list(to_hide(View(root)))
     if sample:
-        said = [f"Made a sample root at {path}. Everyone and everything in it is fictional."]
+        said = [f"Made a sample root at {where}. Everyone and everything in it is fictional."]
         said += _how_to_reach(path)
     else:
         said = [*_account(repository, written.applied), *adoption.remarks()]
@@ -128,6 +128,7 @@ def _check_not_in_a_larger_repository(path: Path, allowed: bool) -> None:
     top = Repository(existing).top()
     if top not in (None, path) and not allowed:
         raise CostaError(
-            f"{path} is inside the git repository at {top}, so your notes would be committed "
-            "there. Choose another folder, or pass --in-repo if you want that."
+            f"{literal(str(path))} is inside the git repository at {literal(str(top))}, so your "
+            "notes would be committed there. Choose another folder, or pass --in-repo if you want "
+            "that."
         )
