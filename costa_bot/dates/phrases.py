@@ -22,13 +22,12 @@ from costa_bot.dates.resolving import (
     shifted,
 )
 from costa_bot.dates.resolving import next_working_day as next_working_day
-from costa_bot.dates.spelling import DAY_OF_MONTH, MONTH, WEEKDAY, YEAR_LAST, say_day
+from costa_bot.dates.spelling import DAY_OF_MONTH, FULL_WEEKDAY, MONTH, WEEKDAY, YEAR_LAST, say_day
 from costa_bot.errors import UsageError
 from costa_bot.root.text import literal, one_line
 
 _ANY_DAY = date(2000, 1, 1)
 _LONGEST_PHRASE = 9
-_FULL_WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _PERIOD = r"week|month|quarter|year"
 _DEADLINE = r"due (?:by|on|before)|by|due:?|(?:on or )?before|until|till|not? later than"
 
@@ -36,7 +35,7 @@ _LEAD_IN = re.compile(rf"(?:(?:{_DEADLINE}) |due:|📅\ufe0f? ?)(.+)")
 _SOFT_LEAD_IN = re.compile(r"(?:on|to|for) (.+)")
 # With nothing before them, "Fri", "Sun" and "3 days" are more often part of the task.
 _STANDS_ALONE = re.compile(
-    rf"(?:today|tonight|tomorrow|{_FULL_WEEKDAY}|(?:the )?day after)\b.*|(?:next|this|in|within) .+"
+    rf"(?:today|tonight|tomorrow|{FULL_WEEKDAY}|(?:the )?day after)\b.*|(?:next|this|in|within) .+"
 )
 # "Prepare for tomorrow" and "Slides from Monday" say what the task is about, not when it is due.
 _ABOUT = re.compile(r"for|from|of|on|about|re:?|since|after|with|to|the")
@@ -45,7 +44,7 @@ _NOT_AFTER_ON = re.compile(r"last|yesterday|today|(?:this|next) (?:week|month)")
 _QUALIFIES = re.compile(
     r"not|never|or|and|nor|&|/|than|except|unless|between|through|thru|starting|beginning|early"
     r"|late|mid|last|this|next|every|each|other|a|any|some|first|second|third|fourth|following"
-    rf"|previous|coming|before|by|until|till|due|days?|weeks?|fortnight|months?|{_FULL_WEEKDAY}"
+    rf"|previous|coming|before|by|until|till|due|days?|weeks?|fortnight|months?|{FULL_WEEKDAY}"
 )
 _NEGATED = re.compile(r"\b(?:not|never|don['’]?t|can['’]?t|cannot|won['’]?t)\b", re.IGNORECASE)
 _NAMED_DAY = re.compile(
@@ -60,7 +59,7 @@ _DAY_AND_MONTH = rf"(?:{DAY_OF_MONTH} (?:of )?{MONTH}|{MONTH}\.? {DAY_OF_MONTH})
 _LIKE_DATES = (
     rf"(?:{WEEKDAY},? )?{_DAY_AND_MONTH}(?:,? \d{{4}})?",
     r"\d{4}-\d\d?-\d\d?|today|tonight|tomorrow|tmrw?|eo[dwmqy]",
-    rf"(?:(?:next|this|last) )?{_FULL_WEEKDAY}|(?:next|this) (?:weekend|{_PERIOD})",
+    rf"(?:(?:next|this|last) )?{FULL_WEEKDAY}|(?:next|this) (?:weekend|{_PERIOD})",
     rf"(?:end|start|beginning|middle) of (?:the |this |next )?(?:day|{_PERIOD}|q[1-4]|{MONTH})",
     rf"(?:in|within) (?:{NUMBER}|a few|\w+(?:teen|ty)\S*) (?:\w+ )?(?:day|fortnight|{_PERIOD})s?",
     rf"on the {ORDINAL.pattern}$",
@@ -202,7 +201,7 @@ def _is_a_part(words: list[str], start: int, phrase: str) -> bool:
 def _is_in_a_name(words: list[str], at: int) -> bool:
     """As in "Ruby Tuesday", "USA Today" or "for Demo Friday", and not "Call Dana Thursday"."""
     word, before = words[at].strip(".,!?"), words[max(0, at - 2) : at]
-    if not before or not re.fullmatch(rf"today|tonight|tomorrow|{_FULL_WEEKDAY}", word.lower()):
+    if not before or not re.fullmatch(rf"today|tonight|tomorrow|{FULL_WEEKDAY}", word.lower()):
         return False
     if _NAMED_DAY.fullmatch(f"{before[-1]} {word}"):
         return True

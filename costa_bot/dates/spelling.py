@@ -11,7 +11,8 @@ MONTH = (
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
 DAY_OF_MONTH = r"\d\d?(?:st|nd|rd|th)?"
-WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)"
+FULL_WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+WEEKDAY = rf"(?:{FULL_WEEKDAY}|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)"
 YEAR_LAST = r"\d\d?/\d\d?(?:/\d{2,4})?|\d\d?-\d\d?-\d{2,4}|\d\d?\.\d\d?\.\d{2,4}"
 
 _DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:([-._/ ])(\d\d?)\2(\d\d?)|(\d\d)(\d\d))(?!\d)")

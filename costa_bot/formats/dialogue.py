@@ -4,9 +4,7 @@ import re
 from collections import Counter
 from itertools import groupby
 
-from costa_bot.formats.speech import Cue, Transcript, seconds
-
-FIRST_WORD_SECONDS = 300
+from costa_bot.formats.speech import FIRST_WORD_SECONDS, Cue, Transcript, seconds
 
 _TIME = r"[*_]?[\[(@]?(?P<clock>(?:\d{1,2}:)?\d{1,3}:\d\d)(?:[.,]\d+)?[\])]?[*_]?"
 _NAME = r"(?:\*\*)?(?P<speaker>(?:[^\W\d_a-z]|\+\d)[^:*\t\[\]#|]{0,60}?)"

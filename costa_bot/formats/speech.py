@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 CLOCK = r"(?:\d{1,3}:)?\d{1,3}:\d\d?(?:[.,]\d{1,7})?"
+FIRST_WORD_SECONDS = 300
+"""A transcript starts within this long. Later times are more likely an agenda's times of day."""
 
 
 @dataclass(frozen=True)

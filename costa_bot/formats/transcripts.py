@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from costa_bot.formats import vtt
 from costa_bot.formats.dialogue import from_text
-from costa_bot.formats.speech import CLOCK, Cue, Transcript, seconds
+from costa_bot.formats.speech import CLOCK, FIRST_WORD_SECONDS, Cue, Transcript, seconds
 from costa_bot.root.text import decode, lines_of, literal
 
 # A turn goes on in a new line after this much, or such a pause, so that part of it can be cited.
@@ -118,4 +118,5 @@ def _is_dialogue(cues: list[Cue]) -> bool:
     """An agenda also has lines like "Coffee 10:30", but starts late and repeats no name."""
     names = [name for name, _ in groupby(cue.speaker for cue in cues)]
     forwards = sum(a.second <= b.second for a, b in pairwise(cues))
-    return cues[0].second < 300 and len(set(names)) < len(names) and forwards > 0.6 * len(cues)
+    starts_early = cues[0].second < FIRST_WORD_SECONDS
+    return starts_early and len(set(names)) < len(names) and forwards > 0.6 * len(cues)

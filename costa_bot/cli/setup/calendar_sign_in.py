@@ -8,10 +8,9 @@ from contextlib import suppress
 from costa_bot.calendars import Calendars
 from costa_bot.calendars.accounts.sign_in import TITLES, SignIn, SignInFile
 from costa_bot.cli.setup.consent import get_consent
-from costa_bot.cli.setup.interview import InputEndedError, Interview
+from costa_bot.cli.setup.interview import InputEndedError, Interview, typed_path
 from costa_bot.errors import CostaError
 from costa_bot.root.text import decode, literal
-from costa_bot.settings import full_path
 
 _MAKING_A_CLIENT = {
     "google": """\
@@ -37,7 +36,7 @@ _GUID = r"(?i)[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}"
 
 
 def sign_in(interview: Interview, name: str) -> str:
-    """A sign-in that works stays in use until the new one has its tokens."""
+    """Signs in to a service. An earlier sign-in stays in use until the new one has its tokens."""
     settings, file, held = interview.settings, SignInFile(interview.settings, name), None
     settings.state_folder()  # Refuses a COSTA_HOME in the root, where tokens could be committed.
     with suppress(CostaError):
@@ -84,8 +83,7 @@ def _google_client(interview: Interview, held: SignIn | None) -> SignIn:
 
 
 def _downloaded_client(path: str) -> dict[str, str]:
-    # A file dragged into the terminal has its spaces escaped.
-    file = full_path(path.replace("\\ ", " "))
+    file = typed_path(path)
     if not file.is_file():
         raise CostaError(f"There is no file {literal(str(file))}.")
     name = literal(file.name)
@@ -146,7 +144,7 @@ async def disconnect(file: SignInFile) -> str:
 
 
 def _forget_events(file: SignInFile) -> None:
-    """Each root has a copy."""
+    """Deletes the account's events from the state of every root, as each has a copy."""
     for state in file.settings.state_folder().parent.iterdir():
         if state.is_dir():
             Calendars(state / "calendars", (), file.settings).forget(file.service)

@@ -1,15 +1,12 @@
 """The browser's part of a sign-in: its answer comes to a loopback port, or is pasted."""
 
 import asyncio
-import os
 import sys
 import threading
 import time
-import webbrowser
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler
-from io import BufferedReader
 from queue import Empty, SimpleQueue
 from socketserver import ThreadingTCPServer
 
@@ -19,7 +16,7 @@ from costa_bot.calendars.accounts.google import SEVEN_DAYS
 from costa_bot.calendars.accounts.microsoft import Microsoft
 from costa_bot.calendars.accounts.oauth import Consent, Granted, RefusedError, StrayAnswerError
 from costa_bot.calendars.accounts.sign_in import SignIn
-from costa_bot.cli.setup.interview import Interview
+from costa_bot.cli.setup.interview import Interview, has_input
 from costa_bot.errors import CostaError
 
 WAIT_SECONDS = 600.0
@@ -51,8 +48,7 @@ def get_consent(interview: Interview, name: str, client: SignIn) -> tuple[SignIn
                 "A browser on another machine ends on a page that cannot load. "
                 "Paste that page's address here.\nWaiting."
             )
-            if interview.is_live and _has_a_screen():
-                webbrowser.open(consent.page)
+            interview.open_in_browser(consent.page)
             code = _wait_for_code(interview, consent, listener.answers)
     granted = asyncio.run(exchange(code))
     return granted.sign_in, f"{SEVEN_DAYS} Then connect again." if granted.is_for_a_week else ""
@@ -95,7 +91,7 @@ class _Redirect(BaseHTTPRequestHandler):
             self.server.answers.put(self.path)
 
     def log_message(self, format: str, *args: object) -> None:
-        """The address holds the code."""
+        """Logs nothing, as the address holds the authorisation code."""
 
     def _say(self, status: int, text: str) -> None:
         self.send_response(status)
@@ -122,18 +118,6 @@ def _wait_for_code(interview: Interview, consent: Consent, answers: SimpleQueue[
 
 def _typed_line() -> str:
     """Empty if there is none yet. Waiting for one would take the next question's answer."""
-    typed = sys.stdin.buffer
-    if isinstance(typed, BufferedReader):
-        was_blocking = os.get_blocking(typed.fileno())
-        os.set_blocking(typed.fileno(), False)
-        try:
-            if not typed.peek(1):
-                return ""
-        finally:
-            os.set_blocking(typed.fileno(), was_blocking)
-    return typed.readline().decode(errors="replace").strip().strip("\"'<>")
-
-
-def _has_a_screen() -> bool:
-    """Without one, Python would start a text browser in this terminal."""
-    return sys.platform == "darwin" or bool({"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ))
+    if not has_input(0):
+        return ""
+    return sys.stdin.buffer.readline().decode(errors="replace").strip().strip("\"'<>")

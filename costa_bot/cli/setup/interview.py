@@ -5,10 +5,12 @@ import os
 import re
 import select
 import sys
+import webbrowser
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from getpass import getpass
 from io import BufferedReader
+from pathlib import Path
 from typing import Any
 
 from costa_bot.cli.control_codes import harmless
@@ -17,7 +19,7 @@ from costa_bot.cli.terminal import Terminal
 from costa_bot.errors import CostaError
 from costa_bot.root.config_values import plain_spaces
 from costa_bot.root.text import decode
-from costa_bot.settings import Settings
+from costa_bot.settings import Settings, full_path
 
 Check = Callable[[Settings], Coroutine[Any, Any, str]]
 
@@ -36,10 +38,17 @@ class Interview:
         self.settings = settings
         self.terminal = terminal
         self.is_live = sys.stdin.isatty()
+        self.needs_workspace = False
+        """The API key was refused for want of a workspace id, which is still to be asked for."""
         self._is_optional = False
 
     def say(self, text: str) -> None:
         self.terminal.say(self.settings.redactor().redact(text))
+
+    def open_in_browser(self, address: str) -> bool:
+        """Whether it did. With no desktop, Python would start a text browser in this terminal."""
+        has_desktop = sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
+        return bool(self.is_live and has_desktop and webbrowser.open(address))
 
     def ask(
         self, question: str, default: str, accept: Callable[[str], str], *, hidden: bool = False
@@ -95,14 +104,14 @@ class Interview:
         return said
 
     def keep(self, name: str, value: str) -> None:
-        """At once, so that Ctrl-C loses nothing."""
+        """Stores a setting at once, so that Ctrl-C loses nothing."""
         self.settings = self.settings.having(name, value)
         store(self.settings.costa_home, {name: value})
         if os.environ.get(name) and Settings.load().value_of(name) != self.settings.value_of(name):
             self.say(f"  Your environment has another {name}, which wins. Unset it there.")
 
     def keep_unusual(self, *names: str) -> None:
-        """A service has none of this shell's variables, and must use the same addresses."""
+        """Stores those that are set, as `serve` may be started without this shell's variables."""
         for name in names:
             if getattr(self.settings, name.lower()) != Settings.model_fields[name.lower()].default:
                 self.keep(name, self.settings.value_of(name))
@@ -115,7 +124,7 @@ class Interview:
                 print(
                     harmless(prompt), end="" if self.is_live else "\n", file=sys.stderr, flush=True
                 )
-                if self._is_optional and not (self.is_live or _has_more(PATIENCE_SECONDS)):
+                if self._is_optional and not (self.is_live or has_input(PATIENCE_SECONDS)):
                     raise EOFError
                 if not (data := sys.stdin.buffer.readline()):
                     raise EOFError
@@ -127,12 +136,17 @@ class Interview:
         return harmless(plain_spaces(line)).strip(_QUOTES)
 
 
+def typed_path(answer: str) -> Path:
+    """The file that an answer names. One dragged into the terminal has its spaces escaped."""
+    return full_path(answer.replace("\\ ", " "))
+
+
 def unescaped(markdown: str) -> str:
     """Takes back what `literal` added, as the interview prints errors and outcomes plainly."""
     return re.sub(r"\\([\\`*~_\]])", r"\1", markdown)
 
 
-def _has_more(seconds: float) -> bool:
+def has_input(seconds: float) -> bool:
     """Whether reading standard input would return. A line may already be in Python's buffer."""
     stream = sys.stdin.buffer
     if not isinstance(stream, BufferedReader):

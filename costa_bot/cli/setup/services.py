@@ -3,18 +3,17 @@
 import asyncio
 import re
 from functools import partial
-from weakref import WeakSet
 
 from costa_bot.assistant.costa import Costa
 from costa_bot.calendars import Calendars
 from costa_bot.cli.local_files import add_request
 from costa_bot.cli.online import check_model
 from costa_bot.cli.setup.calendar_sign_in import sign_in
-from costa_bot.cli.setup.interview import Interview, unescaped
+from costa_bot.cli.setup.interview import Interview, typed_path, unescaped
 from costa_bot.errors import CostaError
 from costa_bot.loop.model import WorkspaceError
 from costa_bot.root.text import count
-from costa_bot.settings import CALENDAR_SERVICES, PROXY_SETTINGS, Settings, full_path
+from costa_bot.settings import CALENDAR_SERVICES, PROXY_SETTINGS, Settings
 
 _WORKSPACE = "ANTHROPIC_WORKSPACE_ID"
 _FOR_THE_MODEL = (
@@ -27,8 +26,6 @@ _NO_SECRET_ADDRESS = (
     "administrator can change that. Answer google to sign in instead."
 )
 _NOT_THE_SECRET_ONE = re.compile(r"/public/\w+\.ics|calendar\.google\.com/(?!.*/private-)")
-
-_lacking_a_workspace: WeakSet[Interview] = WeakSet()
 
 
 def connect_model(interview: Interview) -> None:
@@ -51,8 +48,8 @@ def ask_for_workspace(interview: Interview) -> None:
             return f"Skipped. Chat is off until {_WORKSPACE} is set."
         return interview.keep_if_it_works(_WORKSPACE, answer, check_model)
 
-    if interview in _lacking_a_workspace:
-        _lacking_a_workspace.remove(interview)
+    if interview.needs_workspace:
+        interview.needs_workspace = False
         interview.ask("The key's workspace id", "Enter skips", accept)
 
 
@@ -60,12 +57,12 @@ async def _check_key(interview: Interview, settings: Settings) -> str:
     try:
         return await check_model(settings)
     except WorkspaceError as error:
-        _lacking_a_workspace.add(interview)
+        interview.needs_workspace = True
         return f"The key is kept, but does not work yet. {error}"
 
 
 def _try_the_cloud(interview: Interview) -> None:
-    """Its settings come from the shell, so there is nothing to ask again."""
+    """Tries a cloud provider's model. Its settings come from the shell, so nothing is asked."""
     try:
         with interview.terminal.progress("Checking"):
             said = asyncio.run(check_model(interview.settings))
@@ -113,8 +110,8 @@ async def _check_feeds(feeds: list[str], settings: Settings) -> str:
 
 
 async def _add_file(path: str, settings: Settings) -> str:
-    # A file dragged into the terminal has its spaces escaped. A mistyped address is not repeated.
-    file = full_path(path.replace("\\ ", " "))
+    file = typed_path(path)
+    # The error does not quote the answer, which may be a mistyped secret address.
     if file.suffix.lower() != ".ics" or not file.is_file():
         raise CostaError("That is neither an https:// or webcal:// address nor an .ics file.")
     async with Costa(settings=settings) as costa:

@@ -1,9 +1,6 @@
 """Set-up's Slack step: the app, its tokens and the owner."""
 
 import asyncio
-import os
-import sys
-import webbrowser
 from dataclasses import replace
 
 from costa_bot.cli.setup.interview import Interview
@@ -67,9 +64,7 @@ def _offer_user_token(interview: Interview, manifest: Manifest) -> Manifest:
 
 def _offer_link(interview: Interview, manifest: Manifest) -> None:
     interview.say(f"This link makes your own Slack app:\n\n{manifest.link()}\n")
-    # With no desktop, webbrowser would start a text browser over these questions.
-    has_desktop = sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
-    if interview.is_live and has_desktop and webbrowser.open(manifest.link()):
+    if interview.open_in_browser(manifest.link()):
         interview.say("It is open in your browser.")
     interview.say(
         "Pick your workspace and create the app. Under OAuth & Permissions, install it and\n"

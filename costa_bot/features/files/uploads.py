@@ -3,11 +3,10 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import PurePosixPath
 
+from costa_bot.cards.digest import digest_buttons
 from costa_bot.engine.action import Action, Exchange, Result
 from costa_bot.engine.arguments import free_text
-from costa_bot.engine.outcome import Button
 from costa_bot.engine.plans import added_part
 from costa_bot.engine.request import Request, Upload
 from costa_bot.engine.transaction import Transaction
@@ -17,8 +16,6 @@ from costa_bot.features.files.intake import Filed, Intake, check_kind
 from costa_bot.formats.pictures import Picture, is_picture, picture
 from costa_bot.root import layout
 from costa_bot.root.text import literal, one_line
-
-MAX_OFFERS = 10
 
 
 @dataclass
@@ -37,7 +34,7 @@ class Add(Action):
     async def perform(self, work: Transaction) -> Result:
         if not work.request.uploads:
             raise UsageError("`add` works only in the shell. In Slack, put the file in our DM.")
-        return await asyncio.to_thread(_filed, work, await _receive(work, with_pictures=False))
+        return await asyncio.to_thread(_result, work, await _receive(work, with_pictures=False))
 
 
 class FileUploads(Action, name="upload"):
@@ -61,12 +58,13 @@ class FileUploads(Action, name="upload"):
         if got.pictures or (self.text and got.filed):
             quotes, pictures = work.request.quotes, tuple(got.pictures)
             work.start_after(Request(self.text, quotes=quotes, added=paths, pictures=pictures))
-            return replace(await asyncio.to_thread(_filed, work, got), is_preface=True)
-        got.problems += ["So I did not act on your message."] if self.text else []
+            return replace(await asyncio.to_thread(_result, work, got), is_preface=True)
+        if self.text:
+            got.problems.append("So I did not act on your message.")
         # So that the next message can say "summarise it".
         told = added_part(replace(work.view, pending=work.overlay.pending), paths).text
         exchange = Exchange(told, "Filed.") if told else None
-        return replace(await asyncio.to_thread(_filed, work, got), exchange=exchange)
+        return replace(await asyncio.to_thread(_result, work, got), exchange=exchange)
 
 
 async def _receive(work: Transaction, with_pictures: bool) -> _Received:
@@ -96,10 +94,10 @@ async def _content(work: Transaction, upload: Upload) -> bytes:
     return await work.run.unless_stopped(upload.fetch())
 
 
-def _filed(work: Transaction, got: _Received) -> Result:
-    def said(fate: str) -> str:
+def _result(work: Transaction, got: _Received) -> Result:
+    def said(verb: str) -> str:
         lines = (
-            f"{it.name} {fate if it.is_new else 'is already here, as'} {it.path}. {it.remark}"
+            f"{it.name} {verb if it.is_new else 'is already here, as'} {it.path}. {it.remark}"
             for it in got.filed
         )
         return "\n\n".join([*(literal(line.strip()) for line in lines), *got.problems])
@@ -108,22 +106,16 @@ def _filed(work: Transaction, got: _Received) -> Result:
         said("is filed as"),
         "failed" if got.problems else "done",
         data=[{"path": each.path} for each in got.filed],
-        buttons=_digest_buttons(work, got.filed),
+        buttons=digest_buttons(_transcripts_among(work, got.filed)),
         # In the middle of a merge, say, the files wait as a proposal.
         if_parked=said("waits to be filed as"),
     )
 
 
-def _digest_buttons(work: Transaction, filed: Sequence[Filed]) -> tuple[Button, ...]:
-    """One for each transcript, which is all that an upload puts among the meeting notes."""
-    view, folder = (
-        replace(work.view, pending=work.overlay.pending),
-        work.root.config.folders.meetings,
-    )
-    paths = [
+def _transcripts_among(work: Transaction, filed: Sequence[Filed]) -> list[str]:
+    """Those that the model may read. An upload puts nothing else among the meeting notes."""
+    view = replace(work.view, pending=work.overlay.pending)
+    folder = work.root.config.folders.meetings
+    return [
         each.path for each in filed if layout.is_under(each.path, folder) and view.shows(each.path)
     ]
-    return tuple(
-        Button(f"Digest {PurePosixPath(path).stem}" if paths[1:] else "Digest", "digest", path)
-        for path in paths[:MAX_OFFERS]
-    )

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from costa_bot.assembly.parts import fence
+from costa_bot.cards.digest import find_promises_button
 from costa_bot.dates.spelling import say_day
 from costa_bot.engine.action import Action, Exchange, Result
 from costa_bot.engine.arguments import Day, PastDay, flag, free_text
@@ -89,8 +90,4 @@ class FileNote(Action):
 def _find_promises(work: Transaction, path: str, day: date) -> tuple[Button, ...]:
     """The step that reads a filed note for promises, unless the model may not see it."""
     is_shown = replace(work.view.public, pending=work.overlay.pending).shows(path)
-    return (
-        (Button("Find promises", "digest", path, {"date": str(day), "promises": ""}),)
-        if is_shown
-        else ()
-    )
+    return (find_promises_button(path, day),) if is_shown else ()

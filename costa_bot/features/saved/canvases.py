@@ -3,11 +3,10 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import PurePosixPath
 
+from costa_bot.cards.digest import digest_buttons
 from costa_bot.engine.action import Action, Exchange, Result
 from costa_bot.engine.arguments import free_text
-from costa_bot.engine.outcome import Button
 from costa_bot.engine.plans import added_part
 from costa_bot.engine.request import Canvas, Request, Upload
 from costa_bot.engine.transaction import Transaction
@@ -55,12 +54,7 @@ class FileCanvas(Action):
             "\n\n".join([*filed.values(), *problems]),
             "failed" if problems else "done",
             data=[{"path": path} for path in filed],
-            buttons=tuple(
-                Button(
-                    f"Digest {PurePosixPath(p).stem}" if len(filed) > 1 else "Digest", "digest", p
-                )
-                for p in filter(view.shows, filed)
-            ),
+            buttons=digest_buttons(list(filter(view.shows, filed))),
             exchange=Exchange(told, "Filed.") if told else None,
         )
 
@@ -87,9 +81,8 @@ def _file(work: Transaction, name: str, canvas: Canvas, content: str) -> tuple[s
     }
     text = front_matter.compose(fields, heading + content)
     names = numbered_names(f"{root.config.folders.meetings}/{day}-{slug(title) or 'canvas'}")
-    while (held := work.overlay.read(path := next(names))) not in (None, text):
-        pass
-    if held is not None:
+    path = next(each for each in names if work.overlay.read(each) in (None, text))
+    if work.overlay.read(path) is not None:
         return path, literal(f"The canvas {title} is already here, as {path}.")
     if (real := root.resolve(path)) is None or layout.steers(real):
         raise CostaError(f"The canvas {title} was not filed: {path} is not among your notes.")

@@ -161,7 +161,7 @@ def _guess_task_file(view: View, folders: Mapping[str, str]) -> Guess:
     named = [
         path
         for path in fullest
-        if is_named(_TASK_LIST, path.rpartition(".")[0]) and (notes[path].tasks or "/" not in path)
+        if _is_named_as_a_list(path) and (notes[path].tasks or "/" not in path)
     ]
     if least:
         return Guess("tasks", tuple(each for each in named if open_boxes(notes[each])), False)

@@ -5,10 +5,10 @@ from dataclasses import replace
 from datetime import date
 
 from costa_bot.assembly.parts import inert
+from costa_bot.cards.digest import find_promises_button
 from costa_bot.dates.spelling import say_day
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import PastDay, flag, free_text
-from costa_bot.engine.outcome import Button
 from costa_bot.engine.request import Request
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import WhichError
@@ -55,10 +55,8 @@ class Debrief(Action):
         name = re.sub(r"(?i)^\W*(my\s+)?(with\s+)?", "", ONE_ON_ONE.sub("", who)).strip()
         if people.matching(name) or ONE_ON_ONE.search(who):
             person = people.find_or_new(name)
-            path, what = (
-                file_note(work.overlay, person, day, said),
-                f"your 1-on-1 with {person.name}",
-            )
+            path = file_note(work.overlay, person, day, said)
+            what = f"your 1-on-1 with {person.name}"
         elif _may_be_a_person(work.view, who):
             question = f"Was that a 1-on-1 with {literal(who)}, who is new to me, or a meeting?"
             raise WhichError(question, who, (f"1-on-1 with {who}", f"{who} meeting"))
@@ -68,9 +66,7 @@ class Debrief(Action):
         if not work.services.has_model:
             footer = ("With no model key, only promises typed as checkboxes are tracked.",)
         elif replace(work.view.public, pending=work.overlay.pending).shows(path):
-            work.start_after(
-                Request.of(Button("", "digest", path, {"date": str(day), "promises": ""}))
-            )
+            work.start_after(Request.of(find_promises_button(path, day)))
         filed = f"Filed as notes of {literal(what)}, {say_day(day, work.today)}."
         told = f"Filed in {path}. Its promises will be offered after your reply, so add no tasks."
         return Result(
