@@ -27,7 +27,7 @@ class NetworkError(CostaError):
 
 
 class ProxyError(NetworkError):
-    """A proxy's address may hold a password, so is never quoted."""
+    """The proxy cannot be used. Its address may hold a password, so is never quoted."""
 
     def __init__(self, message: str, *, may_pass: bool = False) -> None:
         super().__init__(message)
@@ -115,7 +115,9 @@ def certificates(settings: Settings) -> ssl.SSLContext:
 def proxy_for(settings: Settings, address: str) -> str | None:
     """None for a direct connection. Raises `ProxyError` for a proxy that cannot be used."""
     target = urlsplit(address)
-    names = ("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY")[target.scheme not in _SECURE :]
+    names = ["HTTP_PROXY", "ALL_PROXY"]
+    if target.scheme in _SECURE:
+        names.insert(0, "HTTPS_PROXY")
     if any(_exempts(entry, target) for entry in re.split(r"[\s,;]+", settings.no_proxy.lower())):
         return None
     for name in names:

@@ -55,7 +55,7 @@ def _redacted(value: T, pattern: re.Pattern[str]) -> T:
 
 
 class LogFormatter(logging.Formatter):
-    """A traceback keeps its frames and loses its message, which may quote a note."""
+    """Logs without secrets. A traceback loses its message too, which may quote a note."""
 
     def __init__(self, redactor: Redactor) -> None:
         super().__init__("%(asctime)s %(levelname)s %(message)s")

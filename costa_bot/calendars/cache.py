@@ -34,6 +34,8 @@ KEPT_SECONDS = 90 * 24 * 3600
 
 @dataclass(frozen=True)
 class Source:
+    """One calendar to read: a file of the root, or the copy of a feed or an account."""
+
     name: str
     file: Path
     read: Callable[[], bytes]
@@ -43,12 +45,14 @@ class Source:
 
 @dataclass(frozen=True)
 class _Packed:
+    """An expansion as its file holds it, with the events not yet decoded."""
+
     problems: list[tuple[Window, str]]
     revisions: dict[str, int]
     rows: list[bytes]
 
     @classmethod
-    def of(cls, data: bytes) -> Self:
+    def parse(cls, data: bytes) -> Self:
         """Raises ValueError for a damaged file."""
         checksum, _, body = data.partition(b"\n")
         if int(checksum) != zlib.crc32(body) or not body:
@@ -75,32 +79,34 @@ class Cache:
 
     def expansion(self, source: Source, owner: Owner, window: Window) -> Expansion:
         digest = self._digests.get(str(source.file), lambda: _digest(source.read(), owner), owner)
-        packed = self._find(source.name, digest, window) or self._made(
+        packed = self._find(source.name, digest, window) or self._expand_and_store(
             source, source.read(), owner, window
         )
         return packed.within(window, owner.zone)
 
     def prepare(self, source: Source, data: bytes, owner: Owner, window: Window) -> None:
         """Expands content before it is put in place, so that no request waits for it."""
-        self._made(source, data, owner, window)
+        self._expand_and_store(source, data, owner, window)
 
     def forget(self, name: str) -> None:
         self._recent.pop(name, None)
-        for file in self._folder.glob(f"{_tag(name)}.*"):
+        for file in self._folder.glob(f"{_file_prefix(name)}.*"):
             file.unlink(missing_ok=True)
 
     def _find(self, name: str, digest: str, wanted: Window) -> _Packed | None:
         for kept, window, packed in self._recent[name]:
             if kept == digest and window.covers(wanted):
                 return packed
-        for file in self._folder.glob(f"{_tag(name)}.{digest}.*"):
+        for file in self._folder.glob(f"{_file_prefix(name)}.{digest}.*"):
             with suppress(OSError, ValueError):
                 first, last = map(date.fromisoformat, file.name.split(".")[2:4])
                 if (window := Window(first, last)).covers(wanted):
-                    return self._remember(name, digest, window, _Packed.of(file.read_bytes()))
+                    return self._remember(name, digest, window, _Packed.parse(file.read_bytes()))
         return None
 
-    def _made(self, source: Source, data: bytes, owner: Owner, wanted: Window) -> _Packed:
+    def _expand_and_store(
+        self, source: Source, data: bytes, owner: Owner, wanted: Window
+    ) -> _Packed:
         name = source.name
         digest, window = _digest(data, owner), wanted.widened(DAYS_BEFORE, DAYS_AFTER)
         with self._expanding:
@@ -110,27 +116,29 @@ class Cache:
                 expansion = source.expand(data, name, owner, window)
             except CostaError as error:
                 expansion = Expansion(problems=[(Window(), str(error))])
-            file = self._folder / f"{_tag(name)}.{digest}.{window.first}.{window.last}.events"
+            file = (
+                self._folder / f"{_file_prefix(name)}.{digest}.{window.first}.{window.last}.events"
+            )
             stored = _pack(expansion)
             with suppress(OSError):  # A full disk costs only speed.
                 write_private(file, stored)
-                self._tidy(name)
-            return self._remember(name, digest, window, _Packed.of(stored))
+                self._delete_old(name)
+            return self._remember(name, digest, window, _Packed.parse(stored))
 
     def _remember(self, name: str, digest: str, window: Window, packed: _Packed) -> _Packed:
         self._recent[name] = [(digest, window, packed), *self._recent[name]][:WINDOWS_KEPT]
         return packed
 
-    def _tidy(self, name: str) -> None:
+    def _delete_old(self, name: str) -> None:
         written = {file: file.stat().st_mtime for file in self._folder.glob("*.events")}
-        own = [file for file in written if file.name.startswith(_tag(name))]
+        own = [file for file in written if file.name.startswith(_file_prefix(name))]
         surplus = sorted(own, key=written.__getitem__)[:-WINDOWS_KEPT]
         for file, when in written.items():
             if file in surplus or time.time() - when > KEPT_SECONDS:
                 file.unlink()
 
 
-def _tag(name: str) -> str:
+def _file_prefix(name: str) -> str:
     return hashlib.sha256(name.encode()).hexdigest()[:12]
 
 

@@ -72,8 +72,8 @@ class Calendars:
                 problems.append(f"{source.name} cannot be read: {error.strerror}.")
         if not expansions and not problems:
             problems.append(_NOT_CONNECTED)
-        notes = filter(None, (remote.note() for remote in remotes))
-        events, cancelled = (_less_the_owner(each, config.name) for each in merged(expansions))
+        notes = filter(None, (remote.age_warning() for remote in remotes))
+        events, cancelled = (_without_owner(each, config.name) for each in merged(expansions))
         return Agenda(events, tuple(problems), tuple(notes), cancelled)
 
     async def refresh(self, older_than: timedelta) -> list[str]:
@@ -82,9 +82,9 @@ class Calendars:
         return list(filter(None, await asyncio.gather(*map(self.fetch, due))))
 
     async def fetch(self, remote: Remote) -> str:
-        """Why it failed, if it did."""
+        """Replaces a calendar's copy with a new download. Returns why that failed, or ""."""
         try:
-            await asyncio.to_thread(self._accept, remote, await remote.download())
+            await asyncio.to_thread(self._replace_copy, remote, await remote.download())
             return ""
         except CostaError as error:
             problem = str(error)
@@ -110,8 +110,8 @@ class Calendars:
     def _remotes(self) -> list[Remote]:
         return [*self.accounts().values(), *self.feeds]
 
-    def _accept(self, remote: Remote, data: bytes) -> None:
-        if not remote.holds(data):
+    def _replace_copy(self, remote: Remote, data: bytes) -> None:
+        if not remote.copy_equals(data):
             remote.check(data)
             if self._last_asked:
                 self._cache.prepare(remote.source, data, *self._last_asked)
@@ -119,7 +119,7 @@ class Calendars:
 
 
 def _sources(view: View, remotes: Sequence[Remote]) -> Iterator[Source | str]:
-    """Each calendar, or why there is none to read. The first to have a meeting describes it."""
+    """Each calendar, or why it cannot be read. If two have the same meeting, the earlier wins."""
     yield from _copies(each for each in remotes if isinstance(each, Account))
     for path in filter(view.shows, sorted(view.root.walk(layout.CALENDARS))):
         if path.casefold().endswith(_SUFFIXES):
@@ -133,8 +133,8 @@ def _copies(remotes: Iterable[Remote]) -> Iterator[Source | str]:
     for remote in remotes:
         if has_copy := remote.copy.is_file():
             yield remote.source
-        if doubt := remote.doubt():
-            yield doubt
+        if lapse := remote.lapse_message():
+            yield lapse
         elif not has_copy:
             yield remote.failure() or f"{remote.name} has not been fetched yet."
 
@@ -150,8 +150,8 @@ def _first_problems(expansion: Expansion, name: str) -> list[str]:
     return problems
 
 
-def _less_the_owner(events: tuple[Event, ...], name: str) -> tuple[Event, ...]:
-    """An owner who gave a name and no address would otherwise be a guest at their own lunch."""
+def _without_owner(events: tuple[Event, ...], name: str) -> tuple[Event, ...]:
+    """Takes the owner out of the attendees by name, for an owner who has set no `emails`."""
     own = sorted(folded_words(name))
     if len(own) < 2:  # A first name alone may be a colleague's too.
         return events

@@ -14,6 +14,7 @@ MAX_ATTENDEES = 100
 
 Kind = Literal["event", "focus", "away"]
 Standing = Literal["on", "cancelled", "declined"]
+"""Whether an event is going ahead with the owner in it."""
 
 _NOT_PEOPLE = ("@resource.calendar.google.com", "@group.calendar.google.com")
 # The whole title, since "Lunch and learn" and "Focus group" are meetings.
@@ -54,7 +55,7 @@ class Event:
 
     @property
     def fills_days(self) -> bool:
-        """Google's out-of-office events are not all-day ones, but run from midnight to midnight."""
+        """Whether it is all-day, or runs from midnight to midnight like Google's out of office."""
         at_midnights = self.start.time() == self.end.time() == time()
         return self.all_day or (at_midnights and self.start < self.end)
 
@@ -69,7 +70,7 @@ class Event:
 
     @cached_property
     def last_day(self) -> date:
-        """An event that ends at midnight does not touch the next day."""
+        """The last day that it touches. An end at midnight does not touch the next."""
         return max(self.start, self.end - timedelta(seconds=1)).date()
 
 
@@ -77,7 +78,7 @@ class Event:
 class Agenda:
     events: tuple[Event, ...]
     problems: tuple[str, ...] = ()
-    """With any of these, no events does not mean no meetings."""
+    """What could not be read. With any, an empty day may still have meetings."""
     notes: tuple[str, ...] = ()
     """Worth saying beside the events, such as the age of a feed's copy."""
     cancelled: tuple[Event, ...] = ()
@@ -117,7 +118,7 @@ class Window:
 
 @dataclass(frozen=True)
 class Owner:
-    """All that, besides its bytes, decides how a calendar reads."""
+    """The owner's settings that decide how a calendar is read."""
 
     zone: ZoneInfo
     emails: tuple[str, ...]

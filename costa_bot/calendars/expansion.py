@@ -14,8 +14,8 @@ from costa_bot.calendars import rules
 from costa_bot.calendars.events import Event, Expansion, Owner, Standing, Window, place_in_series
 from costa_bot.calendars.invitation import event_of, standing_of, title_of
 from costa_bot.calendars.parsing import parse
-from costa_bot.calendars.properties import day_of, listed, text_of
-from costa_bot.calendars.zones import settle, zone_named
+from costa_bot.calendars.properties import day_of, text_of, values_of
+from costa_bot.calendars.zones import assign_zones, zone_named
 from costa_bot.errors import CostaError
 from costa_bot.root.text import one_line
 
@@ -31,7 +31,7 @@ _WHAT_AND_WHO = ("SUMMARY", "ORGANIZER", "ATTENDEE")
 class _Series:
     uid: str
     components: list[Any]
-    usual_zone: tzinfo | None
+    declared_zone: tzinfo | None
     withdrawn: bool
 
 
@@ -42,18 +42,19 @@ def expand(data: bytes, name: str, owner: Owner, window: Window) -> Expansion:
     def leave_out(series: _Series, error: Exception) -> None:
         title = one_line(title_of(series.components[0]), 60)
         reason = error if isinstance(error, CostaError) else _DAMAGED
-        found.problems.append((_days(series), f'{name}: "{title}" is left out, as {reason}.'))
+        problem = f'{name}: "{title}" is left out, as {reason}.'
+        found.problems.append((_possible_days(series), problem))
 
     ready, repeats, occurrences = [], 0, 0
     for series in (each for calendar in parse(data, name) for each in _series_in(calendar)):
         try:
-            if _days(series).touches(window):
+            if _possible_days(series).touches(window):
                 repeats += _prepare(series, owner, window)
                 ready.append(series)
         except Exception as error:  # On damaged input the libraries raise errors of many kinds.
             leave_out(series, error)
         if repeats > MAX_REPEATS_IN_ALL:
-            raise _too_much(name, f"{MAX_REPEATS_IN_ALL:,} repeats")
+            raise _too_large(name, f"{MAX_REPEATS_IN_ALL:,} repeats")
     for series in ready:
         try:
             expanded = list(_occurrences(series, owner, window))
@@ -61,13 +62,13 @@ def expand(data: bytes, name: str, owner: Owner, window: Window) -> Expansion:
             leave_out(series, error)
             continue
         if (occurrences := occurrences + len(expanded)) > MAX_OCCURRENCES:
-            raise _too_much(name, f"{MAX_OCCURRENCES:,} events in these months")
+            raise _too_large(name, f"{MAX_OCCURRENCES:,} events in these months")
         for occurrence in expanded:
             found.add(*occurrence)
     return found
 
 
-def _too_much(name: str, what: str) -> CostaError:
+def _too_large(name: str, what: str) -> CostaError:
     return CostaError(f"{name} has over {what}. Export a smaller calendar.")
 
 
@@ -84,17 +85,17 @@ def _series_in(calendar: Any) -> Iterator[_Series]:
                 uid += f"#{hashlib.sha256(content.encode()).hexdigest()[:12]}"
         component["UID"] = uid
         groups[uid].append(component)
-    usual = zone_named(declared) if (declared := text_of(calendar, "X-WR-TIMEZONE")) else None
+    declared = zone_named(name) if (name := text_of(calendar, "X-WR-TIMEZONE")) else None
     withdrawn = text_of(calendar, "METHOD").upper() == "CANCEL"
-    return (_Series(uid, components, usual, withdrawn) for uid, components in groups.items())
+    return (_Series(uid, components, declared, withdrawn) for uid, components in groups.items())
 
 
 def _moments(component: Any, key: str) -> list[str]:
-    return [line.to_ical().decode() for line in listed(component.get(key))]
+    return [line.to_ical().decode() for line in values_of(component.get(key))]
 
 
-def _days(series: _Series) -> Window:
-    """The days that it may touch in any zone, so that a fault in 2019 does not cloud today."""
+def _possible_days(series: _Series) -> Window:
+    """The days that it may touch in any zone. A fault in it is reported only on those days."""
     days = []
     try:
         for component in series.components:
@@ -105,7 +106,7 @@ def _days(series: _Series) -> Window:
             days += [start, end]
             if "RDATE" in component or "RANGE" in _params(component, "RECURRENCE-ID"):
                 return Window()
-            for rule in listed(component.get("RRULE")):
+            for rule in values_of(component.get("RRULE")):
                 last = rules.last_start(rule) if isinstance(rule, icalendar.vRecur) else date.max
                 days.append(Window(last, last).widened(0, abs((end - start).days)).last)
     except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
@@ -118,14 +119,14 @@ def _params(component: Any, key: str) -> Any:
 
 
 def _prepare(series: _Series, owner: Owner, window: Window) -> int:
-    """Settles its zones, and returns how many repeats its expansion will go through."""
+    """Gives its times their zones, and returns how many repeats its expansion will go through."""
     repeats = 0
     for component in series.components:
-        settle(component, series.usual_zone, owner.zone)
+        assign_zones(component, series.declared_zone, owner.zone)
         start = component["DTSTART"].dt
-        for rule in listed(component.get("RRULE")):
+        for rule in values_of(component.get("RRULE")):
             rules.include_last_day(rule, start)
-            repeats += rules.repeats(rule, start, window.last)
+            repeats += rules.estimate_repeats(rule, start, window.last)
     return repeats
 
 
@@ -138,7 +139,7 @@ def _occurrences(
         kept.add(event.occurrence)
         standing = "cancelled" if series.withdrawn else standing_of(each, owner)
         yield event, int(each.get("SEQUENCE", 0)), standing
-    lines = [line for each in series.components for line in listed(each.pop("EXDATE", None))]
+    lines = [line for each in series.components for line in values_of(each.pop("EXDATE", None))]
     near = window.widened(1, 1)
     if any(near.first <= day_of(value.dt) <= near.last for line in lines for value in line.dts):
         for event, each in _expanded(series, owner, window):
@@ -163,5 +164,5 @@ def _expanded(series: _Series, owner: Owner, window: Window) -> Iterator[tuple[E
 
 
 def _place(original: date, by_day: bool) -> str:
-    """Outlook names a moved day by its midnight."""
+    """An occurrence's place in its series. Outlook gives a moved all-day one as a midnight."""
     return place_in_series(day_of(original) if by_day else original)

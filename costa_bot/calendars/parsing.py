@@ -42,7 +42,7 @@ def parse(data: bytes, name: str) -> list[icalendar.Component]:
 def _calendar(text: str, name: str) -> icalendar.Component:
     if not (end := _END.search(text)):
         raise CostaError(f"{name} is cut short. Export it again.")
-    _refuse_restless_zones(text, name)
+    _check_zone_rules(text, name)
     try:
         with _zone_table, warnings.catch_warnings():
             warnings.simplefilter("ignore", icalendar.error.GloballyUniqueTZIDGuessed)
@@ -52,7 +52,7 @@ def _calendar(text: str, name: str) -> icalendar.Component:
         raise CostaError(f"{name} is not a readable calendar. Export it again.") from None
 
 
-def _refuse_restless_zones(text: str, name: str) -> None:
+def _check_zone_rules(text: str, name: str) -> None:
     """Refuses a zone whose rule is not yearly: each look-up runs through it, often from 1601."""
     in_zone = False
     for line in text.upper().split("\n"):

@@ -4,13 +4,13 @@ from datetime import date, datetime
 from typing import Any
 
 
-def listed(value: Any) -> list[Any]:
+def values_of(value: Any) -> list[Any]:
     """A property's values. icalendar gives one that occurs once without a list."""
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
 def text_of(component: Any, key: str) -> str:
-    return str(next(iter(listed(component.get(key))), ""))
+    return str(next(iter(values_of(component.get(key))), ""))
 
 
 def day_of(moment: date) -> date:

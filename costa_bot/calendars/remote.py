@@ -14,7 +14,7 @@ from costa_bot.root.text import count
 if TYPE_CHECKING:
     import aiohttp
 
-OLD = timedelta(hours=2)
+OLD_COPY = timedelta(hours=2)
 
 
 class Remote(ABC):
@@ -31,16 +31,16 @@ class Remote(ABC):
     def check(self, data: bytes) -> None:
         """Raises CostaError for a download that must not replace the copy. It may block."""
 
-    def doubt(self) -> str:
+    def lapse_message(self) -> str:
         """Why the copy will stay out of date until the owner acts, if it will."""
         return ""
 
     def is_due(self, older_than: timedelta) -> bool:
-        """A failure counts as a try, so that a server that is down does not slow every verb."""
+        """Whether to fetch. A failure counts as a try, so a dead server cannot slow every verb."""
         ages = (_age(self.copy), _age(self._failure))
         return all(age is None or age >= older_than for age in ages)
 
-    def holds(self, data: bytes) -> bool:
+    def copy_equals(self, data: bytes) -> bool:
         return self.copy.is_file() and self.copy.read_bytes() == data
 
     def keep(self, data: bytes) -> None:
@@ -61,12 +61,13 @@ class Remote(ABC):
         except OSError:
             return ""
 
-    def note(self) -> str:
+    def age_warning(self) -> str:
+        """What to tell the owner if the copy is old or the last refresh failed."""
         age, failure = _age(self.copy), self.failure()
-        if age is None or (age < OLD and not failure):
+        if age is None or (age < OLD_COPY and not failure):
             return ""
-        why = "" if failure == self.doubt() else failure
-        return f"{self.name} is shown from a copy that is {_say(age)} old. {why}".rstrip()
+        why = "" if failure == self.lapse_message() else failure
+        return f"{self.name} is shown from a copy that is {_say_age(age)} old. {why}".rstrip()
 
 
 async def body_of(response: "aiohttp.ClientResponse") -> bytes | None:
@@ -86,8 +87,8 @@ def _age(file: Path) -> timedelta | None:
         return None
 
 
-def _say(age: timedelta) -> str:
-    """Coarse, because the words are part of a prompt that should stay cached."""
+def _say_age(age: timedelta) -> str:
+    """An age in whole hours or days, so that a prompt which holds it stays cached."""
     hours = age // timedelta(hours=1)
     if hours >= 48:
         return count(age.days, "day")

@@ -22,7 +22,7 @@ def last_start(rule: Any) -> date:
     return day_of(rule["UNTIL"][0]) if "UNTIL" in rule else date.max
 
 
-def repeats(rule: Any, start: date, last: date) -> int:
+def estimate_repeats(rule: Any, start: date, last: date) -> int:
     """About how often the rule falls up to `last`. It is always expanded from its start."""
     frequency, interval = str(rule["FREQ"][0]).upper(), rule.get("INTERVAL", [1])[0]
     if interval < 1:
@@ -41,13 +41,13 @@ def repeats(rule: Any, start: date, last: date) -> int:
         raise CostaError(
             f"it repeats over {MAX_REPEATS:,} times since {start.year}. Give it a later start"
         )
-    if not _ever_falls(rule, day_of(start)):
+    if not _has_any_date(rule, day_of(start)):
         raise CostaError("its rule never falls on a real date. Correct how it repeats")
     return total
 
 
 def include_last_day(rule: Any, start: date) -> None:
-    """The library reads an end with no time or zone as UTC, which can lose the last meeting."""
+    """Puts a bare UNTIL in the start's zone. Read as UTC, it can lose the last meeting."""
     if "UNTIL" not in rule or not isinstance(start, datetime):
         return
     until = rule["UNTIL"][0]
@@ -66,18 +66,21 @@ def _days_in_a_period(rule: Any, period: float) -> float:
     return float(min(period, most))
 
 
-def _ever_falls(rule: Any, start: date) -> bool:
+def _has_any_date(rule: Any, start: date) -> bool:
     """Whether the rule has any date at all.
 
-    dateutil seeks 30 February until the year 9999, so it is asked in a like year close to that.
+    dateutil seeks 30 February until the year 9999, so it is asked about a year close to that,
+    in which every date falls on the same weekday.
     """
     if not any(part.startswith("BY") for part in rule):
         return True
-    year = next(year for year in range(9970, 0, -1) if _shape(year) == _shape(start.year))
+    year = next(
+        year for year in range(9970, 0, -1) if _year_pattern(year) == _year_pattern(start.year)
+    )
     endless: Any = vRecur({part: rule[part] for part in rule if part not in ("UNTIL", "COUNT")})
     since = datetime.combine(start.replace(year=year), time())
     return next(iter(rrulestr(endless.to_ical().decode(), dtstart=since)), None) is not None
 
 
-def _shape(year: int) -> tuple[bool, int]:
+def _year_pattern(year: int) -> tuple[bool, int]:
     return calendar.isleap(year), date(year, 1, 1).weekday()

@@ -78,5 +78,5 @@ def location(text: str) -> str:
 
 
 def _without_call_links(line: str) -> str:
-    """Such a link lets anybody into the call."""
+    """Drops the links that join a call, as they let anybody in."""
     return " ".join(word for word in line.split() if not _CALL_LINK.search(word))

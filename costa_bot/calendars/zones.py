@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 
-from costa_bot.calendars.properties import listed
+from costa_bot.calendars.properties import values_of
 from costa_bot.errors import CostaError
 from costa_bot.root.text import fold, one_line
 
@@ -39,11 +39,11 @@ def zone_named(name: str) -> tzinfo | None:
     return _zone_named(fold(one_line(name)))
 
 
-def settle(event: Any, usual: tzinfo | None, owners: tzinfo) -> None:
-    """Gives each of the event's times a zone. `usual` is the one that its calendar declares."""
-    floating = usual or owners
+def assign_zones(event: Any, declared: tzinfo | None, owners_zone: tzinfo) -> None:
+    """Gives each of the event's times a zone. `declared` is its calendar's, if that has one."""
+    floating = declared or owners_zone
     for key in ("DTSTART", "DTEND", "RECURRENCE-ID", "EXDATE", "RDATE"):
-        for line in listed(event.get(key)):
+        for line in values_of(event.get(key)):
             named = line.params.get("TZID")
             for value in getattr(line, "dts", [line]):
                 value.dt = _zoned(value.dt, named, floating)
@@ -51,8 +51,9 @@ def settle(event: Any, usual: tzinfo | None, owners: tzinfo) -> None:
             floating = getattr(event[key].dt, "tzinfo", floating)
     start = event["DTSTART"]
     # A series written in UTC still follows the clock changes of its calendar.
-    if usual and "RRULE" in event and "TZID" not in start.params and isinstance(start.dt, datetime):
-        start.dt = start.dt.astimezone(usual)
+    is_series_without_zone = "RRULE" in event and "TZID" not in start.params
+    if declared and is_series_without_zone and isinstance(start.dt, datetime):
+        start.dt = start.dt.astimezone(declared)
 
 
 def _zoned(moment: Any, named: str | None, floating: tzinfo) -> Any:

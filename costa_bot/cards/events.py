@@ -15,6 +15,6 @@ def say_event(event: Event) -> str:
 
 
 def say_problem(problem: str) -> str:
-    """It may quote an invitation, which anybody can send. Only our own command stays code."""
+    """A calendar's problem, escaped as it may quote an invitation. Our own command stays code."""
     parts = _REMEDY.split(problem)
     return "".join(part if _REMEDY.fullmatch(part) else literal(part) for part in parts)

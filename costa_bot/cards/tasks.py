@@ -35,7 +35,7 @@ def task_line(task: Task, today: date, *, with_person: bool = True) -> str:
 
 
 def where_is(task: Task, root: Root) -> str:
-    """To follow its line, unless it is in the task file."""
+    """The task's file, to put after its line. Empty for the task file."""
     return "" if task.path == root.tasks else f" · {as_words(task.path, 1_000)}"
 
 

@@ -42,7 +42,7 @@ def withheld_from(
     since: date = date.min,
     matters: Callable[[str], bool] | None = None,
 ) -> Withheld:
-    """For a run about one person, or for one about nobody, such as a group meeting's prep.
+    """What to keep from a run about one person, or about nobody, such as a group meeting's prep.
 
     Only notes that the run would have wanted are counted: those undated or from `since` on, whose
     path and text pass `matters`. By default that is to name the person.
@@ -63,7 +63,7 @@ def withheld_from(
 
 
 def question(path: str, party: Party) -> Card:
-    """It quotes nothing of the note, as a reply in its thread shows the card to the model."""
+    """Asks whose 1-on-1 a note is. It quotes none of it, as the model may be shown the card."""
     names = (one_line(name, 60) for name in party.guesses[:GUESSES_SHOWN])
     return Card(
         f"Is {literal(path)} a 1-on-1? I ask because {party.doubt}.",

@@ -15,9 +15,9 @@ from costa_bot.dates.resolving import (
     SPAN,
     SPELLED,
     TwoDaysError,
-    bare,
+    day_words,
     end_of_month,
-    plain,
+    normalised,
     resolve,
     shifted,
 )
@@ -75,17 +75,17 @@ def day_from(text: str, today: date) -> date:
 
     A date with no year that has only just passed is that day, and not next year's.
     """
-    return _required(re.sub(r"(?i)^\s*by\s+", "", text), today, AHEAD)
+    return _required_day(re.sub(r"(?i)^\s*by\s+", "", text), today, AHEAD)
 
 
 def past_day_from(text: str, today: date) -> date:
     """As `day_from`, looking back: "Friday" is the last before today, "November" its first day."""
-    return _required(re.sub(r"(?i)^\s*since\s+", "", text), today, BACK)
+    return _required_day(re.sub(r"(?i)^\s*since\s+", "", text), today, BACK)
 
 
 def last_day_from(text: str, today: date) -> date:
     """As `past_day_from`, but "November" and "last week" give their last day."""
-    day, phrase = past_day_from(text, today), plain(text)
+    day, phrase = past_day_from(text, today), normalised(text)
     if re.fullmatch(rf"(?:{MONTH}|(?:last|this) month)(?: \d{{4}})?", phrase):
         return end_of_month(day)
     return day + timedelta(days=6) if phrase in ("last week", "this week") else day
@@ -93,7 +93,7 @@ def last_day_from(text: str, today: date) -> date:
 
 def days_from(text: str, today: date) -> tuple[date, date]:
     """The first and last day that a phrase names, looking ahead: "next week" is all of it."""
-    phrase = re.sub(r"^(?:the )?rest of (?:the|this) ", "this ", plain(text))
+    phrase = re.sub(r"^(?:the )?rest of (?:the|this) ", "this ", normalised(text))
     if found := re.fullmatch(r"(?:the )?next (\w+ (?:days|weeks|months))", phrase):
         return today, day_from(f"in {found[1]}", today) - timedelta(days=1)
     if re.fullmatch(rf"{MONTH}(?: \d{{4}})?", phrase):
@@ -118,11 +118,13 @@ def split_due(text: str, today: date, *, loosely: bool = False) -> tuple[str, da
     while end and _TRAILING.fullmatch(words[end - 1]):
         end -= 1
     for start in range(max(1, end - _LONGEST_PHRASE), end):
-        phrase = _LATEST.sub("", plain(" ".join(words[start:end])))
+        phrase = _LATEST.sub("", normalised(" ".join(words[start:end])))
         said = _loose_day(phrase) if loosely else _deadline(phrase, words[start - 1].lower())
-        if not (said and (day := _as_typed(said, text, today, AHEAD))):
+        if not (said and (day := _resolve_typed(said, text, today, AHEAD))):
             continue
-        if not loosely and (_has_just_passed(said, day, today) or _is_a_part(words, start, phrase)):
+        if not loosely and (
+            _has_just_passed(said, day, today) or _is_changed_by_context(words, start, phrase)
+        ):
             break
         # A due date holds no time of day, so words that give one are kept.
         if not loosely and re.search(r"(?:[ap]m|:\d\d|noon)$", phrase):
@@ -140,7 +142,7 @@ def unread_date(text: str, today: date) -> str:
 def split_leading_day(text: str) -> tuple[str, str] | None:
     """The longest run of first words that names a day, and the rest."""
     for word in reversed(list(islice(re.finditer(r"\S+", text), _LONGEST_PHRASE))):
-        if _names_a_day(plain(text[: word.end()])):
+        if _names_a_day(normalised(text[: word.end()])):
             return text[: word.end()].strip(), text[word.end() :]
     return None
 
@@ -181,12 +183,12 @@ def _deadline(phrase: str, word_before: str) -> str:
 
 
 def _has_just_passed(said: str, day: date, today: date) -> bool:
-    """With no year, it may be the day that the task is about, a missed one or next year's."""
-    has_a_month = SPELLED.fullmatch(bare(said)) or bare(said).startswith("end of")
+    """Whether it is a past date with no year, which may be a topic, a missed day or next year."""
+    has_a_month = SPELLED.fullmatch(day_words(said)) or day_words(said).startswith("end of")
     return bool(day < today and has_a_month and not re.search(r"\d{4}", said))
 
 
-def _is_a_part(words: list[str], start: int, phrase: str) -> bool:
+def _is_changed_by_context(words: list[str], start: int, phrase: str) -> bool:
     """Whether the words before a day change what it means, or make a name of it."""
     before = words[start - 1].lower().strip(",(")
     if phrase.startswith(("before ", "until ", "till ")) and _NEGATED.search(" ".join(words)):
@@ -210,13 +212,13 @@ def _is_in_a_name(words: list[str], at: int) -> bool:
     return word in ("Today", "Tonight", "Tomorrow") or before[0] in ("at", "the", "for", "of")
 
 
-def _required(text: str, today: date, direction: int) -> date:
-    if day := _as_typed(plain(text), text, today, direction):
+def _required_day(text: str, today: date, direction: int) -> date:
+    if day := _resolve_typed(normalised(text), text, today, direction):
         return day
     raise UsageError(f"“{literal(one_line(text, 60))}” is not a date. {EXAMPLES}")
 
 
-def _as_typed(phrase: str, text: str, today: date, direction: int) -> date | None:
+def _resolve_typed(phrase: str, text: str, today: date, direction: int) -> date | None:
     """`resolve`, with a question that points at the owner's own words, for an answer to replace."""
     try:
         return resolve(phrase, today, direction)

@@ -162,7 +162,7 @@ def split_repeat(text: str) -> tuple[str, Repeat | None, time | None]:
 
 
 def _says_it_repeats(words: list[str], start: int, stop: int) -> bool:
-    """As opposed to "send the weekly" and "monthly report"."""
+    """Whether the words give a rule, unlike those in "send the weekly" or "monthly report"."""
     phrase = " ".join(words[start:stop]).lower()
     if re.search(r"\b(?:every|each) ", phrase):
         return True

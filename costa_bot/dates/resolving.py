@@ -1,4 +1,4 @@
-"""The day that a phrase names. The set is small, as a general parser takes names for dates."""
+"""The day that a phrase names. Few are known, as a general parser takes names for dates."""
 
 import re
 from calendar import monthrange
@@ -22,7 +22,7 @@ from costa_bot.root.config_values import DAYS
 AHEAD, BACK = 1, -1
 EXAMPLES = "Write it as YYYY-MM-DD, or as in `tomorrow`, `Friday` or `5 Jan`."
 JUST_PASSED = timedelta(days=60)
-"""A date with no year that is this little behind is not next year's."""
+"""A date with no year that passed within this long means that day, and not next year's."""
 
 _FRIDAY = 4
 _COUNTING = (
@@ -68,19 +68,19 @@ class TwoDaysError(WhichError, UsageError):
     """A weekday and a date that disagree, as in "Mon 5 Jan" when that is a Tuesday."""
 
 
-def plain(text: str) -> str:
+def normalised(text: str) -> str:
     return " ".join(text.lower().replace(",", " ").split()).strip(".!?() ")
 
 
-def bare(phrase: str) -> str:
-    """A plain phrase, less a time of day and other words that do not change the day."""
+def day_words(phrase: str) -> str:
+    """A normalised phrase, less a time of day and other words that do not change the day."""
     phrase = _TIME.sub("", phrase).removeprefix("the ").replace(" of the ", " of ")
     return re.sub(r"^(?:eod|cob|end of day|close of business) (?:on )?(?=.)", "", phrase)
 
 
 def resolve(phrase: str, today: date, direction: int) -> date | None:
-    """The day of a plain phrase, or None if it is no date. An impossible or unclear one raises."""
-    phrase = bare(phrase)
+    """The day of a normalised phrase, or None. Raises for an impossible or unclear date."""
+    phrase = day_words(phrase)
     if phrase in _NEAR:
         return today + timedelta(days=_NEAR[phrase])
     if found := _ON_WEEKDAY.fullmatch(phrase):

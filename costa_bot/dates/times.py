@@ -73,7 +73,7 @@ _GAPS = ",;:-–— "
 
 
 @dataclass(frozen=True)
-class _Said:
+class _Parts:
     """The parts of a moment that some words give."""
 
     day: date | None = None
@@ -92,7 +92,8 @@ class _Said:
 @dataclass(frozen=True)
 class _Phrase:
     places: range
-    said: _Said
+    """Its words' positions in the sentence."""
+    said: _Parts
 
 
 def split_time(text: str, now: datetime) -> tuple[str, datetime | None]:
@@ -101,11 +102,11 @@ def split_time(text: str, now: datetime) -> tuple[str, datetime | None]:
     Words that may be part of the task are kept, as are those of a time that has passed.
     """
     words = text.split()
-    found = _best(words, now.date())
+    found = _time_phrases(words, now.date())
     if not (found and found[0].said.is_timed):
         return text, None
     first, at = found[0], _moment(_joined(found), now, MORNING)
-    rest = _without(words, found)
+    rest = _words_outside(words, found)
     if not rest or _has_passed(at, now):
         return text, None
     is_at_an_end = first.places.start == 0 or first.places.stop == len(words)
@@ -121,12 +122,12 @@ def split_moment(
     One that `begins_series` may have passed, so "at 9" is the morning whenever it is said.
     """
     words = text.split()
-    if not (found := _best(words, now.date())):
+    if not (found := _time_phrases(words, now.date())):
         return text, None
     said = _joined(found)
     if said.day == now.date() and not (said.clock or begins_series) and now.time() >= opens:
-        return _without(words, found), None  # "Later today" leaves the time open.
-    return _without(words, found), _settled(said, now, opens, begins_series)
+        return _words_outside(words, found), None  # "Later today" leaves the time open.
+    return _words_outside(words, found), _checked_moment(said, now, opens, begins_series)
 
 
 def moment_from(
@@ -140,7 +141,7 @@ def moment_from(
     said = _read(phrase, now.date(), alone=True) or _read(f"in {phrase}", now.date(), alone=True)
     if said is None:
         raise UsageError(f"“{literal(one_line(text, 60))}” is not a time. {EXAMPLES}")
-    return _settled(said, now, opens, begins_series)
+    return _checked_moment(said, now, opens, begins_series)
 
 
 def rejoined(text: str, value: str) -> tuple[str, str]:
@@ -162,7 +163,7 @@ def span_from(phrase: str) -> timedelta | None:
     return timedelta(hours=hours, minutes=minutes) or None
 
 
-def _best(words: list[str], today: date) -> list[_Phrase]:
+def _time_phrases(words: list[str], today: date) -> list[_Phrase]:
     """The phrase that says when, and any that completes it, as in "Tomorrow call Owen at 3"."""
 
     def rank(phrase: _Phrase) -> tuple[bool, bool, bool]:
@@ -185,8 +186,8 @@ def _phrases(words: list[str], today: date) -> Iterator[_Phrase]:
         start = stop
 
 
-def _says_when(words: list[str], places: range, said: _Said) -> bool:
-    """As opposed to being the topic, as in "the 3pm call" or "look at 3 options"."""
+def _says_when(words: list[str], places: range, said: _Parts) -> bool:
+    """Whether the words say when, unlike those in "the 3pm call" or "look at 3 options"."""
     if places.start and _ABOUT.fullmatch(words[places.start - 1].lower()):
         return False
     last = words[places.stop - 1]
@@ -198,10 +199,10 @@ def _says_when(words: list[str], places: range, said: _Said) -> bool:
     return bool(is_led or (said.day and said.is_timed)) and not is_unsure
 
 
-def _read(phrase: str, today: date, *, alone: bool = False) -> _Said | None:
+def _read(phrase: str, today: date, *, alone: bool = False) -> _Parts | None:
     """What a whole phrase says. `alone`, it was given as a time, so it can be nothing else."""
     if (led := _IN.fullmatch(phrase)) and (span := span_from(led[1] or led[2])):
-        return _Said(span=span)
+        return _Parts(span=span)
     if (before := _BEFORE.fullmatch(phrase)) and (earlier := _how_long(before)):
         said = _read(before[4], today, alone=alone)
         return said and replace(said, earlier=earlier)
@@ -214,7 +215,7 @@ def _read(phrase: str, today: date, *, alone: bool = False) -> _Said | None:
         day = _day(rest, today, is_expected=alone, has_clock=False) if rest and clock else None
     if (rest and not day) or not (day or clock) or (zone and not clock):
         return None
-    return _Said(day, clock, None, _ZONES.get(zone, ""), bool(re.search(rf"\b{WEEKDAY}$", rest)))
+    return _Parts(day, clock, None, _ZONES.get(zone, ""), bool(re.search(rf"\b{WEEKDAY}$", rest)))
 
 
 def _how_long(before: re.Match[str]) -> timedelta | None:
@@ -239,12 +240,12 @@ def _day(phrase: str, today: date, *, is_expected: bool, has_clock: bool) -> dat
         return None
 
 
-def _joined(found: list[_Phrase]) -> _Said:
+def _joined(found: list[_Phrase]) -> _Parts:
     first, last = found[0].said, found[-1].said
     return replace(first, day=last.day, is_weekday=last.is_weekday)
 
 
-def _moment(said: _Said, now: datetime, opens: time) -> datetime:
+def _moment(said: _Parts, now: datetime, opens: time) -> datetime:
     if said.span:
         return wall_time(now.astimezone(UTC) + said.span + timedelta(seconds=30), now.tzinfo)
     zone = ZoneInfo(said.zone) if said.zone else now.tzinfo
@@ -263,7 +264,8 @@ def _has_passed(at: datetime, now: datetime) -> bool:
     return instant(at, now.tzinfo) + timedelta(minutes=1) <= now
 
 
-def _settled(said: _Said, now: datetime, opens: time, begins_series: bool) -> datetime:
+def _checked_moment(said: _Parts, now: datetime, opens: time, begins_series: bool) -> datetime:
+    """The moment. Raises for one that has passed, unless it begins a series."""
     if begins_series:
         return _moment(said, now if said.span else now.replace(hour=0, minute=0), opens)
     at = _moment(said, now, opens)
@@ -274,7 +276,7 @@ def _settled(said: _Said, now: datetime, opens: time, begins_series: bool) -> da
     return at
 
 
-def _without(words: list[str], found: list[_Phrase]) -> str:
+def _words_outside(words: list[str], found: list[_Phrase]) -> str:
     kept = (word for at, word in enumerate(words) if not any(at in each.places for each in found))
     return " ".join(kept).strip(_GAPS)
 

@@ -1,4 +1,4 @@
-"""`agenda` and `free`: the calendar over a day or a range. And word of a lapsed sign-in."""
+"""`agenda` and `free`: the calendar over a day or a range. Also says when a sign-in lapses."""
 
 import re
 from collections import defaultdict
@@ -40,7 +40,7 @@ ATTENDEES_FOR_A_DAY, ATTENDEES_FOR_A_RANGE = 30, 3
 LAPSE_STAYS_NEWS = timedelta(days=30)
 
 
-class _OverDays(Action):
+class _DayRangeAction(Action):
     effect = "read"
     group = "The day"
     reads_calendar = True
@@ -64,7 +64,7 @@ class _OverDays(Action):
         return [first + timedelta(days=n) for n in range((last - first).days + 1)]
 
 
-class ShowAgenda(_OverDays, name="agenda"):
+class ShowAgenda(_DayRangeAction, name="agenda"):
     """Show the calendar for a day, or a range such as `next week`."""
 
     hint = "The calendar, for any day or range."
@@ -99,7 +99,7 @@ class ShowAgenda(_OverDays, name="agenda"):
         return Result("\n\n".join(filter(None, (*blocks, *_caveats(agenda)))), data=data)
 
 
-class Free(_OverDays):
+class Free(_DayRangeAction):
     """Show the gaps in your working hours, for a day or a range."""
 
     hint = "Gaps in the working hours."
@@ -140,20 +140,20 @@ class SayLapse(Action, name="calendar-lapsed"):
     def run(self, work: Transaction) -> Result:
         for lapse in work.services.calendars.lapses():
             if lapse.key == self.text:
-                work.store.marks.set(_said(lapse.key), work.run.id)
+                work.store.marks.set(_lapse_mark(lapse.key), work.run.id)
                 return Result(f"⚠️ {lapse.message} Until then I may miss meetings.")
         return Result("A calendar's sign-in had lapsed, and has been put right.")
 
 
-def _unsaid_lapses(snapshot: Snapshot) -> Iterator[Job]:
+def _lapse_jobs(snapshot: Snapshot) -> Iterator[Job]:
     for lapse in snapshot.services.calendars.lapses():
         # A job's key is forgotten in time, and a lapse may outlast it.
-        if not snapshot.store.marks.get(_said(lapse.key)):
+        if not snapshot.store.marks.get(_lapse_mark(lapse.key)):
             request = Request(lapse.key, verb=SayLapse.name, options={}, builtin=True)
-            yield Job(_said(lapse.key), request, snapshot.now + LAPSE_STAYS_NEWS)
+            yield Job(_lapse_mark(lapse.key), request, snapshot.now + LAPSE_STAYS_NEWS)
 
 
-def _said(key: str) -> str:
+def _lapse_mark(key: str) -> str:
     return f"lapse {key}"
 
 
@@ -227,6 +227,6 @@ def _meetings(snapshot: Snapshot) -> list[Card]:
 
 FEATURE = Feature(
     (ShowAgenda, Free, SayLapse),
-    jobs=_unsaid_lapses,
+    jobs=_lapse_jobs,
     panels=(Panel("Meetings", _meetings, MEETINGS_SHOWN, "agenda", place=10),),
 )

@@ -32,7 +32,7 @@ class Chat(Action):
     async def perform(self, work: Transaction) -> Result:
         if not (self.text or work.request.pictures):
             raise UsageError("The message is empty.")
-        result = self._answerable(work, await converse(work, self.plan(work)))
+        result = self._with_answer_buttons(work, await converse(work, self.plan(work)))
         if work.children or work.overlay.pending or result.cards or result.drafts:
             return result
         return replace(result, cards=await asyncio.to_thread(_offer_to_fill_in, work))
@@ -40,8 +40,8 @@ class Chat(Action):
     def plan(self, work: Transaction) -> Plan:
         return chat_plan(work, self.text)
 
-    def _answerable(self, work: Transaction, result: Result) -> Result:
-        """If the model asks which, the answer will know the message that it settles."""
+    def _with_answer_buttons(self, work: Transaction, result: Result) -> Result:
+        """If the model asked the owner to choose, makes each choice carry the original message."""
         card = result.cards[-1] if result.cards else Card("")
         if not any(each.verb == ChosenAnswer.name for each in card.actions):
             return result
@@ -144,7 +144,7 @@ class Stop(Action):
 
 
 def _offer_to_fill_in(work: Transaction) -> tuple[Card, ...]:
-    """Once, when there are empty starter files and notes enough to fill them from."""
+    """Offers, once, to fill in the empty starter files, if there are enough notes to do so."""
     marks, mark = work.store.marks, "offered fill-in"
     empty = [entry for entry in work.catalog.entries if entry.is_unfilled]
     if not (empty and work.trusted) or marks.get(mark):

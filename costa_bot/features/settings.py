@@ -24,7 +24,7 @@ from costa_bot.root.zones import Zone, zone
 
 _FOR_THE_MODEL = ("hours", "timezone", "name", "emails", "save_emoji", "tasks", "private")
 _LISTS = ("emails", "private", "disabled", "not_offered")
-_GROWING = ("private", "not_offered")
+_APPENDED_TO = ("private", "not_offered")
 _KEY_AND_VALUE = re.compile(r"`?([\w.-]+)`?(?:\s*[=:]\s*|\s+(?:to\s+)?)(\S.*)", re.DOTALL)
 
 
@@ -97,7 +97,7 @@ def _keys(table: type[Table], prefix: str = "") -> Iterator[str]:
 
 
 def _check_readable(work: Transaction) -> None:
-    """The owner may have broken it since the turn began, and the fault would quote it."""
+    """Refuses a costa.toml that broke during the turn, without quoting it to the model."""
     try:
         parse_config(work.overlay.read(CONFIG_FILE) or "")
     except CostaError as error:
@@ -106,8 +106,7 @@ def _check_readable(work: Transaction) -> None:
 
 def _first_that_fits(work: Transaction, key: str, typed: str) -> tuple[object, Config]:
     """The value as TOML reads it, else as the text that it is, and the settings with it."""
-    readings = list(_readings(work, key, typed))
-    for value in readings:
+    for value in _possible_values(work, key, typed):
         set_value(trial := Overlay(work.root, work.overlay), key, value)
         try:
             return value, parse_config(trial.read(CONFIG_FILE) or "")
@@ -116,21 +115,22 @@ def _first_that_fits(work: Transaction, key: str, typed: str) -> tuple[object, C
     raise UsageError(f"{literal(key)} was not changed: {literal(fault)}")
 
 
-def _readings(work: Transaction, key: str, typed: str) -> Iterator[object]:
+def _possible_values(work: Transaction, key: str, typed: str) -> Iterator[object]:
     parsed: object = None
     if "\n" not in typed:
         with suppress(tomllib.TOMLDecodeError):
             parsed = tomllib.loads(f"value = {typed}")["value"]
     text = parsed if isinstance(parsed, str) else " ".join(typed.strip("`“”").split())
     if key not in _LISTS:
-        yield from [parsed] if isinstance(parsed, bool | int | float | list) else []
+        if isinstance(parsed, bool | int | float | list):
+            yield parsed
         yield text
         return
     listed = parsed if isinstance(parsed, list) else re.split(r"\s*,\s*(?![^{}]*\})", text)
-    if key in _GROWING and isinstance(parsed, str):
+    if key in _APPENDED_TO and isinstance(parsed, str):
         listed = [parsed]
     # Only a whole list from the owner replaces `private`: a slip would show files to the model.
-    if key in _GROWING and (work.by_model or not isinstance(parsed, list)):
+    if key in _APPENDED_TO and (work.by_model or not isinstance(parsed, list)):
         held = getattr(parse_config(work.overlay.read(CONFIG_FILE) or ""), key)
         listed = list(dict.fromkeys([*held, *map(str, listed)]))
     yield listed

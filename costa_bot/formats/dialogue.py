@@ -38,7 +38,7 @@ _LABEL = re.compile(
 
 
 def from_text(text: str, name: str) -> Transcript | None:
-    """None for a note that is not one, though it has a line or two like `Meera: shipped`."""
+    """The transcript, or None for an ordinary note, even with a line like `Meera: shipped`."""
     heading = _TRANSCRIPT_HEADING.search(text)
     spoken = text[heading.end() :] if heading else text
     if len(_COULD_BE_A_TURN.findall(spoken, 0, 20_000)) < 2:
@@ -54,10 +54,12 @@ def from_text(text: str, name: str) -> Transcript | None:
         or _STARTS_AT_NOUGHT.search(spoken)
         or _MADE_BY.search(f"{name} {text[:200]} {text[-200:]}")
     ):
-        is_one = is_timed or 2 * len(cues) >= lines
+        is_transcript = is_timed or 2 * len(cues) >= lines
     else:
-        is_one = returning >= 1 if is_timed else returning >= 2 and 4 * len(cues) >= 3 * lines
-    return Transcript(cues, remarks) if is_one else None
+        is_transcript = (
+            returning >= 1 if is_timed else returning >= 2 and 4 * len(cues) >= 3 * lines
+        )
+    return Transcript(cues, remarks) if is_transcript else None
 
 
 def _turns(text: str) -> tuple[list[Cue], list[str], int, bool]:

@@ -1,4 +1,4 @@
-"""A calendar file as words to read and search. Days and clashes come from `sources.calendar`."""
+"""A calendar file as words to read and search. Days and clashes come from `calendars/`."""
 
 import re
 
@@ -26,7 +26,7 @@ _MOMENT = re.compile(r"(?<!\d)(\d{4})(\d\d)(\d\d)(?:T(\d\d)(\d\d)\d\d(Z?))?(?!\d
 
 
 def text_of(data: bytes, name: str) -> str:
-    """Line by line, because icalendar cannot say which line a property came from."""
+    """Each property in words, on its own line of the file, which icalendar cannot tell."""
     lines = _unfolded(lines_of(decode(data, name)))
     if not any(line.upper().startswith("BEGIN:VCALENDAR") for line in lines):
         raise CostaError(f"{name} is not a calendar. Export it again as .ics.")

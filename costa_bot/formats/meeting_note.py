@@ -44,7 +44,7 @@ class MeetingNote:
 
     @property
     def fingerprint(self) -> str:
-        """Of what was said, so that it outlasts a new name, new line ends and edits to the note."""
+        """A hash of what was said, which outlasts a new name, new line ends and later edits."""
         said = "\n".join(f"{c.second} {c.speaker} {c.words}" for c in self.transcript.cues)
         composed = unicodedata.normalize("NFC", said or " ".join(self.written.split()))
         return hashlib.sha256(composed.encode(errors="replace")).hexdigest()[:20]

@@ -53,7 +53,7 @@ def _pages(data: bytes, name: str) -> list[str]:
 
 
 def _text(page: "PageObject") -> str:
-    """Only the layout tells which column a figure is in, but it can also jumble or drop text."""
+    """A page's text. A table is laid out in its columns, unless that jumbles or drops text."""
     plain = "\n".join(" ".join(line.split()) for line in _lines(page.extract_text()))
     if not plain or median(map(len, plain.split("\n"))) > PROSE_LINE_CHARS:
         return plain

@@ -29,7 +29,7 @@ def is_picture(name: str) -> bool:
 
 
 def picture(name: str, data: bytes) -> Picture:
-    """The type comes from the bytes, because the API refuses one that disagrees with them."""
+    """Checks a picture, and takes its type from its bytes, as the API refuses any other."""
     if len(data) > MAX_BYTES:
         raise CostaError(f"{name} is over {MAX_BYTES / 2**20:.2f} MB. Send a smaller picture.")
     for signature, media_type in _SIGNATURES.items():

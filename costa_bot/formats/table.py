@@ -29,10 +29,10 @@ def text_of(data: bytes, name: str) -> str:
     with suppress(csv.Error):
         reader = _reader(lines, separator)
         for row in reader:
-            shown.append(_barred(row))
+            shown.append(_with_bars(row))
             shown += [""] * (reader.line_num - len(shown))
     # A stray quotation mark would swallow the rows after it, so from there each line is a row.
-    shown += [_alone(line, separator) for line in lines[len(shown) :]]
+    shown += [_row_of_one_line(line, separator) for line in lines[len(shown) :]]
     return "".join(f"{line}\n" for line in shown)
 
 
@@ -49,14 +49,14 @@ def _reader(lines: Sequence[str], separator: str) -> "Reader":
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
 
 
-def _alone(line: str, separator: str) -> str:
+def _row_of_one_line(line: str, separator: str) -> str:
     try:
-        return _barred(next(_reader([line], separator)))
+        return _with_bars(next(_reader([line], separator)))
     except csv.Error:
         return line.rstrip()
 
 
-def _barred(row: list[str]) -> str:
+def _with_bars(row: list[str]) -> str:
     cells = [" ".join(cell.split()).replace("|", "\\|") for cell in row]
     while cells and not cells[-1]:
         cells.pop()

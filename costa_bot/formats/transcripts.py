@@ -101,7 +101,7 @@ def as_markdown(transcript: Transcript) -> str:
 
 
 def _lines(cues: list[Cue]) -> Iterator[str]:
-    """Each starts with its time, so nobody's words can open a heading or a task."""
+    """A turn's lines. Each starts with its time, so nobody's words can open a heading or task."""
     start, length = 0, 0
     for end, cue in enumerate(cues, 1):
         length += len(cue.words)
@@ -115,7 +115,7 @@ def _lines(cues: list[Cue]) -> Iterator[str]:
 
 
 def _is_dialogue(cues: list[Cue]) -> bool:
-    """An agenda also has lines like "Coffee 10:30", but starts late and repeats no name."""
+    """Tells speech from an agenda ("Coffee 10:30"), which starts late and repeats no name."""
     names = [name for name, _ in groupby(cue.speaker for cue in cues)]
     forwards = sum(a.second <= b.second for a, b in pairwise(cues))
     starts_early = cues[0].second < FIRST_WORD_SECONDS

@@ -15,6 +15,8 @@ from costa_bot.settings import Settings
 
 @dataclass(frozen=True)
 class Lapse:
+    """A sign-in that has stopped working, until the owner signs in again."""
+
     key: str
     """The same for as long as this lapse lasts."""
     message: str
@@ -42,7 +44,7 @@ class Account(Remote):
             return None
         return Lapse(f"{self.file.service} {held.lapsed_at}", held.lapse)
 
-    def doubt(self) -> str:
+    def lapse_message(self) -> str:
         return lapse.message if (lapse := self.lapse()) else ""
 
     async def download(self) -> bytes:

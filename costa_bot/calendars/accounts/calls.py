@@ -24,7 +24,7 @@ _THROTTLED = re.compile(r"(?i)LimitExceeded|quotaExceeded")
 
 
 @dataclass(frozen=True)
-class Answer:
+class Response:
     status: int
     body: Json
     """Empty if it was not a JSON object."""
@@ -55,15 +55,15 @@ async def call(
     address: str,
     headers: Mapping[str, str],
     **options: Any,
-) -> Answer:
-    """Raises CostaError for a failure that may pass."""
+) -> Response:
+    """Sends a request, and tries again if it is throttled or the server fails."""
     parts = urlsplit(address)
     if parts.scheme != "https" and not network.is_this_machine(parts.hostname or ""):
         names = f"COSTA_{service.name.upper()}_ settings"
         raise CostaError(f"Tokens go only to an https:// address. Correct the {names}.")
     pauses = iter(RETRY_PAUSES)
     while True:
-        answer = await _once(session, service, method, address, headers=headers, **options)
+        answer = await _call_once(session, service, method, address, headers=headers, **options)
         if not (answer.is_throttled or answer.status >= 500):
             return answer
         if (pause := next(pauses, None)) is None or answer.retry_after > LONGEST_PAUSE:
@@ -71,9 +71,9 @@ async def call(
         await asyncio.sleep(max(pause, answer.retry_after))
 
 
-async def _once(
+async def _call_once(
     session: aiohttp.ClientSession, service: Service, method: str, address: str, **options: Any
-) -> Answer:
+) -> Response:
     try:
         request = session.request(
             method, address, allow_redirects=False, timeout=TIMEOUT, **options
@@ -88,4 +88,4 @@ async def _once(
         body = json.loads(data or b"")
     after = response.headers.get("Retry-After", "")
     wait = float(after) if after.isdecimal() else 0.0
-    return Answer(response.status, body if isinstance(body, dict) else {}, wait)
+    return Response(response.status, body if isinstance(body, dict) else {}, wait)

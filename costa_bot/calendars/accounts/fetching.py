@@ -1,4 +1,4 @@
-"""Fetching an account's events: renewing its token, paging, and noting when it has lapsed."""
+"""Fetching an account's events: renewing its token, paging, and recording when it has lapsed."""
 
 import asyncio
 import time
@@ -9,7 +9,7 @@ import aiohttp
 
 from costa_bot import network
 from costa_bot.calendars.accounts import oauth
-from costa_bot.calendars.accounts.calls import Answer, call
+from costa_bot.calendars.accounts.calls import Response, call
 from costa_bot.calendars.accounts.google import Google
 from costa_bot.calendars.accounts.listing import Listing, Occurrence
 from costa_bot.calendars.accounts.microsoft import Microsoft
@@ -46,16 +46,16 @@ async def fetch(file: SignInFile) -> bytes:
 class _Fetch:
     def __init__(self, session: aiohttp.ClientSession, service: Service, file: SignInFile) -> None:
         self._session, self._service, self._file = session, service, file
-        self._signed_in_at = self._held().signed_in_at
+        self._signed_in_at = self._stored_sign_in().signed_in_at
 
     async def listing(self) -> Listing:
         first, last = today() - timedelta(DAYS_BEFORE), today() + timedelta(DAYS_AFTER)
         try:
             read = await self._occurrences(first, last)
         except oauth.RefusedError as error:
-            await self._note_lapse(str(error))
+            await self._record_lapse(str(error))
             raise
-        await self._note_lapse("")
+        await self._record_lapse("")
         # Paging can repeat an event that changes meanwhile.
         unique = list({each.occurrence: each for each in read if each}.values())
         return Listing(first=first, last=last, occurrences=unique, unread=read.count(None))
@@ -79,11 +79,11 @@ class _Fetch:
         return read
 
     async def _get(self, address: str, query: Mapping[str, str]) -> Json:
-        service, held = self._service, await self._usable()
-        answer = await self._ask(address, query, held)
+        service, held = self._service, await self._fresh_sign_in()
+        answer = await self._request(address, query, held)
         if answer.status == 401:
-            held = await self._usable(refused=held.access_token)
-            answer = await self._ask(address, query, held)
+            held = await self._fresh_sign_in(refused=held.access_token)
+            answer = await self._request(address, query, held)
         if answer.status == 200 and answer.body:
             return answer.body
         if answer.status == 401 or (answer.status in (403, 404) and answer.error):
@@ -91,27 +91,28 @@ class _Fetch:
             raise oauth.refusal(f"{service.title} refuses to be read", service, error, held)
         raise answer.unexpected(service)
 
-    async def _ask(self, address: str, query: Mapping[str, str], held: SignIn) -> Answer:
+    async def _request(self, address: str, query: Mapping[str, str], held: SignIn) -> Response:
         headers = {**self._service.headers, "Authorization": f"Bearer {held.access_token}"}
         return await call(self._session, self._service, "GET", address, headers, params=query)
 
-    async def _usable(self, refused: str = "") -> SignIn:
+    async def _fresh_sign_in(self, refused: str = "") -> SignIn:
+        """The sign-in, renewed if its access token is about to expire or is the `refused` one."""
         async with self._file.locked():
-            held = self._held()
+            held = self._stored_sign_in()
             if held.access_token == refused or held.expires_at < time.time() + RENEW_EARLY_SECONDS:
                 held = await oauth.renewed(self._session, self._service, held)
                 self._file.write(held)
             return held
 
-    async def _note_lapse(self, lapse: str) -> None:
+    async def _record_lapse(self, lapse: str) -> None:
         async with self._file.locked():
-            held = self._held()
+            held = self._stored_sign_in()
             # The owner may have signed in afresh meanwhile.
             if held.lapse != lapse and held.signed_in_at == self._signed_in_at:
                 since = (held.lapsed_at or time.time()) if lapse else 0
                 self._file.write(held.model_copy(update={"lapse": lapse, "lapsed_at": since}))
 
-    def _held(self) -> SignIn:
+    def _stored_sign_in(self) -> SignIn:
         if (held := self._file.read()) and held.refresh_token:
             return held
         raise CostaError(f"{self._service.title} was disconnected.")

@@ -46,8 +46,8 @@ class Occurrence(BaseModel):
     kind: Kind = "event"
 
     @model_validator(mode="after")
-    def _has_a_span(self) -> Self:
-        """In the first and last years, moving to the owner's zone could overflow."""
+    def _check_times(self) -> Self:
+        """Refuses an end before the start, and years in which a change of zone could overflow."""
         if not (self.start <= self.end and MINYEAR < self.start.year <= self.end.year < MAXYEAR):
             raise ValueError("no span of time")
         return self
@@ -79,11 +79,11 @@ def expand(data: bytes, name: str, owner: Owner, window: Window) -> Expansion:
         event = Event(start, end, title, not isinstance(each.start, datetime))
         if Window(start.date(), event.last_day).touches(window):
             standing = marked if each.standing == "on" else each.standing
-            found.add(_in_full(event, each, owner), each.sequence, standing)
+            found.add(_with_details(event, each, owner), each.sequence, standing)
     return found
 
 
-def _in_full(event: Event, listed: Occurrence, owner: Owner) -> Event:
+def _with_details(event: Event, listed: Occurrence, owner: Owner) -> Event:
     return replace(
         event,
         uid=listed.uid,

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import aiohttp
 from oauthlib.oauth2 import MismatchingStateError, OAuth2Error, WebApplicationClient
 
-from costa_bot.calendars.accounts.calls import Answer, call
+from costa_bot.calendars.accounts.calls import Response, call
 from costa_bot.calendars.accounts.service import Service
 from costa_bot.calendars.accounts.sign_in import SignIn
 from costa_bot.errors import CostaError
@@ -31,6 +31,7 @@ class StrayAnswerError(CostaError):
 class Granted:
     sign_in: SignIn
     is_for_a_week: bool
+    """The refresh token ends in seven days, as Google's does for an app in Testing."""
 
 
 class Consent:
@@ -78,9 +79,9 @@ class Consent:
             raise self._refused(answer.error)
         granted = str(answer.body.get("scope", service.scopes[0]))
         if service.scopes[0].lower() not in granted.lower():
-            raise RefusedError(f"The calendar's box was not ticked. {service.again}")
+            raise RefusedError(f"The calendar's box was not ticked. {service.sign_in_again}")
         if not answer.body.get("refresh_token"):
-            raise RefusedError(f"{service.title} gave no lasting token. {service.again}")
+            raise RefusedError(f"{service.title} gave no lasting token. {service.sign_in_again}")
         lasts = answer.body.get("refresh_token_expires_in")
         sign_in = _with_tokens(client, answer).model_copy(update={"signed_in_at": time.time()})
         return Granted(sign_in, isinstance(lasts, int) and 6 < lasts / (24 * 3600) <= 7)
@@ -91,7 +92,7 @@ class Consent:
 
 
 async def renewed(session: aiohttp.ClientSession, service: Service, held: SignIn) -> SignIn:
-    """With a new access token, and the next refresh token if the service rotates them."""
+    """The sign-in with a new access token, and a new refresh token if the service rotates them."""
     form = WebApplicationClient(held.client_id).prepare_refresh_body(
         refresh_token=held.refresh_token,
         client_id=held.client_id,
@@ -106,12 +107,12 @@ async def renewed(session: aiohttp.ClientSession, service: Service, held: SignIn
 def refusal(what: str, service: Service, error: str, held: SignIn) -> RefusedError:
     quoted = one_line(service.settings.redactor().redact(error))
     remedy = service.remedy(error, held) or f"It said: {literal(quoted).rstrip('.')}."
-    return RefusedError(f"{what}. {remedy} {service.again}")
+    return RefusedError(f"{what}. {remedy} {service.sign_in_again}")
 
 
 async def _ask_for_tokens(
     session: aiohttp.ClientSession, service: Service, client: SignIn, form: str
-) -> Answer:
+) -> Response:
     """Tokens, or OAuth's refusal. Anything else, such as a hotel's page, is a passing failure."""
     answer = await call(session, service, "POST", service.token_url(client), _FORM, data=form)
     has_token = answer.status == 200 and isinstance(answer.body.get("access_token"), str)
@@ -121,7 +122,7 @@ async def _ask_for_tokens(
     raise answer.unexpected(service)
 
 
-def _with_tokens(held: SignIn, answer: Answer) -> SignIn:
+def _with_tokens(held: SignIn, answer: Response) -> SignIn:
     lasts = str(answer.body.get("expires_in"))
     return held.model_copy(
         update={

@@ -35,7 +35,7 @@ class Service(ABC):
         return TITLES[self.name]
 
     @property
-    def again(self) -> str:
+    def sign_in_again(self) -> str:
         return f"Run `costa connect {self.name}` to sign in again."
 
     @abstractmethod

@@ -122,7 +122,7 @@ async def _keep(file: SignInFile, sign_in: SignIn) -> None:
 
 
 async def _start_using(file: SignInFile, signed_in: SignIn) -> str:
-    """Why the first fetch failed, if it did."""
+    """Stores the sign-in and fetches its events. Returns why that failed, or ""."""
     await _keep(file, signed_in)
     # It may be another account than before.
     _forget_events(file)

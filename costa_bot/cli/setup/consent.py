@@ -110,7 +110,7 @@ def _wait_for_code(interview: Interview, consent: Consent, answers: SimpleQueue[
             if pasted := _typed_line():
                 return consent.code_in(pasted)
         except StrayAnswerError as error:
-            if not interview.is_live:
+            if not interview.is_interactive:
                 raise
             interview.say(f"  {error}")
     raise CostaError(f"No sign-in came in {WAIT_SECONDS / 60:g} minutes. Run this again.")

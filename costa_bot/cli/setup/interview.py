@@ -23,7 +23,7 @@ from costa_bot.settings import Settings, full_path
 
 Check = Callable[[Settings], Coroutine[Any, Any, str]]
 
-PATIENCE_SECONDS = 2
+PIPE_WAIT_SECONDS = 2
 """How long an optional question waits on a pipe that is held open."""
 
 _QUOTES = "\"'“”‘’`"
@@ -37,7 +37,7 @@ class Interview:
     def __init__(self, settings: Settings, terminal: Terminal) -> None:
         self.settings = settings
         self.terminal = terminal
-        self.is_live = sys.stdin.isatty()
+        self.is_interactive = sys.stdin.isatty()
         self.needs_workspace = False
         """The API key was refused for want of a workspace id, which is still to be asked for."""
         self._is_optional = False
@@ -48,12 +48,12 @@ class Interview:
     def open_in_browser(self, address: str) -> bool:
         """Whether it did. With no desktop, Python would start a text browser in this terminal."""
         has_desktop = sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
-        return bool(self.is_live and has_desktop and webbrowser.open(address))
+        return bool(self.is_interactive and has_desktop and webbrowser.open(address))
 
     def ask(
         self, question: str, default: str, accept: Callable[[str], str], *, hidden: bool = False
     ) -> None:
-        """`accept` gets the answer, which is empty for Enter, and says what came of it."""
+        """Asks until `accept` takes the answer, which is empty for Enter, and prints its reply."""
         while True:
             answer = self._read(f"{question} [{default}]: ", hidden)
             try:
@@ -63,7 +63,7 @@ class Interview:
                 return
             except (CostaError, OSError) as error:
                 # A script's next line answers the next question, and may be another's secret.
-                if not self.is_live:
+                if not self.is_interactive:
                     raise
                 self.say(f"  {unescaped(str(error))}")
 
@@ -81,7 +81,7 @@ class Interview:
             self._is_optional = False
 
     def ask_secret(self, question: str, name: str, check: Check) -> None:
-        """Enter keeps what is there, which is tried too. `none` takes it away."""
+        """Asks for a secret setting. Enter checks and keeps the stored one; `none` removes it."""
         held = self.settings.value_of(name)
 
         def accept(answer: str) -> str:
@@ -110,7 +110,7 @@ class Interview:
         if os.environ.get(name) and Settings.load().value_of(name) != self.settings.value_of(name):
             self.say(f"  Your environment has another {name}, which wins. Unset it there.")
 
-    def keep_unusual(self, *names: str) -> None:
+    def keep_non_default(self, *names: str) -> None:
         """Stores those that are set, as `serve` may be started without this shell's variables."""
         for name in names:
             if getattr(self.settings, name.lower()) != Settings.model_fields[name.lower()].default:
@@ -118,13 +118,16 @@ class Interview:
 
     def _read(self, prompt: str, hidden: bool) -> str:
         try:
-            if self.is_live and hidden:
+            if self.is_interactive and hidden:
                 line = getpass(prompt)
             else:
                 print(
-                    harmless(prompt), end="" if self.is_live else "\n", file=sys.stderr, flush=True
+                    harmless(prompt),
+                    end="" if self.is_interactive else "\n",
+                    file=sys.stderr,
+                    flush=True,
                 )
-                if self._is_optional and not (self.is_live or has_input(PATIENCE_SECONDS)):
+                if self._is_optional and not (self.is_interactive or has_input(PIPE_WAIT_SECONDS)):
                     raise EOFError
                 if not (data := sys.stdin.buffer.readline()):
                     raise EOFError

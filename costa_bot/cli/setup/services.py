@@ -29,19 +29,19 @@ _NOT_THE_SECRET_ONE = re.compile(r"/public/\w+\.ics|calendar\.google\.com/(?!.*/
 
 
 def connect_model(interview: Interview) -> None:
-    interview.keep_unusual(*_FOR_THE_MODEL, *_FOR_THE_NETWORK)
+    interview.keep_non_default(*_FOR_THE_MODEL, *_FOR_THE_NETWORK)
     if interview.settings.costa_provider != "anthropic":
-        _try_the_cloud(interview)
+        _try_cloud_provider(interview)
         return
     interview.say("Without a key, chat is off and briefs hold the computed facts only.")
     interview.ask_secret("Anthropic API key", "ANTHROPIC_API_KEY", partial(_check_key, interview))
     # A script's next line answers the next question, so it is asked last.
-    if interview.is_live:
+    if interview.is_interactive:
         ask_for_workspace(interview)
 
 
 def ask_for_workspace(interview: Interview) -> None:
-    """Only if the key turned out to need one."""
+    """Asks for a workspace id, if the API key turned out to need one."""
 
     def accept(answer: str) -> str:
         if not answer:
@@ -61,7 +61,7 @@ async def _check_key(interview: Interview, settings: Settings) -> str:
         return f"The key is kept, but does not work yet. {error}"
 
 
-def _try_the_cloud(interview: Interview) -> None:
+def _try_cloud_provider(interview: Interview) -> None:
     """Tries a cloud provider's model. Its settings come from the shell, so nothing is asked."""
     try:
         with interview.terminal.progress("Checking"):

@@ -13,7 +13,7 @@ from costa_bot.settings import SETTINGS_FILE, stored_text
 
 
 def store(home: Path, values: Mapping[str, str]) -> None:
-    """An empty value takes its line out."""
+    """Sets these values in the file. An empty one takes its line out."""
     lines = parse_stream(StringIO(stored_text(home)))
     text = "".join(line.original.string for line in lines if (line.key or "").upper() not in values)
     for name, value in values.items():

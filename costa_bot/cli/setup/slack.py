@@ -20,7 +20,7 @@ def connect_slack(interview: Interview, manifest: Manifest) -> None:
     elif manifest != Manifest():
         interview.say("Paste this over your app's App Manifest page, and install the app again:")
         interview.say(f"\n{manifest.as_yaml()}")
-    interview.keep_unusual("SLACK_API_URL")
+    interview.keep_non_default("SLACK_API_URL")
     interview.ask_secret("Bot token, xoxb-", "SLACK_BOT_TOKEN", checks.check_bot_token)
     if not interview.settings.slack_bot_token:
         if had_app:
@@ -39,13 +39,13 @@ def connect_slack(interview: Interview, manifest: Manifest) -> None:
 
 
 def _offer_user_token(interview: Interview, manifest: Manifest) -> Manifest:
-    """A script is not asked, since its answers are in a fixed order. It passes a flag."""
+    """Asks what more the app may read. A script, whose answers have a fixed order, uses a flag."""
     interview.say(
         "COSTA sees only its own DM, unless you let it read more as you. It never writes as you.\n"
         "  search   lists what you have not answered, and imports your Later list\n"
         "  history  also takes whole threads and canvases, and saves by emoji"
     )
-    if not interview.is_live:
+    if not interview.is_interactive:
         interview.say("For either, run `costa setup --search` or `costa setup --history`.")
         return manifest
 

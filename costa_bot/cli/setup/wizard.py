@@ -6,10 +6,10 @@ from contextlib import closing
 from functools import partial
 
 from costa_bot.cli.setup.interview import Interview
-from costa_bot.cli.setup.notes import choose_brief_time, choose_root
+from costa_bot.cli.setup.optional_steps import ask_about_owner
+from costa_bot.cli.setup.root_steps import choose_brief_time, choose_root
 from costa_bot.cli.setup.services import add_calendar, ask_for_workspace, connect_model
 from costa_bot.cli.setup.slack import connect_slack
-from costa_bot.cli.setup.vault import get_to_know
 from costa_bot.cli.terminal import Terminal
 from costa_bot.engine.outcome import Outcome
 from costa_bot.handlers.install import slash_command
@@ -20,7 +20,7 @@ from costa_bot.settings import SETTINGS_FILE, Settings
 from costa_bot.state.store import Store
 
 # A script's answers are in this order, so a new step goes at the end.
-_OPTIONAL_STEPS: tuple[Callable[[Interview], None], ...] = (get_to_know, ask_for_workspace)
+_OPTIONAL_STEPS: tuple[Callable[[Interview], None], ...] = (ask_about_owner, ask_for_workspace)
 
 
 def set_up(settings: Settings, manifest: Manifest, terminal: Terminal) -> Outcome:

@@ -20,14 +20,17 @@ CALENDAR_DAYS = 90
 OVERDUE_SHOWN = 5
 
 _OVERDUE = "Overdue for a 1-on-1"
+_LONGEST = "Longest since a 1-on-1"
 _UNDATED = "Notes with no date that I can read. Head each meeting like 2027-01-05 or 5 Jan 2027"
 _NEVER = "No 1-on-1 on file"
-_GROUPS = (_OVERDUE, "Longest since a 1-on-1", _UNDATED, _NEVER)
+_GROUPS = (_OVERDUE, _LONGEST, _UNDATED, _NEVER)
 _COUNTED = {"owe": "you owe {}", "waiting": "they owe {}", "raise": "{} to raise"}
 
 
 @dataclass(frozen=True)
-class _Standing:
+class _Row:
+    """One person in the list."""
+
     person: Person
     rhythm: Rhythm
     tasks: list[Task]
@@ -42,7 +45,7 @@ class _Standing:
     def group(self, today: date) -> str:
         if not self.rhythm.last_met:
             return _UNDATED if self.is_undated else _NEVER
-        return _OVERDUE if self.rhythm.is_overdue(today) and not self.unclear else _GROUPS[1]
+        return _OVERDUE if self.rhythm.is_overdue(today) and not self.unclear else _LONGEST
 
 
 class ListPeople(Action, name="people"):
@@ -58,25 +61,25 @@ class ListPeople(Action, name="people"):
         people = people_with_all_notes(view)
         if not people.all:
             return Result("I know nobody yet. Start with `note NAME: TEXT`.", data=[])
-        commitments, standings = ledger(view, today), []
+        commitments, rows = ledger(view, today), []
         for person, rhythm in _rhythms(work, people):
             notes = () if rhythm.last_note else one_on_ones(view, person)
             is_undated = any(note.text and not note.is_dated for note in notes)
             tasks, unclear = commitments.with_person(person), unclear_date(view, person)
-            standings.append(_Standing(person, rhythm, tasks, is_undated, unclear))
+            rows.append(_Row(person, rhythm, tasks, is_undated, unclear))
         lists = [
             "\n".join([f"**{title}**", *lines])
             for title in _GROUPS
-            if (lines := [_line(each, today) for each in standings if each.group(today) == title])
+            if (lines := [_line(each, today) for each in rows if each.group(today) == title])
         ]
-        gone = len(people.all) - len(standings)
+        gone = len(people.all) - len(rows)
         left = [f"Not listed: {gone} who left. `search` still finds them."] if gone else []
-        data = [_data(each, today) for each in standings]
+        data = [_data(each, today) for each in rows]
         return Result("\n\n".join([*lists, *left]), data=data, footer=commitments.problems)
 
 
 def _rhythms(snapshot: Snapshot, people: People) -> list[tuple[Person, Rhythm]]:
-    """Of those who are still here, from the longest since a 1-on-1."""
+    """Each person who has not left, with their rhythm, from the longest since a 1-on-1."""
     today = snapshot.today
     events = snapshot.agenda(today - timedelta(days=CALENDAR_DAYS), CALENDAR_DAYS + 1).events
     scheduled = on_calendar(people, events, snapshot.now)
@@ -111,31 +114,31 @@ def _met(rhythm: Rhythm, today: date) -> str:
     return said + (f", usually every {rhythm.every} days" if rhythm.is_overdue(today) else "")
 
 
-def _line(standing: _Standing, today: date) -> str:
-    counts = [words.format(n) for key, words in _COUNTED.items() if (n := standing.number(key))]
-    if others := standing.number(None):
+def _line(row: _Row, today: date) -> str:
+    counts = [words.format(n) for key, words in _COUNTED.items() if (n := row.number(key))]
+    if others := row.number(None):
         counts.append(f"{others} {'more ' if counts else ''}open")
-    late = sum(task.is_overdue(today) for task in standing.tasks)
+    late = sum(task.is_overdue(today) for task in row.tasks)
     still_open = ", ".join(counts) + (f" ({late} overdue)" if late else "")
-    unclear = literal(one_line(standing.unclear, 80)) if standing.rhythm.last_met else ""
+    unclear = literal(one_line(row.unclear, 80)) if row.rhythm.last_met else ""
     doubt = unclear and f"“{unclear}” is not counted. Date it like 2027-01-05"
-    facts = "; ".join(filter(None, (_met(standing.rhythm, today), still_open, doubt)))
-    return f"- {literal(standing.person.name)}{facts and ': '}{facts}"
+    facts = "; ".join(filter(None, (_met(row.rhythm, today), still_open, doubt)))
+    return f"- {literal(row.person.name)}{facts and ': '}{facts}"
 
 
-def _data(standing: _Standing, today: date) -> dict[str, object]:
-    rhythm, last = standing.rhythm, standing.rhythm.last_met
+def _data(row: _Row, today: date) -> dict[str, object]:
+    rhythm, last = row.rhythm, row.rhythm.last_met
     return {
-        "name": standing.person.name,
+        "name": row.person.name,
         "last_met": last and str(last),
         "days": (today - last).days if last else None,
-        "open": len(standing.tasks),
-        **{promise: standing.number(promise) for promise in PROMISES},
+        "open": len(row.tasks),
+        **{promise: row.number(promise) for promise in PROMISES},
         "last_note": rhythm.last_note and str(rhythm.last_note),
         "last_on_calendar": rhythm.last_on_calendar and str(rhythm.last_on_calendar),
         "every": rhythm.every,
-        "overdue": standing.group(today) == _OVERDUE,
-        "relation": standing.person.relation or None,
+        "overdue": row.group(today) == _OVERDUE,
+        "relation": row.person.relation or None,
     }
 
 

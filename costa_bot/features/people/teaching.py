@@ -32,7 +32,7 @@ class _Page:
         self.overlay.write(self.path, front_matter.patch(text, key, value))
 
     def add(self, keys: tuple[str, str], more: Sequence[str]) -> None:
-        """To the list under whichever of the keys the page has, else under the first."""
+        """Adds to the list under whichever of the keys the page has, else under the first."""
         page = front_matter.parse(self.overlay.read(self.path) or "")
         key = next((each for each in keys if page.items(each)), keys[0])
         if more:
@@ -117,7 +117,7 @@ def _listed(typed: str) -> list[str]:
 
 
 def _name_and_rest(people: People, text: str) -> tuple[str, str]:
-    """What follows `--left` comes as more text, as in "Derek 14 Aug"."""
+    """Splits "Derek 14 Aug" into a name and the rest, as what follows `--left` joins the text."""
     words = text.split()
     sizes = range(min(len(words), 5), 0, -1)
     size = next((n for n in sizes if people.matching(" ".join(words[:n]))), len(words))
@@ -136,7 +136,7 @@ def _pair(people: People, name: str, other: str) -> tuple[Person, Person]:
 
 
 def _check_free(people: People, own: set[Person | None], names: list[str]) -> None:
-    """A name decides whose notes are whose, so it is never taken from somebody by a slip."""
+    """Refuses a name or address that is somebody else's, as names decide whose notes are whose."""
     for name in names:
         if not words_of(name) or len(name) > MAX_NAME_CHARS:
             raise UsageError(f"“{literal(one_line(name, 40))}” is not a name.")
@@ -151,7 +151,7 @@ def _check_free(people: People, own: set[Person | None], names: list[str]) -> No
 
 
 def _page_of(work: Transaction, people: People, person: Person) -> _Page:
-    """A new one is named like the others."""
+    """The person's page. If they have none, one is made, and named like the other pages."""
     if person.page:
         return _Page(work.overlay, person.page)
     folder = work.root.config.folders.people

@@ -76,7 +76,7 @@ def _questions(work: Transaction) -> Result:
     doubts = Confidences(work.view, recent_events(work)).doubts()
     if not doubts:
         return Result("There is no note of which I am unsure.", data=[])
-    more = f" These are the newest {QUESTIONS_SHOWN}." if doubts[QUESTIONS_SHOWN:] else ""
+    more = f" These are the newest {QUESTIONS_SHOWN}." if len(doubts) > QUESTIONS_SHOWN else ""
     return Result(
         f"{count(len(doubts), 'note')} may be somebody's 1-on-1.{more}",
         data=[{"path": path, "why": party.doubt} for path, party in doubts],
@@ -95,7 +95,7 @@ def _as_it_stands(work: Transaction, path: str) -> str:
 
 
 def _record(work: Transaction, path: str, answer: str) -> None:
-    """In the note, so that it outlasts a move. Captions and documents get a note beside them."""
+    """Writes the answer into the note, to outlast a move. Other files get a note beside them."""
     if layout.steers_in_any_scope(path):
         raise UsageError(f"{literal(path)} steers the model, and is no note.")
     if not path.casefold().endswith((*layout.TEXT_SUFFIXES, ".markdown")):

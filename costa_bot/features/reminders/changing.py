@@ -12,7 +12,7 @@ from costa_bot.engine.heartbeat import unless_serving
 from costa_bot.engine.outcome import Button
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError, UsageError
-from costa_bot.features.reminders.rung import Rung
+from costa_bot.features.reminders.ring_log import RingLog
 from costa_bot.features.reminders.showing import reminder_data, saved_message
 from costa_bot.features.reminders.when import When, split_when
 from costa_bot.notes import saved
@@ -59,7 +59,7 @@ class Remind(Action):
         return _add(work, re.sub(r"([\[(]\w+:):", r"\1\\:", words), when, link)
 
     def _asking_when(self, words: str) -> Result:
-        """The answer may be a button, a reply in its thread or the next message in chat."""
+        """Asks when. The answer may be a button, a reply in the thread or the next message."""
         asked = fence("data", f"remind {words}", about="a command that the owner ran")
         return Result(
             f"When should I remind you? {EXAMPLES}",
@@ -107,7 +107,7 @@ class SnoozeReminder(Action, name="reminder-snooze"):
             return Result(f"Already closed: {_words(task)}")
         at = moment_from(self.until, work.asked_at, work.root.config.hours[0])
         task = snooze_task(work.overlay, task, at.date(), at=at)
-        Rung(work.store.marks).expect(at)
+        RingLog(work.store.marks).remember_second_pass(at)
         text = f"Snoozed to {say_time(at, work.today)}: {_words(task)}"
         return Result(text, subject=f"Snooze: {one_line(task.text, 60)}")
 
@@ -147,7 +147,7 @@ def _add(work: Transaction, words: str, when: When, source: str) -> Result:
         raise CostaError(
             f"{literal(task.path)} is a link that leaves the root. Move the file into the root."
         )
-    Rung(work.store.marks).expect(when.at)
+    RingLog(work.store.marks).remember_second_pass(when.at)
     repeats = f", and then {every}" if every else ""
     said = f"I will remind you {_on(when, work.today)}{repeats}: {_words(task)}"
     text = "\n\n".join(filter(None, (said, when.remark)))
@@ -162,7 +162,8 @@ def _add(work: Transaction, words: str, when: When, source: str) -> Result:
 
 def _on(when: When, today: date) -> str:
     said = say_time(when.at, today)
-    return said if said.startswith("to") else f"on {said}"
+    is_today_or_tomorrow = (when.at.date() - today).days in (0, 1)
+    return said if is_today_or_tomorrow else f"on {said}"
 
 
 def _words(task: Task) -> str:

@@ -13,7 +13,7 @@ from costa_bot.engine.outcome import Card
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError
-from costa_bot.features.reminders.showing import buttons, reminder_data, words_of
+from costa_bot.features.reminders.showing import reminder_buttons, reminder_data, reminder_text
 from costa_bot.notes.reminders import Reminder, read_reminders
 from costa_bot.notes.tasks.ledger import ledger
 from costa_bot.root.text import literal, one_line
@@ -70,7 +70,7 @@ def _problems(snapshot: Snapshot, view: View) -> Iterator[tuple[str, str]]:
 
 def _card(snapshot: Snapshot, reminder: Reminder, at: datetime) -> Card:
     has_passed = instant(at, snapshot.now.tzinfo) <= snapshot.now
-    facts = [f"{'was for ' * has_passed}{say_time(at, snapshot.today)}"]
+    facts = [f"{'was for ' if has_passed else ''}{say_time(at, snapshot.today)}"]
     facts += [f"then {reminder.repeat}"] if reminder.repeat else []
-    text = f"{words_of(reminder)} ({'; '.join(facts)})"
-    return Card(text, buttons(reminder, can_snooze=has_passed))
+    text = f"{reminder_text(reminder)} ({'; '.join(facts)})"
+    return Card(text, reminder_buttons(reminder, can_snooze=has_passed))

@@ -13,8 +13,8 @@ from costa_bot.engine.request import Request
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError
-from costa_bot.features.reminders.rung import KEPT, Occurrence, Rung
-from costa_bot.features.reminders.showing import brought_back, buttons, words_of
+from costa_bot.features.reminders.ring_log import KEPT, Occurrence, RingLog
+from costa_bot.features.reminders.showing import linked_message, reminder_buttons, reminder_text
 from costa_bot.notes.reminders import read_reminders
 from costa_bot.root.text import count
 from costa_bot.root.view import OwnersView
@@ -27,11 +27,11 @@ _LAST_RUN = "reminder last run"
 
 
 def due_jobs(snapshot: Snapshot) -> Iterator[Job]:
-    """The job only says to ring. Which ones is decided when it runs, which may be days later."""
+    """One job if any reminder is due. It picks them when it runs, which may be days later."""
     marks, reminders = snapshot.store.marks, read_reminders(OwnersView.of(snapshot.root)).all
-    if owed := Rung(marks).owed(reminders, snapshot.now):
+    if unrung := RingLog(marks).unrung(reminders, snapshot.now):
         # A key runs once, so what an earlier run left unrung needs a new one.
-        key = sha256(repr((marks.get(_LAST_RUN), [each.name for each in owed])).encode())
+        key = sha256(repr((marks.get(_LAST_RUN), [each.name for each in unrung])).encode())
         request = Request(verb=Ring.name, options={}, builtin=True)
         yield Job(f"reminders {key.hexdigest()[:16]}", request, snapshot.now + KEPT)
 
@@ -43,11 +43,11 @@ class Ring(Action, name="reminders-ring"):
     jumps_queue = True
 
     def run(self, work: Transaction) -> Result:
-        rung, due = Rung(work.store.marks), []
+        ring_log, due = RingLog(work.store.marks), []
         with suppress(CostaError):  # They ring when the file can be read again.
-            due = rung.claim(read_reminders(work.view).all, work.now, work.run.id)
+            due = ring_log.claim(read_reminders(work.view).all, work.now, work.run.id)
         work.store.marks.set(_LAST_RUN, work.run.id)
-        late = [each for each in due if work.now - rung.moment_of(each.at, work.now) > LATE]
+        late = [each for each in due if work.now - ring_log.moment_of(each.at, work.now) > LATE]
         cards = tuple(_card(work, each, is_late=each in late) for each in due[-MOST_SHOWN:])
         if len(cards) > 1:
             return Result(_headline(len(due), len(late)), cards=cards)
@@ -56,11 +56,13 @@ class Ring(Action, name="reminders-ring"):
 
 def _card(work: Transaction, due: Occurrence, *, is_late: bool) -> Card:
     lateness = f" (late: it was for {say_time(due.at, work.today)})" if is_late else ""
-    text = words_of(due.reminder) + lateness + brought_back(work.view, due.reminder)
-    return Card(text, buttons(due.reminder))
+    text = reminder_text(due.reminder) + lateness + linked_message(work.view, due.reminder)
+    return Card(text, reminder_buttons(due.reminder))
 
 
 def _headline(due: int, late: int) -> str:
     missed = f", {'all' if late == due else late} of them late" if late else ""
-    more = f" Here are the last {MOST_SHOWN}; `reminders` lists them all." * (due > MOST_SHOWN)
-    return f"⏰ {count(due, 'reminder')}{missed}.{more}"
+    headline = f"⏰ {count(due, 'reminder')}{missed}."
+    if due > MOST_SHOWN:
+        headline += f" Here are the last {MOST_SHOWN}; `reminders` lists them all."
+    return headline

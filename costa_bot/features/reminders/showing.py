@@ -20,12 +20,12 @@ from costa_bot.root.view import View
 _SLACK_LINK = re.compile(r"https://[\w.-]+\.slack(?:-gov)?\.com/archives/[\w./?=&%-]+")
 
 
-def words_of(reminder: Reminder) -> str:
+def reminder_text(reminder: Reminder) -> str:
     person = f" ({literal(reminder.task.person)})" if reminder.task.person else ""
     return literal(one_line(reminder.text, 500)) + person
 
 
-def buttons(reminder: Reminder, *, can_snooze: bool = True) -> tuple[Button, ...]:
+def reminder_buttons(reminder: Reminder, *, can_snooze: bool = True) -> tuple[Button, ...]:
     task, ref = reminder.task, reference(reminder.task)
     snoozes = (
         Button("Snooze an hour", "reminder-snooze", ref, {"until": "in an hour"}),
@@ -36,7 +36,7 @@ def buttons(reminder: Reminder, *, can_snooze: bool = True) -> tuple[Button, ...
     return while_open + stop
 
 
-def brought_back(view: View, reminder: Reminder) -> str:
+def linked_message(view: View, reminder: Reminder) -> str:
     """The message that it is about, if any, to follow its words."""
     source = reminder.task.source
     if not layout.is_under(source, layout.SAVED):

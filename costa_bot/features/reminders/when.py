@@ -58,29 +58,31 @@ def split_when(snapshot: Snapshot, text: str, at: str, every: str) -> tuple[str,
         text, repeat, rules_time = split_repeat(text)
     if repeat is None:
         text, moment = (text, moment_from(at, now, opens)) if at else split_moment(text, now, opens)
-        return text, When(moment, remark="" if at else _left_over(text)) if moment else None
+        remark = "" if at else _second_time_remark(text)
+        return text, When(moment, remark=remark) if moment else None
 
     start, usual = None, rules_time or opens
     if at:
-        start = moment_from(_from_as_on(at), now, usual, begins_series=True)
-    elif not rules_time or _from_as_on(text) != text:
-        words, start = split_moment(_from_as_on(text), now, usual, begins_series=True)
+        start = moment_from(_starting_as_on(at), now, usual, begins_series=True)
+    elif not rules_time or _starting_as_on(text) != text:
+        words, start = split_moment(_starting_as_on(text), now, usual, begins_series=True)
         text = words if start else text
     first = repeat.first_from(start or datetime.combine(now.date(), usual), now)
     # Each new line of a series counts from the last, so a 31st would stay a 28th after February.
     repeat = repeat.pinned_to(first.date()) if first.day > 28 and repeat.unit == "month" else repeat
-    remark = _NO_END if _ENDING.search(text) else "" if at else _left_over(text)
-    return text, When(first, repeat, remark)
+    if _ENDING.search(text):
+        return text, When(first, repeat, _NO_END)
+    return text, When(first, repeat, "" if at else _second_time_remark(text))
 
 
-def _left_over(text: str) -> str:
-    """As "at 9am and 5pm" sets only the first."""
+def _second_time_remark(text: str) -> str:
+    """Warns of a second time in the words, since "at 9am and 5pm" sets only the first."""
     found = _ANOTHER_TIME.search(text)
     return f"“{literal(found[0])}” is not set. Give it a reminder of its own." if found else ""
 
 
 def _split_name(snapshot: Snapshot, said: str) -> tuple[str, str]:
-    """Where nothing parts them, as in "with Priya ask about on-call"."""
+    """The name and the words after it, where nothing parts them: "Priya ask about on-call"."""
     people, words = load_people(snapshot.view), said.split()
     sizes = (size for size in (3, 2, 1) if people.matching(" ".join(words[:size])))
     size = next(sizes, len(words))
@@ -90,7 +92,8 @@ def _split_name(snapshot: Snapshot, said: str) -> tuple[str, str]:
     return " ".join(words[:size]), " ".join(words[size:])
 
 
-def _from_as_on(text: str) -> str:
+def _starting_as_on(text: str) -> str:
+    """Turns "starting Monday" into "on Monday", which is read as a day."""
     return re.sub(r"(?i)\bstarting(?: from| on)?\b", "on", text)
 
 

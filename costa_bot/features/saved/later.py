@@ -19,11 +19,11 @@ class ImportLater(Action):
     first: bool = switch()
 
     def run(self, work: Transaction) -> Result:
-        have = tuple(work.view.root.walk(layout.SAVED))
+        paths = tuple(work.view.root.walk(layout.SAVED))
         new = [
-            q
-            for q in work.request.quotes
-            if not any(p.endswith(saved.file_ending(q)) for p in have)
+            quote
+            for quote in work.request.quotes
+            if not any(path.endswith(saved.file_ending(quote)) for path in paths)
         ]
         new.sort(key=lambda quote: quote.ts, reverse=True)
         # The list holds years of bookmarks, and Slack does not say when each was made.

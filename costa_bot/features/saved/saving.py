@@ -48,7 +48,7 @@ class Save(Action):
             work.start_after(Request(verb=filing_verb(uploads), uploads=uploads, builtin=True))
         footer = (*_unread(work), *([_COMMENT_KEPT] if self.text and not target else []))
         later = f"\n\n{will_come_back(target)}" if target else ""
-        if cards[1:]:
+        if len(cards) > 1:
             listed = "\n".join(map(as_bullet, cards))
             return Result(listed + later, data=data, cards=tuple(cards), footer=footer)
         return Result(cards[0].text + later, data=data, buttons=cards[0].actions, footer=footer)

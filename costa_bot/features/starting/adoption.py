@@ -11,7 +11,7 @@ from costa_bot.agents.loader import load_catalog
 from costa_bot.agents.selection import BUDGET, select
 from costa_bot.cards.inline_code import inline_code
 from costa_bot.features.starting.folder_guesses import Guess, guess_layout
-from costa_bot.features.starting.offers import HOLDS
+from costa_bot.features.starting.offers import WHAT_IT_HOLDS
 from costa_bot.git_sync.repository import Repository
 from costa_bot.root import layout
 from costa_bot.root.capitals import as_on_disk
@@ -30,7 +30,7 @@ class Adoption:
     """What `init` is about to write, and what the owner should know about it."""
 
     overlay: Overlay
-    twins: Mapping[str, str] = field(default_factory=dict)
+    case_variants: Mapping[str, str] = field(default_factory=dict)
     """The owner's files that differ from one of ours only in case, by our name."""
     mapped: Sequence[Guess] = ()
     suggested: Sequence[Guess] = ()
@@ -40,7 +40,8 @@ class Adoption:
         root = self.overlay.root
         if self.mapped:
             found = (
-                f"{HOLDS[each.key]} in {inline_code(each.candidates[0])}" for each in self.mapped
+                f"{WHAT_IT_HOLDS[each.key]} in {inline_code(each.candidates[0])}"
+                for each in self.mapped
             )
             yield f"Noted in {CONFIG_FILE} where you keep things: {', '.join(found)}."
         yield from map(_suggestion, self.suggested)
@@ -50,7 +51,7 @@ class Adoption:
                 f"bytes, the always-on files would be over their budget of {BUDGET:,}. To use it, "
                 "shorten it and take it out of `disabled`."
             )
-        for ours, theirs in self.twins.items():
+        for ours, theirs in self.case_variants.items():
             remark = f"Your {theirs} stands in for {ours}."
             if (
                 ours != layout.TASKS
@@ -74,7 +75,7 @@ def adopt(
 ) -> Adoption:
     """Plans to add the missing `files`. Of the owner's own, only costa.toml may be changed."""
     overlay = Overlay(root)
-    twins: dict[str, str] = {}
+    case_variants: dict[str, str] = {}
     in_git = _known_to_git(repository) if repository else set()
     guesses = guess_layout(View(root))
     has_own_list = root.config.tasks or any(each.key == "tasks" for each in guesses)
@@ -84,7 +85,7 @@ def adopt(
         spelt = as_on_disk(root.path, name)
         if os.path.lexists(root.path / spelt):
             if PurePosixPath(spelt).name != PurePosixPath(name).name:
-                twins[name] = spelt
+                case_variants[name] = spelt
         # A link may lead out of the root, and a file that only git has was deleted on purpose.
         elif root.resolve(spelt) == spelt and spelt.casefold() not in in_git:
             overlay.write(spelt, text)
@@ -96,7 +97,7 @@ def adopt(
     for each in mapped:
         set_value(overlay, each.setting, each.candidates[0])
     suggested = [each for each in guesses if each not in mapped]
-    return Adoption(overlay, twins, mapped, suggested, too_long)
+    return Adoption(overlay, case_variants, mapped, suggested, too_long)
 
 
 def _known_to_git(repository: Repository) -> set[str]:
@@ -128,4 +129,4 @@ def _suggestion(guess: Guess) -> str:
     named = [inline_code(name) for name in guess.candidates[:NAMED_CANDIDATES]]
     if more := len(guess.candidates) - len(named):
         named.append(f"{more:,} more")
-    return f"Your {HOLDS[guess.key]} may be in {' or '.join(named)}."
+    return f"Your {WHAT_IT_HOLDS[guess.key]} may be in {' or '.join(named)}."

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from costa_bot.errors import CostaError
-from costa_bot.features.starting.survey import MOST, Contents, is_period, survey
+from costa_bot.features.starting.survey import MAJORITY, Contents, is_period, survey
 from costa_bot.notes.reading import Note, all_notes
 from costa_bot.root import layout
 from costa_bot.root.config import Folders
@@ -18,7 +18,7 @@ from costa_bot.root.text import slug
 from costa_bot.root.view import View
 
 MAX_CLEAR_DEPTH = 2
-"""Further down, Projects/Lantern/Meetings is likely one project's and not the owner's all."""
+"""Further down, Projects/Lantern/Meetings likely has only one project's meetings."""
 BOXES_OF_A_LIST = 5
 
 _ONE_ON_ONE = r"(?!11$)(1|one)-?(on|to|2)?-?(1|one)-?s?|o3s?|121s?"
@@ -41,7 +41,7 @@ _OF_PEOPLE = "|".join((*_NAMES["people"], _NAMES["one_on_ones"][1]))
 _TASK_LIST = r"(my-|master-)?(to-?dos?|tasks|task|action-items|next-actions)(-list)?"
 _SORTING_PREFIX = r"(\d+-|z+-)*"
 # A folder of old notes, such as `99 Archive`.
-_PUT_AWAY = re.compile(rf"{_SORTING_PREFIX}(archived?s?|old|backups?)")
+_ARCHIVE = re.compile(rf"{_SORTING_PREFIX}(archived?s?|old|backups?)")
 _COSTAS_OWN = (layout.AGENTS, layout.CATALOG, layout.BRIEFS, layout.SAVED, layout.CALENDARS)
 
 _PLUGINS = ".obsidian/plugins"
@@ -90,7 +90,7 @@ def guess_layout(view: View) -> list[Guess]:
         if guess.candidates not in ((), (Folders.model_fields[key].default,)):
             guesses.append(guess)
     settled = set(taken.values())
-    guesses = [each if each.is_clear else _less(each, settled) for each in guesses]
+    guesses = [each if each.is_clear else _without_candidates(each, settled) for each in guesses]
     return [each for each in (*guesses, _guess_task_file(view, taken)) if each.candidates]
 
 
@@ -113,7 +113,7 @@ def _guess(root: Root, key: str, folders: Mapping[str, Contents]) -> Guess:
     by_contents = _holding(key, folders)
     if key == "one_on_ones":
         by_contents += _running_notes_on_people(folders)
-        likely += [each for each in _holding("running", folders) if not _has_a_name(each)]
+        likely += [each for each in _holding("running", folders) if not _name_gives_its_kind(each)]
     near_the_top = [each for each in sure if each.count("/") < MAX_CLEAR_DEPTH]
     found = sorted(
         near_the_top or sure or _outermost(by_contents), key=lambda each: -folders[each].notes
@@ -185,7 +185,7 @@ def _is_named_as_a_list(path: str) -> bool:
 
 
 def _usable_folders(view: View) -> dict[str, Contents]:
-    """At the top, empty ones are included."""
+    """The folders that may be offered. Of those with no notes, only the ones at the top."""
     root, nothing = view.root, Contents(0, 0, frozenset(), frozenset(), frozenset())
     found = {each.name: nothing for each in root.path.iterdir() if each.is_dir()}
     found |= survey(view)
@@ -200,7 +200,7 @@ def _usable_folders(view: View) -> dict[str, Contents]:
 
 
 def _is_a_period(name: str) -> bool:
-    """`1-1` and `121` are all digits too."""
+    """As `is_period`, but not for `1-1` or `121`, which are all digits too."""
     return is_period(name) and not is_named(_ONE_ON_ONE, name)
 
 
@@ -208,11 +208,11 @@ def _may_be_offered(root: Root, path: str) -> bool:
     return (
         path.isprintable()
         and not layout.is_under(f"{path}/", *_COSTAS_OWN, *root.config.not_offered)
-        and not any(_PUT_AWAY.fullmatch(slug(part)) for part in path.split("/"))
+        and not any(_ARCHIVE.fullmatch(slug(part)) for part in path.split("/"))
     )
 
 
-def _less(guess: Guess, folders: set[str]) -> Guess:
+def _without_candidates(guess: Guess, folders: set[str]) -> Guess:
     return Guess(guess.key, tuple(each for each in guess.candidates if each not in folders), False)
 
 
@@ -222,7 +222,7 @@ def _outside(folders: Mapping[str, Contents], others: Iterable[str]) -> dict[str
     }
 
 
-def _has_a_name(folder: str) -> bool:
+def _name_gives_its_kind(folder: str) -> bool:
     """Whether its name settles it as some kind of folder."""
     return any(is_named(sure, folder) for sure, _ in _NAMES.values())
 
@@ -239,7 +239,7 @@ def _holding(kind: str, folders: Mapping[str, Contents]) -> list[str]:
             parent
             for each in found
             if (parent := each.rpartition("/")[0]) in folders
-            and folders[each].notes > MOST * folders[parent].notes
+            and folders[each].notes > MAJORITY * folders[parent].notes
         }
         found = [each for each in found if each not in wrappers]
     return _outermost(sorted(found, key=lambda folder: -folders[folder].notes))

@@ -11,7 +11,7 @@ from costa_bot.engine.written import write
 from costa_bot.errors import CostaError
 from costa_bot.features.starting.adoption import adopt
 from costa_bot.features.starting.inventory import take_inventory
-from costa_bot.features.starting.offers import to_hide, to_use
+from costa_bot.features.starting.offers import layout_offers, privacy_offers
 from costa_bot.git_sync.apply import Applied
 from costa_bot.git_sync.repository import Repository
 from costa_bot.root import layout
@@ -62,12 +62,12 @@ def init(
         return Outcome(run, "failed", text, footer=tuple(written.lines()))
     trust(settings.costa_home, path)  # Again, so that the record knows of costa.toml.
     root = Root.open(path)
-    found, sensitive = take_inventory(root, settings, now.date()), list(to_hide(View(root)))
+    found, sensitive = take_inventory(root, settings, now.date()), list(privacy_offers(View(root)))
     if sample:
         said = [f"Made a sample root at {where}. Everyone and everything in it is fictional."]
         said += _how_to_reach(path)
     else:
-        said = [*_account(repository, written.applied), *adoption.remarks()]
+        said = [*_what_was_written(repository, written.applied), *adoption.remarks()]
     if lost and not is_new:
         said.append(f"{CONFIG_FILE} was missing. The new one keeps no folder private.")
     if needs_git and not is_new:
@@ -78,7 +78,9 @@ def init(
     said += [f"{literal(each.path)}: {each.reason}" for each in sensitive]
     said += [*map(say_problem, found.calendar_problems), found.summary()]
     data = found.as_data() | adoption.as_data() | {"sensitive": [each.path for each in sensitive]}
-    buttons = tuple(each.button for each in (*sensitive, *to_use(View(root), adoption.suggested)))
+    buttons = tuple(
+        each.button for each in (*sensitive, *layout_offers(View(root), adoption.suggested))
+    )
     text = "\n\n".join(said)
     return Outcome(run, "done", text, commit=written.applied.commit, data=data, actions=buttons)
 
@@ -97,7 +99,7 @@ def _open(path: Path) -> tuple[Root, bool]:
         return Root(path.resolve(), Config()), True
 
 
-def _account(repository: Repository, applied: Applied) -> Iterator[str]:
+def _what_was_written(repository: Repository, applied: Applied) -> Iterator[str]:
     yield f"Your root is {literal(str(repository.root))}."
     yield from _how_to_reach(repository.root)
     paths = [change.path for change in applied.changes]

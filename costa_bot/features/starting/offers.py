@@ -1,4 +1,4 @@
-"""What COSTA has found in a vault and would use or hide, each for one tap."""
+"""Offers to use or hide the folders that COSTA has found in a vault, each with a button."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -24,7 +24,7 @@ from costa_bot.root.view import View
 CANDIDATES_OFFERED = 3
 LABEL_CHARS = 40
 
-HOLDS = {
+WHAT_IT_HOLDS = {
     "templates": "templates",
     "one_on_ones": "1-on-1s",
     "people": "people's pages",
@@ -49,25 +49,27 @@ class Offer:
     path: str
     reason: str
     button: Button
-    matters: bool
+    is_important: bool
+    """It is shown on Home, and is a warning in `doctor`."""
 
 
-def to_use(view: View, guesses: Iterable[Guess]) -> Iterator[Offer]:
+def layout_offers(view: View, guesses: Iterable[Guess]) -> Iterator[Offer]:
+    """An offer to use each guessed folder or task file in place of the present one."""
     root = view.root
     for guess in guesses:
-        what = HOLDS[guess.key]
+        what = WHAT_IT_HOLDS[guess.key]
         now = root.tasks if guess.key == "tasks" else getattr(root.config.folders, guess.key)
         reason = f"It {'seems to hold' if guess.is_clear else 'may hold'} your {what}"
         reason += f", but COSTA looks for them in {literal(now)}."
         if not guess.is_clear and root.locate(now).exists():
             reason += " If you switch, move over what is there."
         for rank, path in enumerate(guess.candidates[:CANDIDATES_OFFERED]):
-            button = setting(f"Use {_short(path)} for {what}", guess.setting, path)
+            button = set_button(f"Use {_short(path)} for {what}", guess.setting, path)
             yield Offer(path, reason, button, guess.is_clear or (guess.key in _VITAL and not rank))
 
 
-def to_hide(view: View) -> Iterator[Offer]:
-    """Folders about HR or pay that the model may read."""
+def privacy_offers(view: View) -> Iterator[Offer]:
+    """An offer to hide each folder about HR or pay that the model may read."""
     passed = [*view.root.config.not_offered, layout.AGENTS, layout.CATALOG]
     for folder, contents in sorted(survey(view).items()):
         if not (contents.unmarked and folder.isprintable() and is_named(_HR_OR_PAY, folder)):
@@ -77,11 +79,11 @@ def to_hide(view: View) -> Iterator[Offer]:
             notes = count(contents.unmarked, "note")
             reason = f"It seems to be about HR or pay, and the model may read {notes} in it."
             label = f"Make {_short(folder)} private"
-            yield Offer(folder, reason, setting(label, "private", f"{escape(folder)}/**"), True)
+            yield Offer(folder, reason, set_button(label, "private", f"{escape(folder)}/**"), True)
 
 
-def setting(label: str, key: str, value: str) -> Button:
-    """The value is quoted, as a folder may be called `2026`, `a, b` or `to do`."""
+def set_button(label: str, key: str, value: str) -> Button:
+    """A button that runs `set`. The value is quoted, as a folder may be called `2026` or `a, b`."""
     return Button(label, "set", f"{key} {json.dumps(value, ensure_ascii=False)}")
 
 
@@ -89,10 +91,10 @@ def check_layout(snapshot: Snapshot) -> Iterator[Finding]:
     view = snapshot.view.unlogged()
     offers = _offers(view)
     for each in offers:
-        message = f"{each.reason} {_if_not(each)}"
-        yield Finding("warning" if each.matters else "info", each.path, message, each.button)
+        message = f"{each.reason} {_how_to_decline(each)}"
+        yield Finding("warning" if each.is_important else "info", each.path, message, each.button)
     if not load_people(view).all:
-        offered = {each.path for each in offers if each.matters}
+        offered = {each.path for each in offers if each.is_important}
         for folder in (each for each in folders_of_people(view) if each not in offered):
             message = (
                 "It seems to be about people, but COSTA knows of nobody. Point `folders.people` "
@@ -106,11 +108,11 @@ def _short(path: str) -> str:
 
 
 def _offers(view: View) -> list[Offer]:
-    return [*to_hide(view), *to_use(view, guess_layout(view))]
+    return [*privacy_offers(view), *layout_offers(view, guess_layout(view))]
 
 
-def _if_not(offer: Offer) -> str:
-    declining = setting("", "not_offered", offer.path)
+def _how_to_decline(offer: Offer) -> str:
+    declining = set_button("", "not_offered", offer.path)
     return f"To decline: !set {literal(declining.text)}"
 
 
@@ -118,10 +120,10 @@ def _cards(snapshot: Snapshot) -> list[Card]:
     return [
         Card(
             f"**{literal(each.path)}**: {each.reason}",
-            (each.button, setting("No", "not_offered", each.path)),
+            (each.button, set_button("No", "not_offered", each.path)),
         )
         for each in _offers(snapshot.view.unlogged())
-        if each.matters
+        if each.is_important
     ]
 
 

@@ -14,10 +14,11 @@ from costa_bot.notes.reading import Note, reading_of
 from costa_bot.root.view import View
 
 MAX_DEPTH = 4
-JUDGED = 200
-"""Notes a folder, spread evenly through it."""
-ENOUGH = 3
-MOST = 0.6
+SAMPLE_SIZE = 200
+"""How many of a folder's notes are judged, spread evenly through it."""
+# A folder is of a kind when at least this many of them, and this share, fit that kind.
+MIN_VOTES = 3
+MAJORITY = 0.6
 
 _PERIOD = re.compile(
     rf"(?i)(?:[\W_]*+(?:(?:fy|q|h|w|week ?)?\d++|(?:{MONTH}|{WEEKDAY})(?![a-z])))*+[\W_]*"
@@ -66,7 +67,7 @@ def _survey(notes: Sequence[Note]) -> dict[str, Contents]:
 
 def _contents(folder: str, notes: list[Note]) -> Contents:
     shown = sorted((note for note in notes if not note.is_private), key=lambda note: note.path)
-    judged = shown[:: 1 + len(shown) // JUDGED]
+    judged = shown[:: 1 + len(shown) // SAMPLE_SIZE]
     votes: Counter[str] = Counter()
     subjects, pages = set(), set()
     for note in judged:
@@ -74,10 +75,13 @@ def _contents(folder: str, notes: list[Note]) -> Contents:
         named = [part for part in parts if not is_period(part)]
         if subject := _subject(note, named):
             subjects.add(subject.casefold())
+            votes["running"] += 1
         elif not date_of_name(note.path):
             pages.add(parts[-1].casefold())
-        votes.update(["running"] * bool(subject) + list(_kinds(note, named)))
-    kinds = {kind for kind, number in votes.items() if number >= max(ENOUGH, MOST * len(judged))}
+        votes.update(_kinds(note, named))
+    kinds = {
+        kind for kind, number in votes.items() if number >= max(MIN_VOTES, MAJORITY * len(judged))
+    }
     if not _is_most_days(shown):
         kinds.discard("journal")
     if len(subjects) < 2:
@@ -87,13 +91,13 @@ def _contents(folder: str, notes: list[Note]) -> Contents:
 
 
 def _subject(note: Note, named: list[str]) -> str:
-    """Of `Ann Ito.md` with dated headings, or of `Ann Ito/2026-01-05.md`."""
+    """The "Ann Ito" of `Ann Ito.md` with dated headings, or of `Ann Ito/2026-01-05.md`."""
     is_running = note.meetings or (date_of_name(note.path) and len(named) == 1)
     return named[-1] if is_running and named and _NAME.fullmatch(named[-1]) else ""
 
 
 def _kinds(note: Note, named: list[str]) -> Iterator[str]:
-    """`named` is the parts of its path in the folder that are more than a date."""
+    """The kind of folder that a note votes for. `named` is its path there, less any dates."""
     is_dated, name = date_of_name(note.path), without_dates(named[-1]) if named else ""
     if note.attendance.says_one_on_one or ONE_ON_ONE.search(name):
         # With the words in a folder's name, it is that folder that holds them.
@@ -112,6 +116,6 @@ def _kinds(note: Note, named: list[str]) -> Iterator[str]:
 
 
 def _is_most_days(notes: Sequence[Note]) -> bool:
-    """One person's folder of 1-on-1s is named by dates too, but they are a week or more apart."""
+    """Whether the notes are near daily, unlike one person's dated 1-on-1s, a week or more apart."""
     days = sorted({note.day for note in notes if note.day})
     return 2 * sum((later - day).days < 5 for day, later in pairwise(days)) >= len(days)

@@ -25,7 +25,7 @@ from costa_bot.root.view import View
 
 _NOT_PROSE = (".csv", ".tsv", ".ics")
 # Filing a transcript adds escapes, and times that may fall in the middle of a sentence.
-_NOT_SAID = re.compile(r"\\([\\`*~_\]])|(?:^|(?<=\*\* ))\(\d+:\d\d:\d\d\) ", re.MULTILINE)
+_ADDED_IN_FILING = re.compile(r"\\([\\`*~_\]])|(?:^|(?<=\*\* ))\(\d+:\d\d:\d\d\) ", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,9 @@ class Archive:
 
 def whole_note(view: View, path: str) -> Passage:
     page = front_matter.parse(formats.text_of(view.read_bytes(view.admit(path)) or b"", path))
-    text = _NOT_SAID.sub(r"\1", page.body) if page.text("type") == "transcript" else page.body
+    text = (
+        _ADDED_IN_FILING.sub(r"\1", page.body) if page.text("type") == "transcript" else page.body
+    )
     said = note.day if (note := read_note(view, path)) else None
     return Passage(said or note_date(view.root, path), path, text, is_dated=bool(said))
 

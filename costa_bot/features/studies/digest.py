@@ -39,7 +39,6 @@ from costa_bot.root.view import View
 MAX_PATH_CHARS = 500
 MAX_PROMISE_CHARS = 200
 
-
 _NAME = "digest"
 
 
@@ -74,7 +73,7 @@ class Digest(StudyAction):
         note = await asyncio.to_thread(_note, work, self.text or work.request.added[0], self.date_)
         study = await asyncio.to_thread(_study, work, note, self.me)
         exact = self.model_copy(update={"text": note.path})
-        if question := await asyncio.to_thread(study.question, exact):
+        if question := await asyncio.to_thread(study.cost_question, exact):
             return question
         result = await asyncio.to_thread(_result, work, note, await study.read(), self.promises)
         proposed = "\n".join(card.text for card in result.cards)
@@ -114,8 +113,8 @@ def _note(work: Transaction, typed: str, day: date | None) -> Passage:
 def _study(work: Transaction, note: Passage, me: str) -> Study[Point]:
     known_as = ", ".join(filter(None, (me or work.root.config.name, *work.root.config.emails)))
     owner = Part(known_as and fence("data", known_as, about="who the owner is"))
-    held = Confidences(work.view)
-    if held.is_one_on_one(note.path) and (person := held.party_to(note.path)):
+    confidences = Confidences(work.view)
+    if confidences.is_one_on_one(note.path) and (person := confidences.party_to(note.path)):
         note = replace(note, about=f"1-on-1 with {person.name}")
     return Study.of(work, plan_for(work, _NAME, "", Point, owner), Point, [note])
 

@@ -38,7 +38,7 @@ class Observation(Claim):
 
 
 @dataclass(frozen=True)
-class _File:
+class _PersonNotes:
     """All that is on file about a person."""
 
     person: Person
@@ -53,8 +53,8 @@ class _File:
 
     @property
     def headline(self) -> str:
-        notes = f"{count(len(self.passages), 'note')} ({len(self.theirs)} from 1-on-1s)"
-        return f"Evidence for {literal(self.person.name)}, {self.archive.period}, from {notes}."
+        counted = f"{count(len(self.passages), 'note')} ({len(self.theirs)} from 1-on-1s)"
+        return f"Evidence for {literal(self.person.name)}, {self.archive.period}, from {counted}."
 
     @property
     def coverage(self) -> str:
@@ -72,35 +72,35 @@ class Evidence(PeriodStudy):
     fresh: bool = switch("Read the notes again even if nothing has changed.")
 
     async def perform(self, work: Transaction) -> Result:
-        file = await asyncio.to_thread(_gather, work, self)
-        asked = f"The owner asked for: evidence {file.person.name} ({file.archive.period})"
-        result = file.withheld.told_in(await _studied(work, self, file))
+        notes = await asyncio.to_thread(_gather, work, self)
+        asked = f"The owner asked for: evidence {notes.person.name} ({notes.archive.period})"
+        result = notes.withheld.told_in(await _studied(work, self, notes))
         return replace(result, exchange=Exchange(fence("record", asked)))
 
     def plan(self, work: Transaction) -> Plan:
-        file = _gather(work, self)
-        return with_batch(_plan(work, file), next(iter(batches(file.passages)), ()))
+        notes = _gather(work, self)
+        return with_batch(_plan(work, notes), next(iter(batches(notes.passages)), ()))
 
 
-async def _studied(work: Transaction, asked: Evidence, file: _File) -> Result:
-    unreadable = file.archive.unreadable
-    if not file.passages:
-        return Result(f"{file.headline} Ask for a longer period.", footer=tuple(unreadable))
-    counted = "\n\n".join([file.headline, file.coverage])
+async def _studied(work: Transaction, asked: Evidence, notes: _PersonNotes) -> Result:
+    unreadable = notes.archive.unreadable
+    if not notes.passages:
+        return Result(f"{notes.headline} Ask for a longer period.", footer=tuple(unreadable))
+    counted = "\n\n".join([notes.headline, notes.coverage])
     if not work.services.has_model:
         return Result(counted, footer=(*unreadable, _NO_KEY))
     study = await asyncio.to_thread(
-        lambda: Study.of(work, _plan(work, file), Observation, file.passages)
+        lambda: Study.of(work, _plan(work, notes), Observation, notes.passages)
     )
     cache = ArtefactCache(
-        work, f"{work.root.config.folders.documents}/{work.today}-evidence-{file.person.slug}"
+        work, f"{work.root.config.folders.documents}/{work.today}-evidence-{notes.person.slug}"
     )
     if not asked.fresh and (page := await asyncio.to_thread(cache.current, study.prompt)):
         note = "No note has changed since this was written."
         again = Button("Read them again", asked.name, asked.text, {**asked.options, "fresh": ""})
         saved = given_again(page, page.body, note)
         return replace(saved, buttons=(again, *saved.buttons))
-    if question := await asyncio.to_thread(study.question, asked):
+    if question := await asyncio.to_thread(study.cost_question, asked):
         return question
     try:
         checked = await study.read()
@@ -109,12 +109,12 @@ async def _studied(work: Transaction, asked: Evidence, file: _File) -> Result:
         return Result(counted, status_after(error), footer=(note,), buttons=(work.run.retry,))
     is_whole = not checked.gaps
     checked.gaps += unreadable
-    text = _document(file, checked)
+    text = _document(notes, checked)
     await asyncio.to_thread(cache.put, text, study.prompt if is_whole else None)
     return Result(text, checked.status, buttons=() if is_whole else (work.run.retry,))
 
 
-def _gather(work: Transaction, asked: Evidence) -> _File:
+def _gather(work: Transaction, asked: Evidence) -> _PersonNotes:
     confidences = Confidences(work.view)
     people = confidences.people
     person = people.find(asked.text)
@@ -130,33 +130,37 @@ def _gather(work: Transaction, asked: Evidence) -> _File:
             elsewhere.append(note)
         elif text := mentions.paragraphs(note.text):
             elsewhere.append(replace(note, text=text))
-    return _File(person, archive, theirs, elsewhere, withheld)
+    return _PersonNotes(person, archive, theirs, elsewhere, withheld)
 
 
-def _plan(work: Transaction, file: _File) -> Plan:
-    given = Part(fence("data", "\n".join([file.headline, *file.archive.unreadable]), about="scope"))
+def _plan(work: Transaction, notes: _PersonNotes) -> Plan:
+    given = Part(
+        fence("data", "\n".join([notes.headline, *notes.archive.unreadable]), about="scope")
+    )
     return plan_for(
-        work, _NAME, file.person.name, Observation, given, reach=file.archive.view.reach
+        work, _NAME, notes.person.name, Observation, given, reach=notes.archive.view.reach
     )
 
 
-def _document(file: _File, checked: CheckedClaims[Observation]) -> str:
+def _document(notes: _PersonNotes, checked: CheckedClaims[Observation]) -> str:
     groups = [
         "\n".join([f"**{label}**", *map(_line, found)])
         for kind, label in _GROUPS.items()
         if (found := checked.of_kind(kind))
     ]
     body = groups or ["Nothing was found that a quote supports."]
-    leaning = _recency([f for f in checked.kept if f.passage.is_dated], file.archive.period)
-    return "\n\n".join([file.headline, *leaning, *body, file.coverage, *checked.cautions()])
+    leaning = _recency_warning(
+        [f for f in checked.kept if f.passage.is_dated], notes.archive.period
+    )
+    return "\n\n".join([notes.headline, *leaning, *body, notes.coverage, *checked.cautions()])
 
 
 def _line(found: CheckedClaim[Observation]) -> str:
     return f"- {found.passage.when}: {literal(found.claim.text)} {found.cited}"
 
 
-def _recency(found: Sequence[CheckedClaim[Observation]], period: Period) -> list[str]:
-    """A warning if most checked are from the last weeks. In a short period they would be."""
+def _recency_warning(found: Sequence[CheckedClaim[Observation]], period: Period) -> list[str]:
+    """A warning if most items are from the last weeks. In a short period they would be."""
     weeks = timedelta(weeks=RECENT_WEEKS)
     recent = sum(each.passage.day > period.last - weeks for each in found)
     if period.last - period.first < 2 * weeks or recent * 2 <= len(found):

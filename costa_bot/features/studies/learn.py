@@ -82,10 +82,10 @@ class Learn(PeriodStudy):
 async def _from_notes(work: Transaction, asked: Learn) -> Result:
     topic, archive = asked.text, Archive(work.view.unlogged(), asked.period(work.today))
     study = await asyncio.to_thread(_study, work, topic, archive)
-    if not study.readings:
+    if not study.prepared_batches:
         text = f"There are no notes from {archive.period} to learn from. Ask for a longer period."
         return Result(text, footer=tuple(archive.unreadable))
-    if question := await asyncio.to_thread(study.question, asked, more_calls=1):
+    if question := await asyncio.to_thread(study.cost_question, asked, more_calls=1):
         return question
     checked = await study.read()
     checked.gaps += archive.unreadable
@@ -116,15 +116,15 @@ async def _patterns(
     work: Transaction, topic: str, examples: Examples, checked: CheckedClaims[Example]
 ) -> list[_Pattern]:
     """Asks what the examples share. The model cites them by number, so cannot alter a quote."""
-    if len(_one_a_note(examples)) < MIN_NOTES:
+    if len(_one_per_note(examples)) < MIN_NOTES:
         return []
     work.run.emit(Step("Looking for the pattern"))
-    prepared = await asyncio.to_thread(_for_patterns, work, topic, examples)
+    prepared = await asyncio.to_thread(_prepare_patterns, work, topic, examples)
     ended = await run_quietly(work, prepared)
     lessons, unsound = read_items(ended.text, Lesson, prepared.links.defuse)
     numbered, files, patterns = dict(enumerate(examples, 1)), _agent_files(work), []
     for lesson in lessons:
-        shown = _one_a_note([numbered[n] for n in sorted(lesson.examples) if n in numbered])
+        shown = _one_per_note([numbered[n] for n in sorted(lesson.examples) if n in numbered])
         path = lesson.file if lesson.file in files else profile_file(work, slug(topic) or "habits")
         if len(shown) >= MIN_NOTES:
             patterns.append(_Pattern(lesson.text, path, _spread(shown, CITED)))
@@ -132,7 +132,7 @@ async def _patterns(
     return patterns[:MAX_LESSONS]
 
 
-def _for_patterns(work: Transaction, topic: str, examples: Examples) -> PreparedPlan:
+def _prepare_patterns(work: Transaction, topic: str, examples: Examples) -> PreparedPlan:
     lines = (
         f"{n}. {e.passage.when}: {e.claim.text} “{e.quote}”" for n, e in enumerate(examples, 1)
     )
@@ -176,7 +176,7 @@ def _cited_discreetly(work: Transaction, example: CheckedClaim[Example]) -> str:
     return _cited(example)
 
 
-def _one_a_note(examples: Examples) -> Examples:
+def _one_per_note(examples: Examples) -> Examples:
     return list({(each.passage.day, each.passage.path): each for each in examples}.values())
 
 

@@ -54,7 +54,7 @@ class Proposed:
 
 
 def accept_all_button(work: Transaction) -> Button:
-    """A button is too small for them all, so it names the run whose outcome has them."""
+    """Accepts all of a digest's promises. They would not fit in it, so it names their run."""
     return Button("Accept all", "accept-promises", work.run.id, once=False)
 
 

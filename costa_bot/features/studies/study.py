@@ -72,26 +72,28 @@ async def run_quietly(work: Transaction, prepared: PreparedPlan) -> LoopResult:
 
 @dataclass(frozen=True)
 class Study(Generic[C]):
+    """A job in which the model reads notes in batches, and code checks each claim's quote."""
+
     work: Transaction
     shape: type[C]
-    readings: tuple[tuple[Batch, PreparedPlan], ...]
+    prepared_batches: tuple[tuple[Batch, PreparedPlan], ...]
 
     @classmethod
     def of(cls, work: Transaction, plan: Plan, shape: type[C], passages: Iterable[Passage]) -> Self:
         """Prepares a prompt for each batch. Reads files, so call it from a thread."""
-        readings = ((batch, prepare(work, with_batch(plan, batch))) for batch in batches(passages))
-        return cls(work, shape, tuple(readings))
+        prepared = ((batch, prepare(work, with_batch(plan, batch))) for batch in batches(passages))
+        return cls(work, shape, tuple(prepared))
 
     @property
     def prompt(self) -> Prompt:
         """All the batches as one, to tell whether anything has changed since an earlier study."""
-        prompts = [prepared.prompt for _, prepared in self.readings]
+        prompts = [prepared.prompt for _, prepared in self.prepared_batches]
         asked = joined(part for each in prompts for part in (each.ranked, each.asked))
         return replace(prompts[0], asked=asked)
 
     def estimate(self, more_calls: int = 0) -> Spend:
         """What the batches would cost, with `more_calls` as large as the largest of them."""
-        prompts = (prepared.prompt for _, prepared in self.readings)
+        prompts = (prepared.prompt for _, prepared in self.prepared_batches)
         sizes = [len("".join((*p.system, p.ranked.text, p.asked.text)).encode()) for p in prompts]
         model = self.work.settings.costa_model
         usages = (
@@ -100,7 +102,7 @@ class Study(Generic[C]):
         )
         return total(usages, self.work.root.config.prices)
 
-    def question(self, asked: StudyAction, more_calls: int = 0) -> Result | None:
+    def cost_question(self, asked: StudyAction, more_calls: int = 0) -> Result | None:
         """What to answer in place of starting, when the owner should know the cost first."""
         work, spend = self.work, self.estimate(more_calls)
         is_dear = spend.prompt > ASK_ABOVE_TOKENS if spend.unpriced else spend.usd > ASK_ABOVE_USD
@@ -120,19 +122,19 @@ class Study(Generic[C]):
         """Reads the batches in turn, so that the daily limit holds. Fails only if all do."""
         await self.work.services.model()
         checked, errors = CheckedClaims[C](), list[ModelError]()
-        for index, (batch, prepared) in enumerate(self.readings):
-            self.work.run.emit(Step(f"Reading batch {index + 1} of {len(self.readings)}"))
+        for index, (batch, prepared) in enumerate(self.prepared_batches):
+            self.work.run.emit(Step(f"Reading batch {index + 1} of {len(self.prepared_batches)}"))
             try:
                 await self._read(batch, prepared, checked)
             except SpendLimitError as error:
-                rest = [unread for unread, _ in self.readings[index:]]
+                rest = [unread for unread, _ in self.prepared_batches[index:]]
                 checked.gaps.append(f"{say_batch(sum(rest, ()))}: {error}")
                 errors += [error] * len(rest)
                 break
             except ModelError as error:
                 checked.gaps.append(f"{say_batch(batch)}: {error}")
                 errors.append(error)
-        if len(errors) == len(self.readings):
+        if len(errors) == len(self.prepared_batches):
             raise errors[-1]
         return checked
 

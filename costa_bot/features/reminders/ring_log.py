@@ -1,4 +1,4 @@
-"""`Rung`: which occurrences have rung, so that each rings once whatever the clock does."""
+"""`RingLog`: which occurrences have rung, so that each rings once whatever the clock does."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -14,6 +14,7 @@ KEPT = timedelta(days=90)
 
 _RUNG, _SECOND_PASS = "reminder rung ", "reminder second pass "
 _REWORDED = 0.6
+"""A reminder this much like one that rang at the same time is that one, edited."""
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,12 @@ class Occurrence:
 
 
 @dataclass(frozen=True)
-class Rung:
+class RingLog:
     marks: Marks
 
-    def owed(self, reminders: Sequence[Reminder], now: datetime, run: str = "") -> list[Occurrence]:
+    def unrung(
+        self, reminders: Sequence[Reminder], now: datetime, run: str = ""
+    ) -> list[Occurrence]:
         """Those that are due and that no run but `run` has rung, the oldest first."""
         due = {each.name: each for each in self._due(reminders, now)}
         rung = {name for name, by in self.marks.under(_RUNG).items() if by != run} if due else set()
@@ -43,18 +46,18 @@ class Rung:
             at, _, words = name.partition(" ")
             return bool(get_close_matches(words, gone[at], 1, _REWORDED))
 
-        owed = (each for name, each in due.items() if not (name in rung or is_reworded(name)))
-        return sorted(owed, key=lambda each: each.at)
+        unrung = (each for name, each in due.items() if not (name in rung or is_reworded(name)))
+        return sorted(unrung, key=lambda each: each.at)
 
     def claim(self, reminders: Sequence[Reminder], now: datetime, run: str) -> list[Occurrence]:
         """What this run is to ring. It gets the same again if it is repeated after a crash."""
         with self.marks.db.transaction():
-            owed = self.owed(reminders, now, run)
+            unrung = self.unrung(reminders, now, run)
             self._forget_old(reminders, now)
-            return [each for each in owed if self.marks.claim(_RUNG + each.name, run)]
+            return [each for each in unrung if self.marks.claim(_RUNG + each.name, run)]
 
-    def expect(self, at: datetime) -> None:
-        """When the clocks go back an hour comes twice, and a line cannot say which is meant."""
+    def remember_second_pass(self, at: datetime) -> None:
+        """Marks a time in the repeated hour when the clocks go back, which a line cannot say."""
         if at.fold:
             self.marks.set(f"{_SECOND_PASS}{at}", "")
 
