@@ -14,6 +14,6 @@ class Finding:
     """An error stops requests or writes. A warning is about one file or setting."""
     path: str
     message: str
-    """What is amiss, and the remedy."""
+    """What is amiss, and the remedy. `doctor` escapes all but its `code` spans."""
     fix: Button | None = field(default=None, compare=False)
     """The remedy as one tap, where there is one."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from difflib import unified_diff
 
+from costa_bot.engine.escaping import as_code
 from costa_bot.engine.links import as_words, without_links
 from costa_bot.engine.outcome import Attachment, Button, Card, Outcome
 from costa_bot.git_sync.proposals import Proposal
@@ -46,17 +47,12 @@ def proposal_card(proposal: Proposal) -> Card:
         buttons += (Button("Diff", "proposals", proposal.id, {"diff": ""}, once=False, popup=True),)
     else:
         parts = [f"{_caption(change)}\n{fenced(_hunks(change), 'diff')}" for change in changes]
-    text = "\n\n".join((f"**Proposal {proposal.id}**", *parts))
+    text = "\n\n".join((f"**Proposal {as_words(proposal.id)}**", *parts))
     return Card(text, buttons, tuple(change.path for change in changes))
 
 
 def diff_by_line(proposal: Proposal) -> str:
     """Its diff for a popup, which takes no code block. Each line is code of its own."""
-
-    def as_code(line: str) -> str:
-        ticks = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
-        return f"{ticks} {line} {ticks}"
-
     return "\n\n".join(
         "  \n".join((_caption(each), *map(as_code, filter(str.strip, _hunks(each).split("\n")))))
         for each in proposal.changes.changes

@@ -111,7 +111,7 @@ def find(repository: Repository, name: str) -> Proposal:
     matches = list(islice(still_waiting(repository, unmerged(repository, name)), CHOICES))
     if len(matches) > 1:
         ids = [each.id for each in matches]
-        raise WhichError(f"{name} could be {' or '.join(ids)}. Say which.", name, ids)
+        raise WhichError(literal(f"{name} could be {' or '.join(ids)}. Say which."), name, ids)
     if not matches:
         raise CostaError(f"{_fate(repository, name)} `proposals` lists those that wait.")
     return matches[0]

@@ -6,6 +6,7 @@ from typing import get_args
 
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import switch
+from costa_bot.engine.escaping import as_code, escape_outside_code, unescaped
 from costa_bot.engine.findings import Finding, Level
 from costa_bot.engine.links import without_links
 from costa_bot.engine.transaction import Transaction
@@ -47,9 +48,7 @@ def report(findings: Sequence[Finding]) -> Result:
     ordered = sorted(distinct.values(), key=lambda finding: levels.index(finding.level))
     errors, warnings = (sum(each.level == level for each in ordered) for level in levels[:2])
     headline = f"{count(errors, 'error')} and {count(warnings, 'warning')}."
-    lines = "\n".join(
-        f"- {each.level}: `{without_links(each.path)}`: {each.message}" for each in ordered[:LISTED]
-    )
+    lines = "\n".join(map(_line, ordered[:LISTED]))
     if len(ordered) > LISTED:
         lines += f"\n- and {len(ordered) - LISTED:,} more, which show once these are mended"
     text = f"{headline if errors or warnings else 'All is well.'}\n\n{lines}".strip()
@@ -57,7 +56,13 @@ def report(findings: Sequence[Finding]) -> Result:
         text,
         "failed" if errors else "done",
         data=[
-            {"level": each.level, "path": each.path, "message": each.message} for each in ordered
+            {"level": each.level, "path": each.path, "message": unescaped(each.message)}
+            for each in ordered
         ],
         buttons=tuple(each.fix for each in ordered if each.fix)[:MAX_FIXES],
     )
+
+
+def _line(finding: Finding) -> str:
+    path = as_code(without_links(finding.path))
+    return f"- {finding.level}: {path}: {escape_outside_code(finding.message)}"

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from costa_bot.agents.loader import PACKAGED
+from costa_bot.engine.escaping import as_code
+from costa_bot.engine.links import as_words
 from costa_bot.engine.receipt import EntryLine
 from costa_bot.root.text import count
 
@@ -29,4 +31,5 @@ def entry_lists(lines: Sequence[EntryLine], most: int | None = None) -> list[str
 
 def _item(line: EntryLine) -> str:
     score = f", score {line.score:.2f}" if line.score else ""
-    return f"- `{line.id}` ({line.delivery}, {line.bytes:,} bytes{score}): {line.reason}"
+    facts = f"{line.delivery}, {line.bytes:,} bytes{score}"
+    return f"- {as_code(line.id)} ({facts}): {as_words(line.reason, 1_000)}"

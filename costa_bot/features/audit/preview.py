@@ -8,6 +8,7 @@ from costa_bot.agents.selection import BUDGET
 from costa_bot.assembly.prompt import Plan, choose
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import free_text, switch
+from costa_bot.engine.escaping import as_code
 from costa_bot.engine.outcome import Attachment
 from costa_bot.engine.plans import chat_plan, command_plan
 from costa_bot.engine.preparing import prepare
@@ -44,13 +45,10 @@ class Preview(Action):
         whole = "\n\n".join(filter(None, texts))
         size = f"The prompt is {len(whole.encode()):,} bytes, less tools and earlier turns."
         others = [path for path in prompt.sources if path not in {line.id for line in lines}]
-        files = (
-            ["**Other files quoted**\n" + "\n".join(f"- `{path}`" for path in others)]
-            if others
-            else []
-        )
+        if others:
+            lists.append("\n- ".join(["**Other files quoted**", *map(as_code, others)]))
         return Result(
-            "\n\n".join([f"{budget} {size}", *lists, *files]),
+            "\n\n".join([f"{budget} {size}", *lists]),
             data=data,
             attachments=(Attachment("preview.txt", whole),) if self.full else (),
         )

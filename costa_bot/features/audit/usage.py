@@ -8,7 +8,7 @@ from costa_bot.engine import spending
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import PastDay, flag
 from costa_bot.engine.transaction import Transaction
-from costa_bot.root.text import count
+from costa_bot.root.text import count, literal
 from costa_bot.state.calls import Usage
 
 DAYS = 7
@@ -38,7 +38,7 @@ class ShowUsage(Action, name="usage"):
             lines = [f"**{say_day(day, work.today)}**: {whole}"]
             for task, usages in tasks.items():
                 spend = spending.total(usages, config.prices)
-                lines.append(f"- {task}: {count(spend.calls, 'call')}, {spend}")
+                lines.append(f"- {literal(task)}: {count(spend.calls, 'call')}, {spend}")
                 usd = None if spend.unpriced else spend.usd
                 data.append({"day": day.isoformat(), "task": task, **asdict(spend), "usd": usd})
             lists.append("\n".join(lines))

@@ -6,6 +6,8 @@ from costa_bot.dates.spelling import say_day
 from costa_bot.engine import records, spending
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import free_text, switch
+from costa_bot.engine.escaping import as_code
+from costa_bot.engine.links import as_words
 from costa_bot.engine.outcome import Attachment, Button, Outcome
 from costa_bot.engine.receipt import Receipt
 from costa_bot.engine.transaction import Transaction
@@ -42,11 +44,11 @@ class Why(Action):
             "Run": f"`{stored.id}`, {stored.verb}, {say_day(at.date(), work.today)} {at:%H:%M}",
             "Ended": outcome.status,
             "Model": f"{count(spend.calls, 'call')}, {spend}",
-            "Agents used": ", ".join(receipt.agents) or "none",
+            "Agents used": ", ".join(map(as_words, receipt.agents)) or "none",
             "Files quoted": _paths([path for path in receipt.given if path not in entries]),
             "Files read": _paths(receipt.read),
             "Commit": outcome.commit and f"`{outcome.commit[:7]}`",
-            "Proposal": outcome.proposal,
+            "Proposal": outcome.proposal and as_words(outcome.proposal),
         }
         summary = "\n".join(f"- {label}: {value}" for label, value in facts.items() if value)
         text = "\n\n".join([summary, *entry_lists(receipt.entries, LISTED)])
@@ -81,11 +83,11 @@ def _find(work: Transaction, name: str) -> StoredRun:
         found = in_thread or parent or runs.last_with_receipt()
     if found is None:
         raise CostaError(
-            f"There is no run {name} on record." if name else "No run has a receipt yet."
+            f"There is no run {as_words(name)} on record." if name else "No run has a receipt yet."
         )
     return found
 
 
 def _paths(paths: list[str]) -> str:
     more = f" and {len(paths) - 2 * LISTED} more" if len(paths) > 2 * LISTED else ""
-    return ", ".join(f"`{path}`" for path in paths[: 2 * LISTED]) + more
+    return ", ".join(map(as_code, paths[: 2 * LISTED])) + more

@@ -8,6 +8,7 @@ from costa_bot.dates.spelling import say_day
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import flag, free_text, switch
 from costa_bot.engine.budget import check_budget
+from costa_bot.engine.escaping import as_code, escape_outside_code
 from costa_bot.engine.findings import Finding
 from costa_bot.engine.links import as_words, without_links
 from costa_bot.engine.outcome import Button, Card, Outcome
@@ -28,7 +29,7 @@ class HistoryAction(Action):
 
     def on_failure(self, failed: Outcome) -> Outcome:
         """Git's refusals name files, which the model may have named."""
-        return replace(failed, text=without_links(failed.text))
+        return replace(failed, text=escape_outside_code(without_links(failed.text)))
 
 
 class Proposals(HistoryAction):
@@ -42,7 +43,7 @@ class Proposals(HistoryAction):
         waiting = [named] if named else proposals.waiting(work.repository)
         if self.diff:
             said = "\n\n".join(
-                f"**Proposal {each.id}**\n\n{diff_by_line(each)}" for each in waiting
+                f"**Proposal {as_words(each.id)}**\n\n{diff_by_line(each)}" for each in waiting
             )
         else:
             said = f"{count(len(waiting), 'proposal')} to review."
@@ -75,7 +76,8 @@ class Approve(HistoryAction):
         with work.repository.locked():
             proposal = proposals.find(work.repository, self.text)
             if not proposal.commit.startswith(self.expect.lower()):
-                text = f"Proposal {proposal.id} has changed since you saw it. Review it again."
+                name = as_words(proposal.id)
+                text = f"Proposal {name} has changed since you saw it. Review it again."
                 return Result(
                     text,
                     "failed",
@@ -86,7 +88,7 @@ class Approve(HistoryAction):
             check_budget(work, work.catalog_after(pending), "Not approved")
             applied = proposals.approve(work.repository, proposal, work.run.id, self.note)
         news = {proposal.id: f"The owner approved proposal {proposal.id}. It is in force."}
-        said = f"Approved proposal {proposal.id}."
+        said = f"Approved proposal {as_words(proposal.id)}."
         return Result(said, proposal=proposal.id, applied=applied, news=news)
 
 
@@ -101,7 +103,7 @@ class Reject(HistoryAction):
             proposal = proposals.find(work.repository, self.text)
             proposals.reject(work.repository, proposal, self.note)
         news = {proposal.id: f"The owner rejected proposal {proposal.id}."}
-        said = f"Rejected proposal {proposal.id}. Nothing changed."
+        said = f"Rejected proposal {as_words(proposal.id)}. Nothing changed."
         return Result(said, proposal=proposal.id, news=news)
 
 
@@ -151,7 +153,7 @@ class Log(HistoryAction):
             at, its_run = commit.at.astimezone(work.now.tzinfo), commit.trailers[commits.RUN]
             when = f"{say_day(at.date(), work.today)} {at:%H:%M}"
             mark = " (undone)" if its_run in undone else ""
-            lines.append(f"- `{its_run}` {when}: {as_words(commit.subject)}{mark}")
+            lines.append(f"- {as_code(its_run)} {when}: {as_words(commit.subject)}{mark}")
             data.append(
                 {
                     "run": its_run,

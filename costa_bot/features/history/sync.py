@@ -3,12 +3,14 @@
 import os
 from collections.abc import Iterator
 
-from costa_bot.engine.action import Action, Result
+from costa_bot.engine.action import Result
+from costa_bot.engine.escaping import escape_outside_code
 from costa_bot.engine.links import as_words, without_links
 from costa_bot.engine.proposal_cards import long_diffs, proposal_card
 from costa_bot.engine.transaction import Transaction
 from costa_bot.engine.written import NAMED_FILES
 from costa_bot.errors import CostaError
+from costa_bot.features.history.review import HistoryAction
 from costa_bot.git_sync import proposals, status
 from costa_bot.git_sync import sync as git
 from costa_bot.git_sync.integration import BlockedError
@@ -21,10 +23,8 @@ from costa_bot.root.text import count, literal, one_line
 from costa_bot.root.zones import is_denied
 
 
-class SyncRemote(Action, name="sync"):
+class SyncRemote(HistoryAction, name="sync"):
     """Exchange notes and proposals with your git remote."""
-
-    group = "History"
 
     def run(self, work: Transaction) -> Result:
         root = work.root
@@ -50,7 +50,8 @@ class SyncRemote(Action, name="sync"):
         }
         files = {key: sorted(set(map(_printable, paths))) for key, paths in files.items()}
         lines = [*_about_files(files, synced.start), *_about_proposals(synced)]
-        heading = without_links(str(synced.error or f"In step with {literal(remote.name)}."))
+        said = str(synced.error or f"In step with {remote.name}.")
+        heading = escape_outside_code(without_links(said))
         found = proposals.unmerged(work.repository)
         new = [each for each in found if each.id in synced.proposals.arrived]
         arrived = list(proposals.still_waiting(work.repository, new))
@@ -108,9 +109,12 @@ def _about_proposals(synced: git.Synced) -> Iterator[str]:
         note = f": {literal(one_line(verdict.note))}" if verdict.note else ""
         if verdict.kind == "revised" and verdict.note:
             note = f", as proposal {literal(verdict.note)}"
-        yield f"Proposal {name} was {verdict.kind} elsewhere{note}"
+        yield f"Proposal {as_words(name)} was {verdict.kind} elsewhere{note}"
     for name in exchange.diverged:
-        yield f"Proposal {name} differs here and on the remote. Approve or reject either one."
+        yield (
+            f"Proposal {as_words(name)} differs here and on the remote. "
+            "Approve or reject either one."
+        )
     if exchange.outgoing and not synced.error:
         yield f"Sent {count(len(exchange.outgoing), 'proposal')}"
     if exchange.decided and not synced.error:

@@ -10,6 +10,7 @@ from costa_bot.agents.knowledge_agents import Agent
 from costa_bot.agents.loader import file_of
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import free_text
+from costa_bot.engine.escaping import as_code
 from costa_bot.engine.outcome import Attachment, Card
 from costa_bot.engine.registry import Panel
 from costa_bot.engine.snapshot import Snapshot
@@ -89,7 +90,7 @@ class Show(Action):
         entry = catalog.find(self.text)
         text = decode(file_of(work.root, entry), entry.id)
         fits = len(text) <= SHOWN_CHARS
-        heading = f"`{entry.id}` ({_standing(work, entry)}), {count(entry.size, 'byte')}"
+        heading = f"{as_code(entry.id)} ({_standing(work, entry)}), {count(entry.size, 'byte')}"
         return Result(
             f"{heading}\n\n{fenced(text, 'markdown')}" if fits else heading,
             data={**_data(work, entry), "text": text},
@@ -114,7 +115,7 @@ def _of_kind(snapshot: Snapshot, typed: str) -> list[Entry]:
 
 def _line(snapshot: Snapshot, entry: Entry) -> str:
     summary = literal(one_line(entry.summary, 120))
-    return f"- `{entry.id}` ({_standing(snapshot, entry)}) {summary}".strip()
+    return f"- {as_code(entry.id)} ({_standing(snapshot, entry)}) {summary}".strip()
 
 
 def _standing(snapshot: Snapshot, entry: Entry) -> str:
@@ -126,7 +127,7 @@ def _standing(snapshot: Snapshot, entry: Entry) -> str:
         f"{entry.priority} priority" if entry.priority != "normal" else "",
         snapshot.catalog.why_inactive(entry, snapshot.today) or entry.delivery,
     )
-    return literal(", ".join(filter(None, facts)))
+    return literal(one_line(", ".join(filter(None, facts)), 1_000))
 
 
 def _data(snapshot: Snapshot, entry: Entry) -> dict[str, Any]:

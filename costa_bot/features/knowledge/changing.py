@@ -12,6 +12,7 @@ from costa_bot.dates.spelling import say_day
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import Day, flag, free_text
 from costa_bot.engine.budget import check_budget
+from costa_bot.engine.escaping import as_code
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError, UsageError
@@ -87,14 +88,16 @@ class RememberRecord(Action, name="remember"):
         when = {
             "always": "It is given with every request",
             "ranked": "It is given when a request bears on it",
-            "manual": f"It is given when you write `@{entry.name}`",
+            "manual": f"It is given when you write {as_code(f'@{entry.name}')}",
         }.get(entry.delivery, "It is read on demand")
         until = f", until {say_day(record.expires, work.today)}" if record.expires else ""
         review = (
             f" Review it by {say_day(record.review_by, work.today)}." if record.review_by else ""
         )
         again = "Updated" if overlay.changes().changes else "I already have"
-        done = f"{again if twin else 'Remembered'} the {literal(entry.kind)} as `{entry.name}`"
+        done = (
+            f"{again if twin else 'Remembered'} the {literal(entry.kind)} as {as_code(entry.name)}"
+        )
         said = f"{done}. {when}{until}.{review}"
         return Result(said, data={"id": path}, subject=f"Remember: {one_line(record.text, 60)}")
 
@@ -142,16 +145,19 @@ def _switch(work: Transaction, name: str, on: bool) -> Result:
     changes = overlay.changes(f"{'Enable' if on else 'Disable'} {what}")
     held = [after.find(entry.id) for entry in entries if on]
     if stuck := next((entry for entry in held if not entry.enabled), None):
-        raise CostaError(f"{stuck.id} is read-only here. Take `enabled: false` out of it by hand.")
+        raise CostaError(
+            f"{literal(stuck.id)} is read-only here. Take `enabled: false` out of it by hand."
+        )
     state = "on" if on else "off"
-    lines = [f"`{what}` is {state}." if changes.changes else f"`{what}` was {state} already."]
+    said = f"is {state}" if changes.changes else f"was {state} already"
+    lines = [f"{as_code(what)} {said}."]
     for entry in held:
         if reason := after.why_inactive(entry, work.today):
-            lines.append(f"`{entry.id}` is still not used: {literal(reason)}.")
+            lines.append(f"{as_code(entry.id)} is still not used: {literal(reason)}.")
     off = {entry.body for entry in entries if not on and entry.delivery == "always"}
     for copy in select(after, work.today).entries("always"):
         if copy.body in off:
-            lines.append(f"`{copy.id}` says the same, and is still on.")
+            lines.append(f"{as_code(copy.id)} says the same, and is still on.")
     return Result(" ".join(lines), data={"id": what, "enabled": on}, subject=changes.subject)
 
 

@@ -8,6 +8,7 @@ from costa_bot.agents.entry import Entry
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import flag, free_text
 from costa_bot.engine.budget import check_budget
+from costa_bot.engine.escaping import as_code
 from costa_bot.engine.outcome import Attachment, Outcome
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.transaction import Transaction
@@ -25,7 +26,7 @@ def make_agent(
     folder = f"{layout.AGENTS}/{slug(name)}"
     known = work.catalog.agent_named(name) or work.catalog.agent_named(folder)
     if known or work.root.walk(folder):
-        where = known.folder if known else folder
+        where = literal(known.folder if known else folder)
         raise CostaError(f"That agent is there already. Add markdown files to {where}/.")
     described = {"name": name[0].upper() + name[1:], "description": about, "when_to_use": when}
     overlay = work.overlay
@@ -55,7 +56,7 @@ def entry_lines(snapshot: Snapshot) -> list[tuple[Entry, str]]:
 
     def line(entry: Entry) -> str:
         state = snapshot.catalog.why_inactive(entry, snapshot.today) or entry.delivery
-        return f"`{entry.id}` ({literal(state)})\n{literal(one_line(entry.summary, 120))}"
+        return f"{as_code(entry.id)} ({literal(state)})\n{literal(one_line(entry.summary, 120))}"
 
     own = [entry for entry in snapshot.catalog.entries if entry.scope == "root"]
     return [(entry, line(entry)) for entry in sorted(own, key=lambda entry: entry.role != "agent")]
@@ -96,12 +97,12 @@ class EditForm(_Form):
         overlay.write(path, with_line_ends(self.text_.rstrip("\n") + "\n", like=current))
         try:
             if _version(current) != self.version:
-                raise CostaError(f"{path} changed while you were editing it.")
+                raise CostaError(f"{literal(path)} changed while you were editing it.")
             check_budget(work, work.catalog_after(overlay.pending), "Not saved")
         except CostaError as error:
             work.for_review.add(path)
             return Result(f"{error} Your version waits as a proposal.")
-        return Result(f"Saved `{path}`.", subject=f"Edit {path} in Slack")
+        return Result(f"Saved {as_code(path)}.", subject=f"Edit {path} in Slack")
 
 
 def _version(text: str) -> str:

@@ -1,0 +1,108 @@
+"""A file's name, a front matter value or a commit's subject is text wherever it is quoted."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from costa_bot.engine.escaping import as_code, escape_outside_code, unescaped
+from costa_bot.root.text import literal
+from tests.servers.script import read_file, say, write_file
+
+VALUE = "[x](https://example.com) *a*"
+# The backtick would end a code span around the name.
+NAME = "`[x](example.com) *a*"
+RULE = f".agents/rules/{NAME}.md"
+
+marked_up = st.lists(st.sampled_from([*"`*_~\\[]()! a\n", "](b)", "``"])).map("".join)
+
+
+def tokens(markdown):
+    blocks = MarkdownIt("commonmark", {"html": False}).enable("strikethrough").parse(markdown)
+    return [token for block in blocks for token in block.children or ()]
+
+
+def styles(markdown):
+    """Links and emphasis. COSTA's own headings are bold, so bold is not counted."""
+    return {each.type for each in tokens(markdown)} & {"link_open", "image", "em_open", "s_open"}
+
+
+def shown(markdown):
+    return "".join(each.content for each in tokens(markdown))
+
+
+@given(marked_up, marked_up)
+def test_no_value_in_a_sentence_becomes_a_link_or_emphasis(inside, outside):
+    escaped = escape_outside_code(f"Its `key: {inside}` names {outside}. Run `doctor`.")
+    assert {each.type for each in tokens(escaped)} <= {"text", "code_inline"}
+
+
+@given(marked_up.filter(lambda text: text.strip() and "\n" not in text))
+def test_a_value_reads_as_it_was_written(value):
+    assert [each.content for each in tokens(f"In {as_code(value)}")] == ["In ", value]
+    sentence = f"It names {literal(value)}. Run `a*b*`."
+    assert escape_outside_code(sentence) == sentence
+    assert unescaped(sentence) == f"It names {value}. Run `a*b*`."
+
+
+@pytest.mark.parametrize(
+    "verb", ["doctor", "preview hello", "list", "agents", f"show {RULE}", f"disable {RULE}"]
+)
+async def test_names_and_values_in_the_catalog_stay_text(ask, root, verb):
+    fields = f"superseded_by: '{VALUE}'\npriority: '`{VALUE}'\ndescription: '{VALUE}'"
+    root.write(RULE, f"---\n{fields}\n---\nBe brief.\n")
+    root.write(f"context/agents/{NAME}/{NAME}.md", f"---\n{fields}\n---\nFacts.\n")
+    said = (await ask(f"!{verb}")).text
+    assert "*a*" in shown(said) and not styles(said)
+
+
+async def test_why_names_files_and_agents_as_text(ask, model, root):
+    path = f"context/agents/pay/{NAME}.md"
+    root.write(path, "Bands.\n")
+    root.write("context/agents/pay/agent.json", json.dumps({"name": VALUE}))
+    model.will(read_file(path), say("Read."))
+    await ask("hello")
+    outcome = await ask("!why")
+    assert path in shown(outcome.text) and not styles(outcome.text)
+    assert (outcome.data["agents"], outcome.data["read"]) == ([VALUE], [path])
+
+
+async def test_doctor_gives_scripts_plain_values(ask, root):
+    root.write(RULE, f"---\ndescription: Tone\nsuperseded_by: '{VALUE}'\n---\nBe brief.\n")
+    root.write(".agents/rules/*long*.md", "---\nalwaysApply: true\n---\n" + "word " * 4_000)
+    outcome = await ask("!doctor")
+    messages = {(each["level"], each["path"]): each["message"] for each in outcome.data}
+    assert messages["warning", RULE].startswith(f"It is superseded by {VALUE}, ")
+    assert ": .agents/rules/*long*.md (" in messages["error", ".agents/rules/*long*.md"]
+    assert "Fix `superseded_by`." in outcome.text
+
+
+@pytest.mark.parametrize(
+    "asked",
+    ["hello", "!preview", "!show *a*", "!show *b*", "!why *a*", "!approve *a*", "!undo *a*"],
+)
+async def test_an_error_quotes_a_name_as_text(ask, root, asked):
+    root.write(".agents/rules/*a*.md", "---\nalwaysApply: true\n---\n" + "word " * 4_000)
+    root.write(".agents/notes/*a*.md", "A note.\n")
+    said = (await ask(asked)).text
+    assert "*a*" in shown(said) and not styles(said)
+
+
+async def test_history_quotes_names_as_text(ask, model, root):
+    model.will(write_file("*a*.md", "One.\n") & write_file(RULE, "Be brief.\n"), say("Done."))
+    run = (await ask("write them")).run
+    root.write("*a*.md", "Another.\n")
+    root.git("branch", "--move", f"costa/proposal/{run}", "costa/proposal/_b_")
+    for verb in ("log", "proposals", "proposals --diff", f"undo {run}", "reject _b_"):
+        outcome = await ask(f"!{verb}")
+        said = "\n\n".join([outcome.text, *(card.text for card in outcome.cards)])
+        assert ("*a*" in shown(said) or "_b_" in shown(said)) and not styles(said), verb
+
+
+async def test_a_name_pings_nobody(bot, root):
+    root.write(".agents/rules/<!channel>.md", "---\nsuperseded_by: <!channel>\n---\nBe brief.\n")
+    for verb in ("doctor", "preview", "list"):
+        said = (await bot.dm(f"!{verb}")).text
+        assert "!channel" in said and "<!channel" not in said
