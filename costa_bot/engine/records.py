@@ -34,14 +34,24 @@ def logged_privacy(stored: StoredRun) -> bool:
     return "is_private" in json.loads(stored.outcome or "{}")
 
 
+def outcomes_in(store: Store, conversation: str) -> Iterator[Outcome]:
+    """The outcomes of a conversation's turns since its last reset, newest first."""
+    turns = reversed(store.conversations.transcript(conversation))
+    return filter(None, (outcome_of(store, turn.run) for turn in turns))
+
+
+def mark_undone(store: Store, run: str, by: str) -> None:
+    store.marks.set(f"undone {run}", by)
+
+
+def is_undone(store: Store, run: str) -> bool:
+    """Whether a run was undone, and that undo was not undone in turn."""
+    by = store.marks.get(f"undone {run}")
+    return by is not None and not is_undone(store, by)
+
+
 @cache
 def _adapter(kind: type) -> TypeAdapter[Any]:
     # An adapter for a bare dataclass takes no config, and one for a list of them does.
     config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
     return TypeAdapter(list[kind], config=config)  # type: ignore[valid-type]
-
-
-def outcomes_in(store: Store, conversation: str) -> Iterator[Outcome]:
-    """Those of a conversation's turns since its last reset, newest first."""
-    turns = reversed(store.conversations.transcript(conversation))
-    return filter(None, (outcome_of(store, turn.run) for turn in turns))

@@ -100,7 +100,7 @@ def _dismissed(store: Store) -> dict[str, Decimal]:
 
     def stands(run: str) -> bool:
         outcome = records.outcome_of(store, run)
-        return not store.marks.get(f"undone {run}") and (not outcome or outcome.status == "done")
+        return not records.is_undone(store, run) and (not outcome or outcome.status == "done")
 
     pairs = (ref.split("@") for ref, run in store.marks.under(_DISMISSED).items() if stands(run))
     return dict(sorted((conversation, Decimal(ts)) for conversation, ts in pairs))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from costa_bot.dates.spelling import say_day
+from costa_bot.engine import records
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import flag, free_text, switch
 from costa_bot.engine.budget import check_budget
@@ -117,7 +118,7 @@ class Undo(HistoryAction):
         with work.repository.locked():
             commit, applied = history.undo(work.repository, self.text, work.run.id)
         undone = commit.trailers[commits.RUN]
-        work.store.marks.set(f"undone {undone}", work.run.id)
+        records.mark_undone(work.store, undone, by=work.run.id)
         done = "Undone" if applied.changes else "Already taken out by hand"
         news = {commit.trailers.get(commits.PROPOSAL, undone): "The owner has undone that change."}
         return Result(f"{done}: {as_words(commit.subject)}", applied=applied, news=news)
