@@ -26,12 +26,12 @@ from costa_bot.root.changes import Change, ChangeSet
 
 log = logging.getLogger(__name__)
 
-LOOKS = 5
-"""How often to commit the owner's edits to a file that changes each time."""
+MAX_TRIES = 5
+"""How often to commit the owner's edits to a file that keeps changing, before giving up."""
 
 
 class UnfinishedError(CostaError):
-    """Neither made nor taken back. Parking it as well could make it twice."""
+    """A change is neither complete nor rolled back. Do not park it, or it could be made twice."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def apply(repository: Repository, changes: ChangeSet, trailers: Mapping[str, str
     obstacle = repository.obstacle()
     if obstacle and not all(map(repository.is_ignored, changes.paths)):
         raise CostaError(obstacle)
-    settle(repository)
+    require_no_unfinished_change(repository)
     try:
         current = _with_owners_edits_committed(repository, changes.paths)
         rebased = (rebase(each, current[each.path]) for each in changes.changes)
@@ -64,8 +64,8 @@ def apply(repository: Repository, changes: ChangeSet, trailers: Mapping[str, str
         raise unwritable(error) from None
 
 
-def settle(repository: Repository) -> None:
-    """Ends an interrupted change, or raises. Hold the lock.
+def require_no_unfinished_change(repository: Repository) -> None:
+    """Finishes any interrupted change, and raises if it cannot. Hold the lock.
 
     After this, what is uncommitted is the owner's own.
     """
@@ -92,7 +92,7 @@ def finish_interrupted(repository: Repository) -> str:
             file.unlink()
             return ""
     except Exception as error:
-        if _may_pass(error):
+        if _is_transient(error):
             return ""
         log.warning("An interrupted change cannot be finished: %s", type(error).__name__)
         with suppress(Exception):
@@ -102,7 +102,7 @@ def finish_interrupted(repository: Repository) -> str:
     except OSError:
         return ""
     log.warning("An interrupted change is set aside as %s.", kept)
-    return f"{intents.described(kept)} could not be finished, and is set aside: see `doctor`."
+    return f"{intents.describe(kept)} could not be finished, and is set aside: see `doctor`."
 
 
 def on_disk(repository: Repository, path: str) -> bytes | None:
@@ -124,9 +124,9 @@ def on_disk(repository: Repository, path: str) -> bytes | None:
 def _with_owners_edits_committed(
     repository: Repository, paths: Sequence[str]
 ) -> dict[str, bytes | None]:
-    """The files, once all that is in them is committed. The owner may save again meanwhile."""
+    """Commits hand edits to the paths, and returns their contents. The owner may save meanwhile."""
     seen = {path: on_disk(repository, path) for path in paths}
-    for _ in range(LOOKS):
+    for _ in range(MAX_TRIES):
         index.commit_owners_edits(repository, paths)
         earlier, seen = seen, {path: on_disk(repository, path) for path in paths}
         if seen == earlier:
@@ -138,7 +138,7 @@ def _carry_out(repository: Repository, intent: Intent) -> str | None:
     written: list[Change] = []
     try:
         for change in intent.changes:
-            if not _put(repository, change):
+            if not _write_one(repository, change):
                 raise ConflictError(change.path, "edited")
             written.append(change)
         index.commit_written(repository, written, intent.message, intent.parent)
@@ -147,7 +147,7 @@ def _carry_out(repository: Repository, intent: Intent) -> str | None:
         intents.file_of(repository).unlink()
         raise
     try:
-        commit = _recorded(repository, intent, written)
+        commit = _commit_for_undo(repository, intent, written)
     except (OSError, CostaError) as error:
         raise UnfinishedError(f"The change is made, but cannot be undone yet. {error}") from error
     intents.file_of(repository).unlink()
@@ -163,25 +163,29 @@ def _finish(repository: Repository, intent: Intent) -> None:
         for change in intent.changes:
             atomic.clear_beside(repository.root / change.path)
             current = on_disk(repository, change.path)
-            if current == change.after or (current == change.before and _put(repository, change)):
+            if current == change.after or (
+                current == change.before and _write_one(repository, change)
+            ):
                 written.append(change)
         index.commit_written(repository, written, intent.message, intent.parent)
     except CostaError as error:
-        if _may_pass(error):
+        if _is_transient(error):
             raise
         _roll_back(repository, intent.changes)
         return
-    index.forget_announced(repository, [c.path for c in intent.changes if c.before is None])
-    _recorded(repository, intent, written)
+    index.unstage_intent_to_add(repository, [c.path for c in intent.changes if c.before is None])
+    _commit_for_undo(repository, intent, written)
 
 
-def _may_pass(error: BaseException) -> bool:
+def _is_transient(error: BaseException) -> bool:
     """Whether it is worth another try: the disk is full, or the index locked."""
     cause = error.__cause__ or error
     return isinstance(cause, BusyError | DiskFullError) or is_disk_full(cause)
 
 
-def _recorded(repository: Repository, intent: Intent, written: Sequence[Change]) -> str | None:
+def _commit_for_undo(
+    repository: Repository, intent: Intent, written: Sequence[Change]
+) -> str | None:
     """The commit by which Undo will find the change, whoever committed the files."""
     commit = _own_commit(repository, intent)
     if commit is None and not index.committed_since(
@@ -190,7 +194,7 @@ def _recorded(repository: Repository, intent: Intent, written: Sequence[Change])
         return None
     is_exact = (
         commit is not None
-        and repository.ask("rev-parse", "--verify", "--quiet", f"{commit}^") == intent.parent
+        and repository.parent_of(commit) == intent.parent
         and all(on_disk(repository, change.path) == change.after for change in written)
         # A hook may have staged the owner's other files.
         and set(commits.paths_in(repository, commit)) <= set(intent.paths)
@@ -211,20 +215,20 @@ def _own_commit(repository: Repository, intent: Intent) -> str | None:
 
 def _roll_back(repository: Repository, written: Sequence[Change]) -> None:
     """Takes the written changes back, and keeps what was edited meanwhile, even in their lines."""
-    index.forget_announced(repository, [each.path for each in written if each.before is None])
+    index.unstage_intent_to_add(repository, [each.path for each in written if each.before is None])
     try:
         for change in written:
             with suppress(CostaError):
                 back = rebase(change.inverted(), on_disk(repository, change.path))
                 if back.before != back.after:
-                    _put(repository, back)
+                    _write_one(repository, back)
     except OSError as error:
         raise UnfinishedError(
             f"{unwritable(error)} The change is half made, and the next write or start ends it."
         ) from error
 
 
-def _put(repository: Repository, change: Change) -> bool:
+def _write_one(repository: Repository, change: Change) -> bool:
     """Writes one change. False if the file is no longer as it expects, and is left alone."""
     try:
         return atomic.swap(repository.root / change.path, change.before, change.after)

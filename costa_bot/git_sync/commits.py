@@ -16,7 +16,7 @@ UNDOES = "Costa-Undoes"
 PROPOSAL = "Costa-Proposal"
 
 UNCOMMITTED = "Edits not yet committed"
-"""The subject of the commit under one that is `off_branch`."""
+"""The subject of the parent that `commit_off_branch` makes to hold the owner's pending edits."""
 
 _FORMAT = "%H%x1f%aI%x1f%s%x1f%b"
 _TRAILER = re.compile(r"^(Costa-\w+): (\S+)[ \t\r]*$", re.MULTILINE)
@@ -96,19 +96,21 @@ def tree_with(repository: Repository, start: str | None, files: Mapping[str, byt
         return repository.text("write-tree", env=index)
 
 
-def off_branch(repository: Repository, changes: Sequence[Change], text: str) -> str | None:
+def commit_off_branch(repository: Repository, changes: Sequence[Change], text: str) -> str | None:
     """A commit on no branch that makes just these changes. None if git sees no change in them.
 
     HEAD, the index and the work tree are left alone, and no hook runs.
     """
     before = {change.path: change.before for change in changes}
     after = {change.path: change.after for change in changes}
-    base = _on_top(repository, repository.head(), before, f"{UNCOMMITTED}\n", repository.as_owner())
-    commit = _on_top(repository, base, after, text, AS_COSTA)
+    base = _commit_on(
+        repository, repository.head(), before, f"{UNCOMMITTED}\n", repository.as_owner()
+    )
+    commit = _commit_on(repository, base, after, text, AS_COSTA)
     return None if commit == base else commit
 
 
-def _on_top(
+def _commit_on(
     repository: Repository,
     parent: str | None,
     files: Mapping[str, bytes | None],

@@ -47,7 +47,7 @@ def undo(repository: Repository, name: str, run: str) -> tuple[Commit, Applied]:
     history = log(repository)
     for commit in _candidates(history, name):
         applied = _take_back(repository, commit, history, run)
-        # Otherwise a commit that was reverted by hand would bar the way to all before it.
+        # With no name, a commit that was already reverted by hand is skipped for the one before.
         if name or applied.changes:
             return commit, applied
     raise CostaError(
@@ -63,12 +63,12 @@ def standing(repository: Repository) -> list[Commit]:
 
 
 def _take_back(repository: Repository, commit: Commit, history: list[Commit], run: str) -> Applied:
-    its_run = commit.trailers[commits.RUN]
+    undone_run = commit.trailers[commits.RUN]
     # A run has a second commit when its proposal was merged by hand.
-    own = [each for each in history if each.trailers[commits.RUN] == its_run]
+    own = [each for each in history if each.trailers[commits.RUN] == undone_run]
     versions = [[each.sha for each in own]]
     if original := originals.of(repository, own[-1]):
-        merged = [each.sha for each in own if each.trailers.get(commits.PROPOSAL) == its_run]
+        merged = [each.sha for each in own if each.trailers.get(commits.PROPOSAL) == undone_run]
         # Where a hook reworded COSTA's lines, only the commit still fits the file.
         versions.insert(0, [*merged, original])
     refusal = (
@@ -81,7 +81,7 @@ def _take_back(repository: Repository, commit: Commit, history: list[Commit], ru
         inverse = ChangeSet(tuple(_inverse(repository, c) for c in made), f"Undo: {commit.subject}")
         try:
             if made:
-                return apply(repository, inverse, {commits.RUN: run, commits.UNDOES: its_run})
+                return apply(repository, inverse, {commits.RUN: run, commits.UNDOES: undone_run})
         except ConflictError as conflict:
             refusal = (
                 f"{conflict} Undoing would lose that edit, so nothing changed. "
@@ -93,7 +93,7 @@ def _take_back(repository: Repository, commit: Commit, history: list[Commit], ru
 def _made_by(repository: Repository, shas: list[str]) -> list[Change]:
     made: dict[str, Change] = {}
     for sha in shas:
-        if repository.ask("rev-parse", "--verify", "--quiet", f"{sha}^") is None:
+        if repository.parent_of(sha) is None:
             raise CostaError("That commit made the root, so there is nothing to go back to.")
         for change in commits.changes_between(repository, f"{sha}^", sha):
             made.setdefault(change.path, change)
@@ -101,6 +101,7 @@ def _made_by(repository: Repository, shas: list[str]) -> list[Change]:
 
 
 def _candidates(history: list[Commit], name: str) -> Iterator[Commit]:
+    """The commits of the named run, proposal or sha. With no name, all that are not undone."""
     gone = undone(history)
     # An approved change is known by its proposal's id, unless the proposing run committed too.
     is_a_run = any(commit.trailers[commits.RUN] == name for commit in history)

@@ -6,16 +6,22 @@ from contextlib import suppress
 from costa_bot.errors import CostaError
 from costa_bot.git_sync import commits
 from costa_bot.git_sync.process import WITH_PATTERNS, GitError
-from costa_bot.git_sync.repository import AS_COSTA, BusyError, Repository, SecretError, patiently
+from costa_bot.git_sync.repository import (
+    AS_COSTA,
+    BusyError,
+    Repository,
+    SecretError,
+    retry_while_busy,
+)
 from costa_bot.root.changes import Change, ChangeSet
 from costa_bot.root.text import count
 
 _UNTRACKED = "??"
-_ANNOUNCED = " A"  # By `git add --intent-to-add`.
+_INTENT_TO_ADD = " A"  # By `git add --intent-to-add`.
 _STAGED_FOR_REMOVAL = "D?"  # By `git rm --cached`, which status lists twice.
 _UNSTAGED = (_UNTRACKED, " M", " D")
 # Each path is an argument, and a command line is only so long.
-_PATHS_A_COMMIT = 1000
+_PATHS_PER_COMMIT = 1000
 _COMMIT = ("commit", "--quiet", "--cleanup=whitespace", "--file=-")
 
 
@@ -35,8 +41,8 @@ def commit_unstaged(repository: Repository, is_wanted: Callable[[str], bool]) ->
     """Commits, as the owner's, the wanted files of which nothing is staged, and lists them."""
     edited = _status(repository, ["."])
     paths = [path for path, letters in edited.items() if letters in _UNSTAGED and is_wanted(path)]
-    for start in range(0, len(paths), _PATHS_A_COMMIT):
-        some = paths[start : start + _PATHS_A_COMMIT]
+    for start in range(0, len(paths), _PATHS_PER_COMMIT):
+        some = paths[start : start + _PATHS_PER_COMMIT]
         subject = f"Edit {some[0] if len(some) == 1 else count(len(some), 'note')} by hand"
         _commit_as_owner(repository, some, subject)
     return paths
@@ -63,24 +69,24 @@ def commit_written(
     def as_formatted() -> None:
         _commit_from_disk(repository, left_to_commit(), message, AS_COSTA)
 
-    _past_formatting_hooks(repository, list(written), as_written, as_formatted)
+    _retry_after_formatting(repository, list(written), as_written, as_formatted)
 
 
 def committed_since(repository: Repository, parent: str | None, paths: Sequence[str]) -> list[str]:
-    """Those of the paths that HEAD has otherwise than `parent`."""
+    """Those of the paths that differ between `parent` and HEAD."""
     head = repository.head()
     if not paths or head is None or head == parent:
         return []
-    span = (parent or repository.text("mktree"), head)
+    span = (parent or repository.empty_tree(), head)
     return repository.names(
         "diff-tree", "-r", "-z", "--name-only", "--relative", *span, "--", *paths
     )
 
 
-def forget_announced(repository: Repository, paths: Sequence[str]) -> None:
+def unstage_intent_to_add(repository: Repository, paths: Sequence[str]) -> None:
     """Takes back `--intent-to-add`, where no commit followed."""
     with suppress(GitError):
-        if stray := [p for p, how in _status(repository, paths).items() if how == _ANNOUNCED]:
+        if stray := [p for p, how in _status(repository, paths).items() if how == _INTENT_TO_ADD]:
             repository.run("update-index", "--force-remove", "--", *stray)
 
 
@@ -98,30 +104,30 @@ def _commit_as_owner(repository: Repository, paths: Sequence[str], subject: str)
     def from_disk() -> None:
         _commit_from_disk(repository, _status(repository, paths), message, owner)
 
-    _past_formatting_hooks(repository, paths, from_disk, from_disk)
+    _retry_after_formatting(repository, paths, from_disk, from_disk)
 
 
-def _past_formatting_hooks(
+def _retry_after_formatting(
     repository: Repository,
     paths: Sequence[str],
     first: Callable[[], None],
     second: Callable[[], None],
 ) -> None:
-    """Formatting hooks mend the files and refuse, and expect to be tried again."""
+    """Runs `first`, then `second` if git refused and a hook changed the files, as formatters do."""
     digests: list[int] = []
 
-    def look_and_try() -> None:
+    def note_contents_and_try() -> None:
         digests[:] = _digests(repository, paths)
         first()
 
     try:
-        patiently(look_and_try)
+        retry_while_busy(note_contents_and_try)
     except BusyError:
         raise
     except GitError:
         if _digests(repository, paths) == digests:
             raise
-        patiently(second)
+        retry_while_busy(second)
 
 
 def _commit_from_disk(
@@ -145,7 +151,7 @@ def _commit_from_disk(
     except GitError:
         # A post-commit hook can run out of time with the commit already made.
         if repository.head() == parent or _status(repository, paths):
-            forget_announced(repository, new)
+            unstage_intent_to_add(repository, new)
             raise
     # What a hook stages during `commit --only` reaches the commit but not the owner's index.
     with suppress(GitError):
@@ -158,7 +164,7 @@ def _commit_from_memory(
 ) -> None:
     """Commits these contents through an index of its own, hooks and all. It is slower."""
     paths, parent = list(files), repository.head()
-    # Waits its turn, as the owner's index must follow the commit.
+    # Raises now if the owner's index is locked, since it must be updated after the commit.
     repository.run_once("reset", "--quiet", "--", *paths)
     with commits.index_with(repository, parent, files) as index:
         repository.run("update-index", "-q", "--refresh", env=index)

@@ -1,4 +1,4 @@
-"""Taking in fetched commits. The merge is made apart from the files, which then move at once."""
+"""Taking in fetched commits. The merge is made in git alone, and then the files fast-forward."""
 
 import os
 from collections import defaultdict
@@ -27,7 +27,7 @@ class BlockedError(CostaError):
 def integrate(repository: Repository, theirs: str, source: str, run: str) -> list[str]:
     """Merges a fetched commit, and lists the files that changed. Hold the lock.
 
-    After an error, none has.
+    After an error, no file has changed.
     """
     head = repository.head()
     if head and repository.contains(head, theirs):
@@ -38,7 +38,7 @@ def integrate(repository: Repository, theirs: str, source: str, run: str) -> lis
         message = commits.message(ChangeSet((), f"Merge {source}"), {commits.RUN: run})
         parents = ("-p", head, "-p", theirs)
         target = repository.text("commit-tree", tree, *parents, "-m", message, env=AS_COSTA)
-    start = head or repository.text("mktree")
+    start = head or repository.empty_tree()
     changed = repository.names("diff-tree", "-r", "-z", "--name-only", start, target)
     if in_the_way := set(changed).intersection(status.uncommitted(repository)):
         raise BlockedError(
@@ -70,7 +70,7 @@ def _merged_tree(repository: Repository, head: str, theirs: str, source: str) ->
     for entry in entries:
         mode, blob, stage, path = entry.replace("\t", " ", 1).split(" ", 3)
         versions[path][stage] = blob if mode == "100644" else ""
-    merged = {path: _by_line(repository, path, blobs) for path, blobs in versions.items()}
+    merged = {path: _merged_by_line(repository, path, blobs) for path, blobs in versions.items()}
     if (conflicts := [p for p, data in merged.items() if data is None]) or (failed and not merged):
         raise BlockedError(
             f"Nothing was pulled or pushed: your edits conflict with those on {source}. "
@@ -80,7 +80,7 @@ def _merged_tree(repository: Repository, head: str, theirs: str, source: str) ->
     return commits.tree_with(repository, tree, merged) if merged else tree
 
 
-def _by_line(repository: Repository, path: str, blobs: dict[str, str]) -> bytes | None:
+def _merged_by_line(repository: Repository, path: str, blobs: dict[str, str]) -> bytes | None:
     """A conflicted note merged line by line, or None if it really conflicts.
 
     git gives up when both sides add a task or a journal line, which happens every day.

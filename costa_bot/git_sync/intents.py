@@ -50,7 +50,7 @@ def all_set_aside(repository: Repository) -> list[Path]:
     return sorted(repository.scratch.glob(f"set-aside-{repository.key}-*.json"))
 
 
-def described(file: Path) -> str:
+def describe(file: Path) -> str:
     """Names the change, to start a sentence."""
     intent = read(file)
     if intent is None:

@@ -15,8 +15,8 @@ from costa_bot.root.changes import Change
 
 _LIST_LINE = re.compile(rb"[-*+] |\s")
 # In telling a reworded line from a new one: how alike it must be, and how far on it may lie.
-_ALIKE = 0.6
-_NEARBY = 20
+_MIN_LIKENESS = 0.6
+_MAX_LINES_AHEAD = 20
 
 
 class ConflictError(CostaError):
@@ -35,14 +35,14 @@ class _Edit:
 
 
 def overriding(change: Change, current: bytes | None) -> Change:
-    """As `rebase`, but the change wins the lines that both edited, or else the whole file."""
-    for insist in (False, True):
+    """As `rebase`, but never conflicts: the change wins the lines that both edited, or the file."""
+    for ours_win in (False, True):
         with suppress(ConflictError):
-            return rebase(change, current, insist=insist)
+            return rebase(change, current, ours_win=ours_win)
     return Change(change.path, current, change.after)
 
 
-def rebase(change: Change, current: bytes | None, *, insist: bool = False) -> Change:
+def rebase(change: Change, current: bytes | None, *, ours_win: bool = False) -> Change:
     """The same change, starting from `current`, whose line ends and byte-order mark it keeps."""
     path, before, after = change.path, change.before, change.after
     if current in (before, after):
@@ -61,7 +61,7 @@ def rebase(change: Change, current: bytes | None, *, insist: bool = False) -> Ch
     if _line_end(after) != _line_end(current):
         ours = [line + _line_end(current) for line in _bare(ours)]
     base = _shared_start(path, theirs, ours) if before is None else _bare(_lines(before))
-    merged = _merge(path, base, theirs, ours, insist)
+    merged = _merge(path, base, theirs, ours, ours_win)
     if merged == theirs:
         return Change(path, current, current)
     mark = BOM_UTF8 if current.startswith(BOM_UTF8) else b""
@@ -79,9 +79,9 @@ def same_text(one: bytes | None, other: bytes | None) -> bool:
 
 
 def _merge(
-    path: str, base: list[bytes], theirs: list[bytes], ours: list[bytes], insist: bool
+    path: str, base: list[bytes], theirs: list[bytes], ours: list[bytes], ours_win: bool
 ) -> list[bytes]:
-    """Both sides' edits to `base`. With `insist`, ours win the lines that both edited."""
+    """Both sides' edits to `base`. A line that both edited is a conflict, unless `ours_win`."""
     their_edits, our_edits = _edits(base, theirs), _edits(base, ours)
     # The lines that neither side edited, spelled as they are on disk.
     kept: list[bytes] = []
@@ -91,7 +91,7 @@ def _merge(
         kept += [*theirs[taken : taken + untouched], *base[edit.start : edit.end]]
         taken += untouched + len(edit.lines)
     kept += theirs[taken:]
-    if insist:
+    if ours_win:
         our_edits = [part for edit in our_edits for part in _line_by_line(edit, base)]
         won = {edit.start for edit in our_edits if edit.start < edit.end}
         parts = (part for edit in their_edits for part in _line_by_line(edit, base))
@@ -141,7 +141,7 @@ def _line_by_line(edit: _Edit, base: list[bytes]) -> list[_Edit]:
 
     parts, taken = [], 0
     for number in range(edit.start, edit.end):
-        found = _most_alike(base[number], edit.bare[taken : taken + _NEARBY])
+        found = _most_alike(base[number], edit.bare[taken : taken + _MAX_LINES_AHEAD])
         if found is None and edit.end - number == len(edit.bare) - taken:
             found = 0
         if found is None:
@@ -156,14 +156,14 @@ def _line_by_line(edit: _Edit, base: list[bytes]) -> list[_Edit]:
 
 def _most_alike(line: bytes, others: tuple[bytes, ...]) -> int | None:
     scores = [_likeness(line, other) for other in others]
-    return scores.index(max(scores)) if max(scores, default=0) >= _ALIKE else None
+    return scores.index(max(scores)) if max(scores, default=0) >= _MIN_LIKENESS else None
 
 
 def _likeness(one: bytes, other: bytes) -> float:
     # The matcher is quadratic, and a line's start is enough to know it by.
     short, long = sorted((one[:120].lower(), other[:120].lower()), key=len)
     ratio = SequenceMatcher(None, short, long).ratio()
-    return max(ratio, _ALIKE) if short.strip() and long.startswith(short) else ratio
+    return max(ratio, _MIN_LIKENESS) if short.strip() and long.startswith(short) else ratio
 
 
 def _common_start(one: list[bytes], other: list[bytes]) -> int:

@@ -16,7 +16,7 @@ from costa_bot.root.changes import Change
 
 def keep(repository: Repository, changes: Sequence[Change], message: str) -> None:
     recorded = [change for change in changes if not repository.is_ignored(change.path)]
-    if commit := commits.off_branch(repository, recorded, message):
+    if commit := commits.commit_off_branch(repository, recorded, message):
         run = commits.trailers_in(message)[commits.RUN]
         repository.run("update-ref", _folder(repository) + run, commit)
 
@@ -26,19 +26,18 @@ def by_run(repository: Repository) -> dict[str, str]:
 
 
 def of(repository: Repository, commit: Commit) -> str | None:
-    """The one that was kept, or else what the commit was before it was amended."""
+    """A commit's original: the one that was kept, or else the commit before it was amended."""
     run = commit.trailers[commits.RUN]
     if kept := by_run(repository).get(run):
         return kept
-
-    def parent(of: Commit) -> str | None:
-        return repository.ask("rev-parse", "--verify", "--quiet", f"{of.sha}^")
-
     as_made = ("--walk-reflogs", "--grep-reflog=^commit: ", *commits.with_trailer(commits.RUN))
     made = reversed(commits.read_log(repository, *as_made, "HEAD", "--"))
     first = next((each for each in made if each.trailers.get(commits.RUN) == run), commit)
-    # After a rebase it is the new commit that fits the files.
-    return first.sha if first.sha != commit.sha and parent(first) == parent(commit) else None
+    if first.sha == commit.sha:
+        return None
+    # With another parent it was rebased, and then it is the new commit that fits the files.
+    was_amended = repository.parent_of(first.sha) == repository.parent_of(commit.sha)
+    return first.sha if was_amended else None
 
 
 def mark(repository: Repository, message: str) -> str:

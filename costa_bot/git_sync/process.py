@@ -25,7 +25,7 @@ _ENVIRONMENT = {
     "GIT_LITERAL_PATHSPECS": "1",
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_TERMINAL_PROMPT": "0",
-    # A held lock is told from a full disk by git's words.
+    # Git's messages are matched, to tell a held lock from a full disk.
     "LANGUAGE": "en",
 }
 # Set when COSTA is itself run by a hook, and then they name some other repository or commit.
@@ -53,8 +53,8 @@ class GitError(CostaError):
 
 class Exit(NamedTuple):
     status: int
-    output: bytes
-    complaint: bytes
+    stdout: bytes
+    stderr: bytes
 
 
 def run_git(folder: Path, args: Sequence[str], stdin: bytes, env: Mapping[str, str]) -> Exit:
@@ -98,14 +98,14 @@ def _wait_for(process: "subprocess.Popen[bytes]", name: str) -> Exit:
     deadline = time.monotonic() + seconds
     while (status := process.poll()) is not None or time.monotonic() < deadline:
         try:
-            output, complaint = process.communicate(timeout=0.2)
+            stdout, stderr = process.communicate(timeout=0.2)
         except subprocess.TimeoutExpired as partial:
             # git has gone, and something that a hook left running holds its pipes.
             if status is not None:
                 return Exit(status, partial.stdout or b"", partial.stderr or b"")
         else:
-            return Exit(process.returncode, output, complaint)
-    # Asked first, git removes its own lock files. A hook may not listen.
+            return Exit(process.returncode, stdout, stderr)
+    # On SIGTERM git removes its own lock files. A hook may ignore it.
     for how in (signal.SIGTERM, signal.SIGKILL):
         with suppress(ProcessLookupError, PermissionError, subprocess.TimeoutExpired):
             os.killpg(process.pid, how)

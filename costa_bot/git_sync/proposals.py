@@ -21,7 +21,7 @@ CHOICES = 8
 
 @dataclass(frozen=True)
 class Branch:
-    """A proposal's branch, as far as a listing of all of them tells."""
+    """A proposal's branch as `for-each-ref` lists it, without its changes."""
 
     id: str
     commit: str
@@ -48,7 +48,7 @@ def park(repository: Repository, changes: ChangeSet, run: str) -> Proposal:
     ours = tuple(_against_disk(repository, change) for change in changes.changes)
     message = commits.message(changes, {commits.RUN: run, commits.PROPOSAL: run})
     try:
-        commit = commits.off_branch(repository, ours, message)
+        commit = commits.commit_off_branch(repository, ours, message)
     except OSError as error:
         raise unwritable(error) from None
     if commit is None:
@@ -63,9 +63,9 @@ def branches(repository: Repository) -> dict[str, str]:
 
 
 def unmerged(repository: Repository, name: str = "") -> list[Branch]:
-    """The branches that HEAD has neither merged nor picked, oldest first, whose ids start so.
+    """The branches whose ids start with `name` and that HEAD has not taken in, oldest first.
 
-    It runs git as often for 300 as for one. Some may turn out to be squashed: see `still_waiting`.
+    The number of git calls does not grow with the branches. `still_waiting` finds squashed ones.
     """
     head = repository.head()
     options = ["--sort=committerdate", "--format=%(refname:lstrip=4)%00%(objectname)%00%(subject)"]
@@ -113,7 +113,7 @@ def find(repository: Repository, name: str) -> Proposal:
         ids = [each.id for each in matches]
         raise WhichError(literal(f"{name} could be {' or '.join(ids)}. Say which."), name, ids)
     if not matches:
-        raise CostaError(f"{_fate(repository, name)} `proposals` lists those that wait.")
+        raise CostaError(f"{_why_not_waiting(repository, name)} `proposals` lists those that wait.")
     return matches[0]
 
 
@@ -157,7 +157,7 @@ def close(repository: Repository, name: str, verdict: Verdict) -> None:
     repository.run("update-ref", "-d", f"{PROPOSAL_REFS}{name}")
 
 
-def _fate(repository: Repository, name: str) -> str:
+def _why_not_waiting(repository: Repository, name: str) -> str:
     verdict = verdicts.read(repository).get(name)
     if verdict is None:
         return f"No proposal {name} is waiting: it may have been approved or rejected already."
@@ -201,7 +201,7 @@ def _read(repository: Repository, name: str, tip: str, head: str | None) -> Prop
     if not own:
         return None
     first = next((each for each in own if commits.PROPOSAL in each.trailers), own[-1])
-    base = repository.ask("rev-parse", "--verify", "--quiet", f"{first.sha}^")
+    base = repository.parent_of(first.sha)
     if base is None:
         return None
     # What came in by merging the owner's branch into the proposal is not proposed.

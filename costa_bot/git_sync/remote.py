@@ -48,10 +48,10 @@ class Remote:
     def _call(self, command: str, options: Sequence[str], refspecs: Sequence[str]) -> None:
         args = (command, "--quiet", "--recurse-submodules=no", *options, "--", self.name, *refspecs)
         env = {**_UNATTENDED, **WITH_PATTERNS}
-        status, output, complaint = self.repository.attempt(*args, env=env)
+        status, stdout, stderr = self.repository.attempt(*args, env=env)
         if status == 0:
             return
-        said = without_credentials((output + complaint).decode(errors="replace"))
+        said = without_credentials((stdout + stderr).decode(errors="replace"))
         message = f"git {command} failed for {self.name}: {one_line(said, 300)}"
         if _NEEDS_A_LOGIN.search(said):
             message += " COSTA types no password. Set up an SSH key or a git credential helper."

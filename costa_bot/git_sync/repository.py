@@ -34,7 +34,7 @@ AS_COSTA = {
 BRANCHES = "costa/proposal/"
 PROPOSAL_REFS = f"refs/heads/{BRANCHES}"
 
-_UNFINISHED = {
+_OPERATION_MARKERS = {
     "rebase-merge": "rebase",
     "rebase-apply": "rebase",
     "MERGE_HEAD": "merge",
@@ -42,7 +42,7 @@ _UNFINISHED = {
     "REVERT_HEAD": "revert",
 }
 _LOCK_IS_HELD = re.compile(rb"index\.lock': File exists")
-_NO_ROOM = re.compile(
+_DISK_FULL = re.compile(
     rb"No space left|quota exceeded|Out of diskspace|nable to write new[ _]index file"
 )
 
@@ -75,31 +75,31 @@ class Repository:
 
     def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
         """The command's output. Raises `GitError` if it fails, after waiting for index.lock."""
-        return patiently(lambda: self.run_once(*args, stdin=stdin, env=env))
+        return retry_while_busy(lambda: self.run_once(*args, stdin=stdin, env=env))
 
     def run_once(
         self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
     ) -> bytes:
-        """As `run`, but raises `BusyError` at once, for a caller that must look again first."""
-        status, output, complaint = self.attempt(*args, stdin=stdin, env=env)
+        """As `run`, but raises `BusyError` at once, for a caller that must reread the files first."""
+        status, stdout, stderr = self.attempt(*args, stdin=stdin, env=env)
         if status == 0:
-            return output
-        if _NO_ROOM.search(complaint):
+            return stdout
+        if _DISK_FULL.search(stderr):
             raise DiskFullError
-        if _LOCK_IS_HELD.search(complaint):
+        if _LOCK_IS_HELD.search(stderr):
             raise BusyError(
                 "Another program holds git's index.lock. If none is running, delete that file."
             )
-        said = one_line((complaint or output).decode(errors="replace"), 300)
+        said = one_line((stderr or stdout).decode(errors="replace"), 300)
         raise GitError(f"git {args[0]} refused: {said or 'it gave no reason'}")
 
     def text(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> str:
         return os.fsdecode(self.run(*args, stdin=stdin, env=env)).rstrip("\n")
 
-    def ask(self, *args: str, env: Mapping[str, str] | None = None) -> str | None:
+    def ask(self, *args: str) -> str | None:
         """The command's text, or None if it fails, which is how many commands say no."""
         try:
-            return self.text(*args, env=env)
+            return self.text(*args)
         except GitError:
             return None
 
@@ -118,13 +118,21 @@ class Repository:
     def head(self) -> str | None:
         return self.ask("rev-parse", "--verify", "--quiet", "HEAD")
 
+    def parent_of(self, commit: str) -> str | None:
+        return self.ask("rev-parse", "--verify", "--quiet", f"{commit}^")
+
+    def empty_tree(self) -> str:
+        """What to compare with where there is no commit yet."""
+        return self.text("mktree")
+
     def refs(self, folder: str) -> dict[str, str]:
         """What each ref below a folder points at, oldest first, by the rest of its name."""
-        layout = "--format=%(refname) %(objectname)"
-        lines = self.text("for-each-ref", "--sort=committerdate", layout, folder).split("\n")
+        fields = "--format=%(refname) %(objectname)"
+        lines = self.text("for-each-ref", "--sort=committerdate", fields, folder).split("\n")
         return dict(line.removeprefix(folder).partition(" ")[::2] for line in lines if line)
 
     def contains(self, commit: str, earlier: str) -> bool:
+        """Whether `earlier` is that commit or one of its ancestors."""
         return self.ask("merge-base", "--is-ancestor", earlier, commit) is not None
 
     def file_at(self, commit: str, path: str) -> bytes:
@@ -140,16 +148,17 @@ class Repository:
         folders = (self.root / folder for folder in Path(path).parents[:-1])
         if any(os.path.lexists(folder / ".git") for folder in folders):
             return True
-        # check-ignore rejects literal pathspecs. It expands no patterns, and ./ disarms a colon.
+        # check-ignore rejects literal pathspecs, but expands no patterns. Without the ./ it would
+        # read a leading colon as pathspec magic.
         checked = self.attempt("check-ignore", "--quiet", "--", f"./{path}", env=WITH_PATTERNS)
-        if checked.status == 0 or b"is in submodule" in checked.complaint:
+        if checked.status == 0 or b"is in submodule" in checked.stderr:
             return True
         mark = (self.ask("ls-files", "-v", "--", path) or "")[:1]
         return mark == "S" or mark.islower()
 
     def obstacle(self) -> str | None:
         """Why a commit made now would disappear later, if it would."""
-        for marker, operation in _UNFINISHED.items():
+        for marker, operation in _OPERATION_MARKERS.items():
             if (self.git_dir / marker).exists():
                 return f"A git {operation} is under way in the root. Finish or abort it."
         if (branch := self.ask("symbolic-ref", "--quiet", "HEAD")) is None:
@@ -212,7 +221,7 @@ class Repository:
             raise
 
 
-def patiently(step: Callable[[], T]) -> T:
+def retry_while_busy(step: Callable[[], T]) -> T:
     """Repeats the step while another program holds index.lock, for a few seconds."""
     deadline = time.monotonic() + INDEX_LOCK_SECONDS
     while True:

@@ -16,17 +16,20 @@ _DELETED = "Its branch was deleted."
 
 @dataclass
 class ProposalTraffic:
+    """What one sync received and has to send, by proposal id."""
+
     arrived: list[str] = field(default_factory=list)
     closed: dict[str, Verdict] = field(default_factory=dict)
     """Those that waited here and were decided elsewhere."""
     diverged: list[str] = field(default_factory=list)
+    """Those that were amended both here and on the remote."""
     outgoing: dict[str, str] = field(default_factory=dict)
     decided: dict[str, Verdict] = field(default_factory=dict)
     """Those whose branches the remote is to drop."""
     refspecs: list[str] = field(default_factory=list)
 
 
-def reconcile(remote: Remote, exchange: ProposalTraffic, remote_is_new: bool) -> None:
+def reconcile(remote: Remote, traffic: ProposalTraffic, remote_is_new: bool) -> None:
     """Brings this clone up to date, and works out what to push. Hold the lock."""
     repository = remote.repository
     here = proposals.branches(repository)
@@ -45,41 +48,41 @@ def reconcile(remote: Remote, exchange: ProposalTraffic, remote_is_new: bool) ->
         elif verdict is None and name in shared and not (mine and (other or remote_is_new)):
             verdict = Verdict("rejected", shared[name], _DELETED)
         if verdict is None:
-            _share(remote, exchange, name, mine, other)
+            _share(remote, traffic, name, mine, other)
             continue
         if name not in ours:
             # With this clone's own commit, so that an amendment made here can be recovered.
             proposals.close(repository, name, replace(verdict, commit=mine or verdict.commit))
         if name in waiting or (mine and name in theirs):
-            exchange.closed[name] = verdict
+            traffic.closed[name] = verdict
         _note_shared(remote, name, None)
         if other:
-            exchange.decided[name] = verdict
-            exchange.refspecs.append(f":{PROPOSAL_REFS}{name}")
+            traffic.decided[name] = verdict
+            traffic.refspecs.append(f":{PROPOSAL_REFS}{name}")
         if other and name not in theirs:
-            exchange.refspecs.append(verdicts.ref(name, verdict.kind))
+            traffic.refspecs.append(verdicts.ref(name, verdict.kind))
 
 
-def send(remote: Remote, exchange: ProposalTraffic) -> None:
-    remote.push(exchange.refspecs)
-    for name, commit in exchange.outgoing.items():
+def send(remote: Remote, traffic: ProposalTraffic) -> None:
+    remote.push(traffic.refspecs)
+    for name, commit in traffic.outgoing.items():
         _note_shared(remote, name, commit)
 
 
 def _share(
-    remote: Remote, exchange: ProposalTraffic, name: str, mine: str | None, other: str | None
+    remote: Remote, traffic: ProposalTraffic, name: str, mine: str | None, other: str | None
 ) -> None:
     repository = remote.repository
     if other and (mine is None or repository.contains(other, mine)):
         if mine != other:
             repository.run("update-ref", f"{PROPOSAL_REFS}{name}", other, mine or "")
-            exchange.arrived.append(name)
+            traffic.arrived.append(name)
         _note_shared(remote, name, other)
     elif mine and (other is None or repository.contains(mine, other)):
-        exchange.outgoing[name] = mine
-        exchange.refspecs.append(f"{mine}:{PROPOSAL_REFS}{name}")
+        traffic.outgoing[name] = mine
+        traffic.refspecs.append(f"{mine}:{PROPOSAL_REFS}{name}")
     else:
-        exchange.diverged.append(name)
+        traffic.diverged.append(name)
 
 
 def _note_shared(remote: Remote, name: str, commit: str | None) -> None:

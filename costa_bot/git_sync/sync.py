@@ -7,14 +7,14 @@ from filelock import FileLock, Timeout
 
 from costa_bot.errors import CostaError
 from costa_bot.git_sync import index, shared_proposals
-from costa_bot.git_sync.apply import settle
+from costa_bot.git_sync.apply import require_no_unfinished_change
 from costa_bot.git_sync.integration import integrate
 from costa_bot.git_sync.process import GitError
 from costa_bot.git_sync.remote import Remote
 from costa_bot.git_sync.repository import Repository
 from costa_bot.git_sync.shared_proposals import ProposalTraffic
 
-ROUNDS = 3
+PUSH_TRIES = 3
 """How often to try while another clone keeps pushing first."""
 
 
@@ -57,7 +57,7 @@ def _exchange(
     def commit_notes() -> None:
         if _branch(repository) != branch:
             raise CostaError("The root changed branch during the sync. Sync again.")
-        settle(repository)
+        require_no_unfinished_change(repository)
         synced.committed += index.commit_unstaged(repository, is_note)
 
     def fetch() -> str | None:
@@ -67,7 +67,7 @@ def _exchange(
     with repository.locked():
         commit_notes()
     theirs = fetch()
-    for tries_left in reversed(range(ROUNDS)):
+    for tries_left in reversed(range(PUSH_TRIES)):
         with repository.locked():
             commit_notes()  # The owner may have typed on during the fetch.
             synced.start = synced.start or repository.head()
@@ -83,13 +83,13 @@ def _exchange(
                 raise
             theirs = newer
         else:
-            synced.pushed = _touched(repository, head, theirs)
+            synced.pushed = _paths_changed(repository, head, theirs)
             break
     with repository.locked():
         shared_proposals.reconcile(remote, synced.proposals, remote_is_new=theirs is None)
     shared_proposals.send(remote, synced.proposals)
     for commit in synced.proposals.outgoing.values():
-        synced.pushed += _touched(repository, commit, head)
+        synced.pushed += _paths_changed(repository, commit, head)
 
 
 def _branch(repository: Repository) -> str:
@@ -111,7 +111,7 @@ def _upstream(remote: Remote, branch: str) -> str:
     return (tracked or branch).removeprefix("refs/heads/")
 
 
-def _touched(repository: Repository, tip: str, known: str | None) -> list[str]:
+def _paths_changed(repository: Repository, tip: str, known: str | None) -> list[str]:
     span = f"{known}..{tip}" if known else tip
     names = repository.names("log", "-z", "--format=", "--name-only", "--no-renames", span, "--")
     return sorted({name.lstrip("\n") for name in names})

@@ -1,4 +1,4 @@
-"""What became of proposals that no longer wait: a tag object each, out of sight and recoverable."""
+"""What became of proposals that no longer wait: a tag object each, under refs/costa/."""
 
 import time
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from costa_bot.git_sync.repository import COSTA_EMAIL, Repository
 
-HERE = "refs/costa/"
+LOCAL_REFS = "refs/costa/"
 
 Kind = Literal["approved", "rejected", "revised"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -21,7 +21,7 @@ class Verdict:
 
 
 def ref(name: str, kind: Kind) -> str:
-    return f"{HERE}{kind}/{name}"
+    return f"{LOCAL_REFS}{kind}/{name}"
 
 
 def keep(repository: Repository, name: str, verdict: Verdict) -> None:
@@ -34,13 +34,13 @@ def keep(repository: Repository, name: str, verdict: Verdict) -> None:
     repository.run("update-ref", ref(name, verdict.kind), made)
 
 
-def read(repository: Repository, under: str = HERE) -> dict[str, Verdict]:
+def read(repository: Repository, under: str = LOCAL_REFS) -> dict[str, Verdict]:
     """Each verdict, by its proposal's id."""
     found: dict[str, Verdict] = {}
-    layout = "--format=%(refname)%00%(*objectname)%00%(objectname)%00%(contents)%00"
+    fields = "--format=%(refname)%00%(*objectname)%00%(objectname)%00%(contents)%00"
     for kind in KINDS:
         folder = f"{under}{kind}/"
-        for record in filter(None, repository.text("for-each-ref", layout, folder).split("\0\n")):
+        for record in filter(None, repository.text("for-each-ref", fields, folder).split("\0\n")):
             name, tagged, itself, note = record.split("\0")[:4]
             verdict = Verdict(kind, tagged, note.strip()) if tagged else Verdict(kind, itself)
             found.setdefault(name.removeprefix(folder), verdict)

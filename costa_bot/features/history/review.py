@@ -185,7 +185,7 @@ def check_interrupted(snapshot: Snapshot) -> Iterator[Finding]:
     repository = snapshot.repository
     with repository.locked():  # Or a write that is under way would count.
         file = intents.file_of(repository)
-        unfinished = intents.described(file) if file.exists() else ""
+        unfinished = intents.describe(file) if file.exists() else ""
     if unfinished:
         message = (
             f"{unfinished} is unfinished, and other changes wait for it. The next write or start "
@@ -194,7 +194,7 @@ def check_interrupted(snapshot: Snapshot) -> Iterator[Finding]:
         yield Finding("error", str(file), without_links(message))
     for file in intents.all_set_aside(repository):
         message = (
-            f"{intents.described(file)} could not be finished, and is set aside in this file. "
+            f"{intents.describe(file)} could not be finished, and is set aside in this file. "
             "Make it again if you want it, then delete the file."
         )
         yield Finding("warning", str(file), without_links(message))

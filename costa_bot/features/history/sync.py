@@ -104,21 +104,21 @@ def _about_files(files: dict[str, list[str]], start: str | None) -> Iterator[str
 
 
 def _about_proposals(synced: git.Synced) -> Iterator[str]:
-    exchange = synced.proposals
-    for name, verdict in exchange.closed.items():
+    traffic = synced.proposals
+    for name, verdict in traffic.closed.items():
         note = f": {literal(one_line(verdict.note))}" if verdict.note else ""
         if verdict.kind == "revised" and verdict.note:
             note = f", as proposal {literal(verdict.note)}"
         yield f"Proposal {as_words(name)} was {verdict.kind} elsewhere{note}"
-    for name in exchange.diverged:
+    for name in traffic.diverged:
         yield (
             f"Proposal {as_words(name)} differs here and on the remote. "
             "Approve or reject either one."
         )
-    if exchange.outgoing and not synced.error:
-        yield f"Sent {count(len(exchange.outgoing), 'proposal')}"
-    if exchange.decided and not synced.error:
-        yield f"Sent your decision on {count(len(exchange.decided), 'proposal')}"
+    if traffic.outgoing and not synced.error:
+        yield f"Sent {count(len(traffic.outgoing), 'proposal')}"
+    if traffic.decided and not synced.error:
+        yield f"Sent your decision on {count(len(traffic.decided), 'proposal')}"
 
 
 def _named(paths: list[str], limit: int = NAMED_FILES) -> str:
