@@ -16,7 +16,7 @@ from costa_bot.root.text import fold, literal
 
 MAX_DEPTH = 3
 
-_SCOPES = get_args(Scope)
+_NEAREST_FIRST = get_args(Scope)
 _WIKILINK = re.compile(r"\[\[([^\[\]|#]+)(?:[|#][^\[\]]*)?\]\]")
 
 
@@ -80,7 +80,7 @@ class Catalog:
             for entry in self.entries
             if entry.role in ("command", "skill") and not self.why_inactive(entry, today)
         ]
-        usable.sort(key=lambda entry: (_SCOPES.index(entry.scope), entry.role), reverse=True)
+        usable.sort(key=lambda entry: (_NEAREST_FIRST.index(entry.scope), entry.role), reverse=True)
         return {fold(entry.name): entry for entry in usable}
 
     def agent_of(self, path: str) -> Agent | None:
@@ -146,7 +146,7 @@ class Catalog:
     @cached_property
     def _named(self) -> dict[str, list[Entry]]:
         named: dict[str, list[Entry]] = {}
-        for entry in sorted(self.entries, key=lambda entry: _SCOPES.index(entry.scope)):
+        for entry in sorted(self.entries, key=lambda entry: _NEAREST_FIRST.index(entry.scope)):
             for name in _names(entry):
                 named.setdefault(name, []).append(entry)
         return named

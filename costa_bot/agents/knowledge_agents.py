@@ -33,7 +33,7 @@ class _AgentFile(BaseModel, defer_build=True):
 
     @model_validator(mode="before")
     @classmethod
-    def _however_spelled(cls, given: object) -> object:
+    def _normalise_keys(cls, given: object) -> object:
         if not isinstance(given, dict):
             return given
         names = {bare_key(name): name for name in cls.model_fields}

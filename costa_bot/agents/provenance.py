@@ -10,13 +10,15 @@ from costa_bot.root.text import decode, encode
 SOURCE_RUN = "source_run"
 
 
-def stamped(changes: ChangeSet, run: str) -> ChangeSet:
+def with_source_run(changes: ChangeSet, run: str) -> ChangeSet:
     """The changes, with `source_run` in the front matter of the entries that the model wrote."""
-    return replace(changes, changes=tuple(_stamp(change, run) for change in changes.changes))
+    return replace(
+        changes, changes=tuple(_add_source_run(change, run) for change in changes.changes)
+    )
 
 
-def _stamp(change: Change, run: str) -> Change:
-    if change.after is None or not _takes_a_stamp(change):
+def _add_source_run(change: Change, run: str) -> Change:
+    if change.after is None or not _takes_source_run(change):
         return change
     try:
         text = front_matter.patch(decode(change.after, change.path), SOURCE_RUN, run)
@@ -25,7 +27,7 @@ def _stamp(change: Change, run: str) -> Change:
     return replace(change, after=encode(text, like=change.after))
 
 
-def _takes_a_stamp(change: Change) -> bool:
+def _takes_source_run(change: Change) -> bool:
     place = layout.place_of(change.path)
     # Other tools read instruction files too, and would take front matter for text.
     if place is None or place.role in ("instructions", "map"):

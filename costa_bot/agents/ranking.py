@@ -18,13 +18,13 @@ def scores(request: str, records: Sequence[str]) -> list[float]:
         return []
     counted = [_terms(record) for record in records]
     asked = _terms.__wrapped__(request).keys()
-    spread = Counter(term for terms in counted for term in terms.keys() & asked)
-    usual = sum(terms.total() for terms in counted) / len(counted) or 1
+    records_with = Counter(term for terms in counted for term in terms.keys() & asked)
+    mean_length = sum(terms.total() for terms in counted) / len(counted) or 1
 
     def score(terms: Counter[str]) -> float:
-        damping = _K1 * (1 - _B + _B * terms.total() / usual)
+        damping = _K1 * (1 - _B + _B * terms.total() / mean_length)
         return sum(
-            math.log(1 + (len(counted) - spread[term] + 0.5) / (spread[term] + 0.5))
+            math.log(1 + (len(counted) - records_with[term] + 0.5) / (records_with[term] + 0.5))
             * (terms[term] * (_K1 + 1) / (terms[term] + damping))
             for term in sorted(terms.keys() & asked)
         )

@@ -41,7 +41,7 @@ class Record:
             "review_by": str(self.review_by or ""),
         }
 
-    def twin_in(self, catalog: Catalog, today: date) -> Entry | None:
+    def duplicate_in(self, catalog: Catalog, today: date) -> Entry | None:
         """The note in force that says just this. A second would outlive `disable` of the first."""
         notes = (each for each in catalog.entries if (each.role, each.scope) == ("note", "root"))
         same = (note for note in notes if note.body == self.text.strip())

@@ -19,7 +19,6 @@ BUDGET = 16 * 1024
 PRELOAD_BUDGET = 48 * 1024
 INDEX_BUDGET = 12 * 1024
 MAX_RANKED = 8
-_INDEX_FULL = "the index is full"
 
 Access = Literal["none", "read", "draft", "all"]
 """Which tools a run has."""
@@ -27,7 +26,7 @@ Shown = Literal["body", "index", "omitted"]
 Slot = Literal["always", "preloaded", "ranked", "index", "none"]
 
 # The owner's own words come last, where they prevail.
-_SCOPES = ("packaged", "personal", "root")
+_PROMPT_ORDER = ("packaged", "personal", "root")
 _MENTION = re.compile(r"[\w@~./-]+")
 
 
@@ -37,6 +36,8 @@ class Choice:
     slot: Slot
     reason: str
     score: float | None = None
+    is_unlisted: bool = False
+    """The index had no room for it."""
 
     @property
     def shown(self) -> Shown:
@@ -61,7 +62,7 @@ class Selection:
     @property
     def unlisted(self) -> int:
         """How many entries the index had no room for."""
-        return sum(choice.reason == _INDEX_FULL for choice in self.choices)
+        return sum(choice.is_unlisted for choice in self.choices)
 
     @property
     def overflow(self) -> str:
@@ -109,7 +110,7 @@ def select(
     def decide(decided: list[Choice]) -> None:
         choices.update((choice.entry.id, choice) for choice in decided)
 
-    decide(_beside_the_point(delivered("always"), catalog, access))
+    decide(_not_applicable(delivered("always"), catalog, access))
     decide(_always(delivered("always")))
     decide(_preloaded([entry for entry in undecided(preload) if not entry.is_unfilled]))
     scoped = delivered("scoped")
@@ -131,8 +132,8 @@ def select(
     return Selection(tuple(choices.values()), tuple(scoped), inactive)
 
 
-def _beside_the_point(entries: list[Entry], catalog: Catalog, access: Access) -> list[Choice]:
-    """COSTA's own always-on text that speaks of tools which the run lacks, or of empty files."""
+def _not_applicable(entries: list[Entry], catalog: Catalog, access: Access) -> list[Choice]:
+    """Omits COSTA's own always-on text if it speaks of tools that the run lacks, or empty files."""
     is_blank = all(entry.is_unfilled for entry in catalog.entries if entry.role == "agent")
     has_listed = any(e.delivery == "listed" and not e.is_unfilled for e in catalog.entries)
     choices = []
@@ -151,7 +152,7 @@ def _beside_the_point(entries: list[Entry], catalog: Catalog, access: Access) ->
 def _always(entries: list[Entry]) -> list[Choice]:
     def order(entry: Entry) -> tuple[bool, int, int, bool]:
         rank = PRIORITIES.index(entry.priority)
-        return entry.scope != "packaged", rank, _SCOPES.index(entry.scope), "/" in entry.id
+        return entry.scope != "packaged", rank, _PROMPT_ORDER.index(entry.scope), "/" in entry.id
 
     first: dict[str, Entry] = {}
     choices = []
@@ -230,7 +231,7 @@ def _listed(entries: list[Entry]) -> list[Choice]:
             reason = "only the owner may invoke it" if entry.description else "has no description"
             choices.append(Choice(entry, "none", reason))
         elif room < 0 or (room := room - len(index_line(entry).encode())) < 0:
-            choices.append(Choice(entry, "none", _INDEX_FULL))
+            choices.append(Choice(entry, "none", "the index is full", is_unlisted=True))
         elif entry.delivery == "scoped":
             choices.append(Choice(entry, "index", "arrives when its path is touched"))
         else:

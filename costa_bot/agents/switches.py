@@ -1,4 +1,4 @@
-"""Switching entries on and off: one line in the file if it is ours, else in costa.toml."""
+"""Switching entries on and off: in their front matter where possible, else in costa.toml."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,7 +17,7 @@ def set_enabled(overlay: Overlay, catalog: Catalog, entries: Sequence[Entry], on
     for entry in entries:
         if not on and catalog.is_switched_off(entry):
             continue
-        if entry.enabled != on and _is_ours(overlay, entry, on):
+        if entry.enabled != on and _switches_in_front_matter(overlay, entry, on):
             text = overlay.read(entry.id) or ""
             overlay.write(entry.id, front_matter.patch(text, "enabled", str(on).lower()))
             patched[entry.id] = replace(entry, enabled=on)
@@ -31,15 +31,15 @@ def set_enabled(overlay: Overlay, catalog: Catalog, entries: Sequence[Entry], on
     return replace(catalog, entries=after, disabled=tuple(disabled))
 
 
-def _is_ours(overlay: Overlay, entry: Entry, on: bool) -> bool:
+def _switches_in_front_matter(overlay: Overlay, entry: Entry, on: bool) -> bool:
     """Whether the switch belongs in the entry's own front matter, and not in costa.toml."""
     if entry.scope != "root":
         return False
     if on:
         return True  # It carries the line already.
-    another_tools = entry.role == "instructions" and entry.id.casefold() != "agent.md"
+    is_for_another_tool = entry.role == "instructions" and entry.id.casefold() != "agent.md"
     is_a_link = overlay.root.resolve(entry.id) != entry.id
-    return not (another_tools or is_a_link or front_matter.is_unclosed(entry.body))
+    return not (is_for_another_tool or is_a_link or front_matter.is_unclosed(entry.body))
 
 
 def _without(catalog: Catalog, name: str, freed: Sequence[Entry]) -> list[str]:

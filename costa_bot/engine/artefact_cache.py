@@ -21,7 +21,7 @@ from costa_bot.root import front_matter, layout
 from costa_bot.root.overlay import numbered_names
 from costa_bot.root.text import with_line_ends
 
-_KEY = "artefact key"
+_SEAL_KEY_MARK = "artefact key"
 _FIELDS = {"digest", "run", "agents", "read", "inputs", "archive", "seal"}
 
 
@@ -38,9 +38,9 @@ class ArtefactCache:
         if not (text and self._is_sealed(path, text)):
             return None
         page = front_matter.parse(text)
-        if page.text("inputs") != self._inputs(prompt, page.items("read")):
+        if page.text("inputs") != self._inputs_digest(prompt, page.items("read")):
             return None
-        if page.text("archive") and page.text("archive") != self._archive():
+        if page.text("archive") and page.text("archive") != self._archive_digest():
             return None
         self.work.log.add(*prompt.sources, *page.items("read"))
         return page
@@ -61,8 +61,8 @@ class ArtefactCache:
         try:
             if receipt := self.work.run.receipt:
                 fields |= {"run": self.work.run.id, "agents": receipt.agents, "read": receipt.read}
-                fields["inputs"] = self._inputs(prompt, receipt.read) if prompt else ""
-                fields["archive"] = self._archive() if browsed else ""
+                fields["inputs"] = self._inputs_digest(prompt, receipt.read) if prompt else ""
+                fields["archive"] = self._archive_digest() if browsed else ""
             path, saved = self._newest()
             if saved is not None and not _is_untouched(saved):
                 path = self.work.overlay.free_name(self.stem)
@@ -88,11 +88,11 @@ class ArtefactCache:
     def _sealed(self, path: str, text: str) -> str:
         """The file with a seal over its name, its front matter and its words."""
         marks = self.work.store.marks
-        if marks.get(_KEY) is None:
-            marks.claim(_KEY, secrets.token_hex(32))
+        if marks.get(_SEAL_KEY_MARK) is None:
+            marks.claim(_SEAL_KEY_MARK, secrets.token_hex(32))
         text = with_line_ends(text, "\n")  # Git may convert them.
         sealed = f"{path}\n{text}".encode(errors="replace")
-        seal = hmac.new(str(marks.get(_KEY)).encode(), sealed, "sha256").hexdigest()[:32]
+        seal = hmac.new(str(marks.get(_SEAL_KEY_MARK)).encode(), sealed, "sha256").hexdigest()[:32]
         return front_matter.patch(text, "seal", seal)
 
     def _is_sealed(self, path: str, text: str) -> bool:
@@ -102,13 +102,13 @@ class ArtefactCache:
         except CostaError:  # Its front matter is broken.
             return False
 
-    def _inputs(self, prompt: Prompt, read: Sequence[str]) -> str:
+    def _inputs_digest(self, prompt: Prompt, read: Sequence[str]) -> str:
         """A digest of the model's name, its prompt less the clock, and the files that it read."""
         root, model = self.work.root, self.work.services.settings.costa_model
         files = (root.read_bytes(path) if self.work.view.shows(path) else None for path in read)
         return _digest(repr([model, *prompt.system, prompt.ranked.text, prompt.asked.text, *files]))
 
-    def _archive(self) -> str:
+    def _archive_digest(self) -> str:
         """A digest that changes with any file but an artefact, as a search's result may."""
         root, stamps = self.work.root, []
         for path in sorted(root.walk()):

@@ -39,29 +39,29 @@ _VERBS_WITH_HISTORY = ("chat", "command", "upload", "answer")
 
 
 @dataclass(frozen=True)
-class Verdict:
+class DraftCheck:
     warning: str | None = None
     remark: str = ""
     """A quiet line, for a draft that only names somebody whose 1-on-1 was in view."""
 
 
 class Audience:
-    """Judges one turn's drafts against what its model has seen."""
+    """Checks one turn's drafts against what its model has seen."""
 
     def __init__(self, work: Transaction, with_history: bool) -> None:
         self._work, self._with_history = work, with_history
         self._view = work.view.unlogged()
-        self._held = Confidences(self._view, recent_events(work))
+        self._confidences = Confidences(self._view, recent_events(work))
         self._sentences: dict[str, list[Sentence]] = {}
         self._mentions: dict[Person, Mentions] = {}
 
-    def judge(self, draft: Draft) -> Verdict:
+    def check(self, draft: Draft) -> DraftCheck:
         # For a group, a stranger or an unclear name, everybody's notes are somebody else's.
-        named = self._held.people.matching(draft.to)
+        named = self._confidences.people.matching(draft.to)
         reader = named[0] if len(named) == 1 else None
         may_know = without_one_on_ones(self._view, reader)
         parties = {
-            path: self._held.party_to(path)
+            path: self._confidences.party_to(path)
             for path in self._seen
             if not (may_know(path) or is_draft(self._view, path))
             and not (reader and is_made_for(reader, path))
@@ -70,15 +70,15 @@ class Audience:
         found = [(echo, p) for p, party in parties.items() for echo in self._echoes(said, p, party)]
         known = self._known(may_know) if found else []
         if found := [(echo, path) for echo, path in found if unexplained(echo, known)]:
-            return Verdict(warning=_warning(draft, found))
+            return DraftCheck(warning=_warning(draft, found))
         unasked = [
             party.name
             for party in dict.fromkeys(filter(None, parties.values()))
-            if self._names(party, draft.text)
-            and not self._names(party, f"{draft.to} {self._asked}")
+            if self._is_named(party, draft.text)
+            and not self._is_named(party, f"{draft.to} {self._asked}")
         ]
         remark = f"The draft to {draft.to} names {', '.join(unasked)}, whose 1-on-1s were in view."
-        return Verdict(remark=remark if unasked else "")
+        return DraftCheck(remark=remark if unasked else "")
 
     @cached_property
     def _turns(self) -> tuple[Turn, ...]:
@@ -91,9 +91,9 @@ class Audience:
             *(receipt.sources if receipt else ()),
             *(p for t in self._turns for p in t.sources),
         ]
-        return sorted({source for path in set(paths) for source in self._behind(path)})
+        return sorted({source for path in set(paths) for source in self._sources_of(path)})
 
-    def _behind(self, path: str) -> tuple[str, ...]:
+    def _sources_of(self, path: str) -> tuple[str, ...]:
         """A brief or a prep stands for the notes that it was made from, while those are known."""
         if not is_made_from_one_on_ones(self._view, path):
             return (path,)
@@ -118,27 +118,32 @@ class Audience:
         for number, sentence in enumerate(said):
             # "He" or "she" leans on the sentence before.
             around = " ".join(each.text for each in said[max(number - 1, 0) : number + 1])
-            is_about = party is not None and self._names(party, around)
-            yield from echoes(sentence, self._in(path), self._all_names, is_about_them=is_about)
+            is_about = party is not None and self._is_named(party, around)
+            yield from echoes(
+                sentence, self._sentences_in(path), self._all_names, is_about_them=is_about
+            )
 
     def _known(self, may_know: Reach) -> list[Sentence]:
         """What the owner asked to say, and what is in notes that the reader could be shown."""
         notes = (note for note in all_notes(self._view) if may_know(note.path))
         recent = heapq.nlargest(RECENT_NOTES, notes, key=lambda note: note.day or date.min)
         paths = {*filter(may_know, self._seen), *(note.path for note in recent)}
-        return [*sentences(self._asked), *(each for path in paths for each in self._in(path))]
+        return [
+            *sentences(self._asked),
+            *(each for path in paths for each in self._sentences_in(path)),
+        ]
 
     @cached_property
     def _all_names(self) -> frozenset[str]:
-        people = self._held.people.all
+        people = self._confidences.people.all
         return frozenset(stems(" ".join(w for each in people for name in each.names for w in name)))
 
-    def _names(self, person: Person, text: str) -> bool:
+    def _is_named(self, person: Person, text: str) -> bool:
         if person not in self._mentions:
-            self._mentions[person] = Mentions(self._held.people, person)
+            self._mentions[person] = Mentions(self._confidences.people, person)
         return self._mentions[person].are_in(text)
 
-    def _in(self, path: str) -> list[Sentence]:
+    def _sentences_in(self, path: str) -> list[Sentence]:
         if path not in self._sentences:
             self._sentences[path] = list(sentences(self._text(path)))
         return self._sentences[path]

@@ -7,7 +7,7 @@ from costa_bot.errors import CostaError
 
 
 def check_budget(snapshot: Snapshot, after: Catalog, refusal: str) -> None:
-    """An edit that does not grow the always-on text passes, so the owner can get back under."""
+    """Allows an edit that does not grow the always-on text, so the owner can get under budget."""
     selection = select(after, snapshot.today)
     if selection.overflow and selection.used > select(snapshot.catalog, snapshot.today).used:
         raise CostaError(f"{refusal}, because it would overflow. {selection.overflow}")

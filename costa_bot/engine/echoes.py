@@ -11,7 +11,7 @@ from Stemmer import Stemmer
 from costa_bot.root import front_matter
 from costa_bot.search.words import keywords
 
-ENOUGH = 3
+MIN_WEIGHT = 3
 """What two sentences must share. A word counts one, as does being about the note's person, and two
 words side by side in both count a half more."""
 
@@ -46,8 +46,10 @@ class Sentence:
 
 @dataclass(frozen=True)
 class Echo:
+    """What a sentence has in common with one sentence of a note."""
+
     sentence: Sentence
-    """Of the text that repeats."""
+    """The one that repeats the note."""
     shared: frozenset[str]
     pairs: frozenset[frozenset[str]]
     is_about_them: bool
@@ -55,12 +57,12 @@ class Echo:
     @property
     def weight(self) -> float:
         figures = self.sentence.figures
-        each = (ENOUGH if t in figures else 0.5 if t in _everyday() else 1 for t in self.shared)
+        each = (MIN_WEIGHT if t in figures else 0.5 if t in _everyday() else 1 for t in self.shared)
         has_phrase = any(pair <= self.shared for pair in self.pairs)
         return sum(each) + self.is_about_them + has_phrase / 2
 
     def less(self, other: Sentence) -> "Echo":
-        """What is left of it once another source has said its part."""
+        """The echo without the terms that another sentence accounts for."""
         common = self.shared & other.terms
         # One word in common is chance, unless it is a figure.
         is_chance = len(common) < 2 and not common & other.figures
@@ -88,13 +90,13 @@ def echoes(
     for noted in note:
         shared = (said.terms & noted.terms) - names
         echo = Echo(said, shared, said.pairs & noted.pairs, is_about_them)
-        if shared and echo.weight >= ENOUGH:
+        if shared and echo.weight >= MIN_WEIGHT:
             yield echo
 
 
 def unexplained(echo: Echo, others: Iterable[Sentence]) -> bool:
-    """Whether no one of the other sentences says enough of it."""
-    return all(echo.less(other).weight >= ENOUGH for other in others)
+    """Whether it still counts as an echo after allowing for any one of the other sentences."""
+    return all(echo.less(other).weight >= MIN_WEIGHT for other in others)
 
 
 def _number(found: re.Match[str]) -> tuple[str, bool]:
@@ -102,10 +104,8 @@ def _number(found: re.Match[str]) -> tuple[str, bool]:
     unit = (found[3] or "").lower()
     value = float(found[2].replace(",", "")) * _SCALES.get(unit, 1)
     is_share = unit in ("%", "percent")
-    is_figure = bool(found[1] or unit or value > 100 or value % 1) and (value, is_share) != (
-        100,
-        True,
-    )
+    is_hundred_percent = is_share and value == 100
+    is_figure = bool(found[1] or unit or value > 100 or value % 1) and not is_hundred_percent
     return f"{value:.2f}{'%' * is_share}", is_figure
 
 

@@ -9,7 +9,7 @@ SILENT_SECONDS = 90
 
 
 def unless_serving(settings: Settings, consequence: str = "nothing will ring") -> str:
-    """A sentence that warns of it, or nothing while `serve` is connected."""
+    """A warning that `serve` is not running, or nothing while `serve` is connected."""
     try:
         silence = time.time() - (settings.state_folder() / "alive").stat().st_mtime
     except OSError:

@@ -1,6 +1,6 @@
 """Making an address inert unless it was in what the model was given.
 
-A model that has been talked round can put notes into a URL, and then one click sends them.
+A model that obeys injected text can put notes into a URL, and then one click sends them.
 """
 
 import html
@@ -110,7 +110,7 @@ def links_given(prompt: Prompt, workspace: Workspace) -> Links:
 
 
 def without_links(text: str) -> str:
-    """For COSTA's own words around file names and git's, any of which the model may have chosen."""
+    """Defuses every address, for text that quotes git or file names, which the model may choose."""
 
     def in_a_folder(found: re.Match[str]) -> str:
         is_address = _would_link(_trimmed(found[0]).removesuffix(".md"))

@@ -34,6 +34,8 @@ _HEADINGS: dict[Effect, str] = {
 
 
 class ModelActions:
+    """The actions that one job's model may call. It is the workspace's `Actions`."""
+
     def __init__(self, work: Transaction, access: Access) -> None:
         self._work = work
         self._effects = _EFFECTS[access]
@@ -84,7 +86,7 @@ class ModelActions:
             return await asyncio.to_thread(self._offer, action, work)
         if kind.effect == "produce":
             self._work.start_after(Request(text, verb=kind.name, options=given, builtin=True))
-            workspace.started += 1
+            workspace.runs_started += 1
             return fence("record", "The owner gets it after your reply. Do not write or sum it up.")
         workspace.browsed = workspace.browsed or kind.effect == "read"
         try:
@@ -94,12 +96,12 @@ class ModelActions:
         finally:
             workspace.view.log.add(*work.log.paths)
         if result.choices:
-            raise self._ask_which(_told(result), [each.label for each in result.choices])
+            raise self._ask_which(_for_model(result), [each.label for each in result.choices])
         if result.status == "failed":
-            raise CostaError(_told(result))
+            raise CostaError(_for_model(result))
         for path in work.log.paths:
             workspace.guidance.touch(path)
-        told = await asyncio.to_thread(_joined_to_the_turn, workspace, action, work, result)
+        told = await asyncio.to_thread(_add_edits_to_turn, workspace, action, work, result)
         for request in work.children:
             self._work.start_after(request)
         return told
@@ -151,17 +153,17 @@ def _as_flags(
     return flags, more
 
 
-def _told(result: Result) -> str:
+def _for_model(result: Result) -> str:
     if result.for_model:
         return result.for_model
     shown = "\n".join([result.text, *(card.text for card in result.cards), *result.footer])
     return fence("data", capped(shown.split("\n"), RESULT_CHARS, "ask for less at once"))
 
 
-def _joined_to_the_turn(
+def _add_edits_to_turn(
     workspace: Workspace, action: Action, work: Transaction, result: Result
 ) -> str:
-    """Takes over the action's edits: all of them, if the model may make each, or none."""
+    """Takes all of the action's edits, or raises if one is not allowed. Returns the tool result."""
     steers, changes = action.effect == "steer", work.overlay.changes().changes
     paths = [
         each.path if steers and each.path == CONFIG_FILE else workspace.writable(each.path)
@@ -176,8 +178,8 @@ def _joined_to_the_turn(
             workspace.write(path, decode(change.after, path))
     workspace.subjects += [result.subject] if changes and result.subject else []
     if steers:
-        workspace.held.update(paths)
+        workspace.steered.update(paths)
     if notice := workspace.review_notice(paths):
         # An action words its result as done, which it is when the owner runs it.
-        return f"If the owner approves, the result will be:\n{_told(result)}\n{notice}"
-    return _told(result)
+        return f"If the owner approves, the result will be:\n{_for_model(result)}\n{notice}"
+    return _for_model(result)

@@ -17,7 +17,7 @@ class ModelCaller:
     task: str
     """The job's name in usage reports."""
     last_sent: Call | None = None
-    """For the receipt, even if it failed. A job only appends, so this holds its earlier calls."""
+    """Kept for the receipt even if it failed. Its messages include those of the earlier calls."""
 
     async def ask(self, call: Call, on_text: OnText = lambda text: None) -> Reply:
         work = self.work

@@ -20,7 +20,7 @@ class Button:
     once: bool = True
     """After it has worked, pressing it again does nothing."""
     popup: bool = False
-    """Its outcome is for a glance, and is shown in a modal."""
+    """Its outcome is shown in a modal, and not posted."""
 
 
 @dataclass(frozen=True)

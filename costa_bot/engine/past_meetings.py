@@ -10,7 +10,7 @@ CALENDAR_DAYS = 90
 
 
 def recent_events(snapshot: Snapshot) -> Sequence[Event]:
-    """Up to today. They give only a yes or no, so no calendar counts as read."""
+    """The events up to today. Nothing of them is shown, so no calendar is logged as read."""
     first = snapshot.today - timedelta(days=CALENDAR_DAYS)
     calendars = snapshot.services.calendars
     return calendars.agenda(snapshot.view.unlogged(), first, CALENDAR_DAYS + 1).events

@@ -25,7 +25,7 @@ from costa_bot.tools.workspace import Workspace
 
 @dataclass(frozen=True)
 class PreparedPlan:
-    """Making one calls no model."""
+    """All that the tool loop needs. Making one calls no model."""
 
     plan: Plan
     prompt: Prompt
@@ -80,7 +80,7 @@ def prepare(work: Transaction, plan: Plan) -> PreparedPlan:
 
 
 def _abridged(view: View, plan: Plan) -> Overlay:
-    """The files as the tools find them: a run kept from a 1-on-1 is kept from its tasks too."""
+    """Copies of files without the tasks that come from 1-on-1s which this run may not read."""
     overlay = Overlay(view.root)
     if view.reach is not everywhere and plan.access != "none":
         for path, text in without_their_tasks(view.unlogged()).items():

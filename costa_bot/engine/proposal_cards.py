@@ -23,7 +23,7 @@ FEW_CHARS = 800
 
 _HUNK_HEADER = re.compile(r"^@@.*", re.MULTILINE)
 # What COSTA adds to front matter for the record. It steers nothing.
-_STAMP = re.compile(r'created: "?\d{4}-\d\d-\d\d( \d\d:\d\d)?"?|source_run: "?\w{8}"?')
+_PROVENANCE = re.compile(r'created: "?\d{4}-\d\d-\d\d( \d\d:\d\d)?"?|source_run: "?\w{8}"?')
 # Markdown or Slack may show these as something else, or not at all.
 _MARKUP = re.compile(r"<|&#?\w+;")
 
@@ -60,7 +60,7 @@ def diff_by_line(proposal: Proposal) -> str:
 
 
 def offers_its_proposal(outcome: Outcome) -> bool:
-    """As opposed to naming one that it approved or rejected."""
+    """Whether it has an Approve button for its proposal, and is not the news of a decision."""
     actions = (action for card in outcome.cards for action in card.actions)
     return any((each.verb, each.text) == ("approve", outcome.proposal) for each in actions)
 
@@ -75,7 +75,7 @@ def long_diffs(shown: Sequence[Proposal]) -> tuple[Attachment, ...]:
 
 def _in_sentences(changes: Sequence[Change]) -> list[str]:
     """A paragraph or two for each file. Empty unless they say all that would change."""
-    told = [_told(each) for each in changes]
+    told = [_change_in_sentences(each) for each in changes]
     quoted = [
         line for each in told for part in each for line in part.split("\n")[1:] if line != ">"
     ]
@@ -83,7 +83,7 @@ def _in_sentences(changes: Sequence[Change]) -> list[str]:
     return [part for each in told for part in each] if all(told) and is_short else []
 
 
-def _told(change: Change) -> list[str]:
+def _change_in_sentences(change: Change) -> list[str]:
     if change.path == CONFIG_FILE:
         return list(map(without_links, describe(change)))
     diff = list(unified_diff(_lines(change.before), _lines(change.after), n=0, lineterm=""))[2:]
@@ -105,11 +105,11 @@ def _told(change: Change) -> list[str]:
 
 
 def _lines(data: bytes | None) -> list[str]:
-    """Those that say something. A line of front matter is in brackets."""
+    """A file's lines without blanks and provenance. A line of front matter is in brackets."""
     text = legible(data or b"")
     body = front_matter.body_offset(text)
     fields = [line for line in text[:body].strip().splitlines()[1:-1] if line.strip()]
-    lines = [f"({line})" for line in fields if not _STAMP.fullmatch(line)]
+    lines = [f"({line})" for line in fields if not _PROVENANCE.fullmatch(line)]
     return lines + [line for line in text[body:].splitlines() if line.strip()]
 
 
@@ -118,7 +118,7 @@ def _reads_as_written(line: str) -> bool:
 
 
 def _caption(change: Change) -> str:
-    """It counts the lines, since a bullet that stays looks much like a line that goes."""
+    """Names a change and counts its lines, since in a diff a bullet looks like a removed line."""
     marks = [line[:1] for line in change.diff().split("\n")]
     counts = [
         f"{count(marks.count(mark), 'line')} {fate}"

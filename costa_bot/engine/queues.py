@@ -14,15 +14,15 @@ MAX_WAITING = 20
 
 
 @dataclass(frozen=True, eq=False)
-class _Place:
+class _Ticket:
     run: str
     stop: asyncio.Event
-    first: asyncio.Event = field(default_factory=asyncio.Event)
+    is_first: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 class Queues:
     def __init__(self) -> None:
-        self._queues: dict[str, list[_Place]] = {}
+        self._queues: dict[str, list[_Ticket]] = {}
 
     def is_busy(self, conversation: str) -> bool:
         return conversation in self._queues
@@ -33,15 +33,15 @@ class Queues:
         queue = self._queues.setdefault(conversation, [])
         if len(queue) > MAX_WAITING:
             raise CostaError(f"{MAX_WAITING} messages are already waiting. Send this one later.")
-        queue.append(place := _Place(run, stop))
+        queue.append(ticket := _Ticket(run, stop))
         try:
-            if place is not queue[0]:
-                await unless_stopped(stop, place.first.wait())
+            if ticket is not queue[0]:
+                await unless_stopped(stop, ticket.is_first.wait())
             yield
         finally:
-            queue.remove(place)
+            queue.remove(ticket)
             if queue:
-                queue[0].first.set()
+                queue[0].is_first.set()
             else:
                 del self._queues[conversation]
 
@@ -68,7 +68,7 @@ async def unless_stopped(stop: asyncio.Event, work: Awaitable[T]) -> T:
     return task.result()
 
 
-def _stop(places: list[_Place]) -> bool:
-    for place in places:
-        place.stop.set()
-    return bool(places)
+def _stop(tickets: list[_Ticket]) -> bool:
+    for ticket in tickets:
+        ticket.stop.set()
+    return bool(tickets)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from costa_bot.agents.provenance import stamped
+from costa_bot.agents.provenance import with_source_run
 from costa_bot.git_sync import proposals
 from costa_bot.git_sync.apply import on_disk
 from costa_bot.git_sync.merge import overriding
@@ -34,12 +34,12 @@ def revision_of(repository: Repository, view: View, name: str) -> Revision | Non
     return None if is_private else Revision(name, contents)
 
 
-def repeats(repository: Repository, old: Proposal, held: list[Change], run: str) -> bool:
-    """Whether the `held` changes are only the old proposal again, so the turn revised nothing."""
-    bases = {change.path: change.before for change in held}
+def is_unrevised(repository: Repository, old: Proposal, to_park: list[Change], run: str) -> bool:
+    """Whether the changes `to_park` are only the old proposal again."""
+    bases = {change.path: change.before for change in to_park}
     again = (
         overriding(each, bases.get(each.path, on_disk(repository, each.path)))
         for each in old.changes.changes
     )
     same = ChangeSet(tuple(each for each in again if each.before != each.after))
-    return set(held) in (set(same.changes), set(stamped(same, run).changes))
+    return set(to_park) in (set(same.changes), set(with_source_run(same, run).changes))

@@ -28,7 +28,7 @@ class Run:
     stop: asyncio.Event = field(default_factory=asyncio.Event)
     is_child: bool = False
     follows_a_commit: bool = False
-    """Its parent's, which stands whatever becomes of this run."""
+    """Its parent made a commit, which stands whatever becomes of this run."""
     receipt: Receipt | None = None
     shown: list[tuple[str, str]] = field(default_factory=list)
     """The exact text of its model calls, in titled pieces, for `why --full`."""
@@ -43,7 +43,14 @@ class Run:
             follows=own.follows,
             key=None,
         )
-        return Run(new_run_id(), placed, self.emit, self.stop, True, follows_a_commit)
+        return Run(
+            new_run_id(),
+            placed,
+            self.emit,
+            self.stop,
+            is_child=True,
+            follows_a_commit=follows_a_commit,
+        )
 
     @property
     def retry(self) -> Button:

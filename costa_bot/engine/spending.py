@@ -12,12 +12,12 @@ from costa_bot.state.calls import Usage
 
 # genai-prices lacks the default model. Its cache prices are taken to be Sonnet 5.5's.
 _PRICES = {"claude-sonnet-5-6": Price(input=2, output=10, cache_read=0.10)}
-CAUTIOUS = Price(input=15, output=75)
+ASSUMED_PRICE = Price(input=15, output=75)
 """What a model with no known price counts as toward the daily limit, unless it is local."""
 # Fifty times Sonnet 4.6's price, as a ceiling for any model's.
-_DEAREST = Price(input=150, output=750)
+_MAX_PRICE = Price(input=150, output=750)
 # Bedrock says us.anthropic.NAME-v1:0, perhaps at the end of an ARN, and Vertex NAME@VERSION.
-_ON_A_CLOUD = re.compile(r"^(arn:.*/)?([\w-]+\.)?anthropic\.|-v\d+(:\d+)?$|@\w+$")
+_CLOUD_AFFIXES = re.compile(r"^(arn:.*/)?([\w-]+\.)?anthropic\.|-v\d+(:\d+)?$|@\w+$")
 
 
 class SpendLimitError(ModelError):
@@ -35,6 +35,8 @@ class SpendLimitError(ModelError):
 
 @dataclass(frozen=True)
 class Spend:
+    """The tokens and dollars of some model calls."""
+
     calls: int
     prompt: int
     cached: int
@@ -43,7 +45,7 @@ class Spend:
     """For the models whose price is known."""
     unpriced: tuple[str, ...]
     assumed: float = 0.0
-    """What the others count as toward the daily limit."""
+    """What the unpriced models count as toward the daily limit."""
 
     @property
     def counted(self) -> float:
@@ -51,19 +53,20 @@ class Spend:
 
     @property
     def dollars(self) -> str:
-        known = _say(self.usd)
+        known = _dollars(self.usd)
         if not self.unpriced:
             return known
         unknown = f"unknown cost ({', '.join(self.unpriced)})"
-        unknown += f" counted as {_say(self.assumed)}" if self.assumed else ""
+        unknown += f" counted as {_dollars(self.assumed)}" if self.assumed else ""
         return f"{known} plus {unknown}" if self.usd else unknown
 
     @property
     def caveat(self) -> str:
         if self.assumed:
+            price = ASSUMED_PRICE
             return (
-                f"A model with no known price counts toward the limit at ${CAUTIOUS.input:g} in "
-                f"and ${CAUTIOUS.output:g} out a million tokens. Give its own under [prices] in "
+                f"A model with no known price counts toward the limit at ${price.input:g} in "
+                f"and ${price.output:g} out a million tokens. Give its own under [prices] in "
                 "costa.toml."
             )
         return (
@@ -94,7 +97,7 @@ def reaches(limit: float, usages: Sequence[Usage], overrides: Mapping[str, Price
     On most days an overestimate settles it, and the price tables need not be loaded.
     """
     models = {usage.model for usage in usages}
-    at_most = {model: _own_price(model, overrides) or _DEAREST for model in models}
+    at_most = {model: _own_price(model, overrides) or _MAX_PRICE for model in models}
     return total(usages, at_most).usd >= limit and total(usages, overrides).counted >= limit
 
 
@@ -102,23 +105,23 @@ def cost(usage: Usage, overrides: Mapping[str, Price]) -> float | None:
     """In US dollars, or None for a model with no known price."""
     price = _own_price(usage.model, overrides)
     if price is None:
-        return _listed_cost(replace(usage, model=_plain(usage.model)))
-    return _at(price, usage)
+        return _listed_cost(replace(usage, model=_bare_name(usage.model)))
+    return _cost_at(price, usage)
 
 
 def _assumed(usage: Usage) -> float:
-    return 0.0 if usage.model.endswith(LOCAL) else _at(CAUTIOUS, usage)
+    return 0.0 if usage.model.endswith(LOCAL) else _cost_at(ASSUMED_PRICE, usage)
 
 
-def _say(usd: float) -> str:
+def _dollars(usd: float) -> str:
     return f"${usd:.2f}" if usd >= 0.1 or not usd else f"${usd:.4f}"
 
 
-def _plain(model: str) -> str:
-    return _ON_A_CLOUD.sub("", model.removesuffix(LOCAL))
+def _bare_name(model: str) -> str:
+    return _CLOUD_AFFIXES.sub("", model.removesuffix(LOCAL))
 
 
-def _at(price: Price, usage: Usage) -> float:
+def _cost_at(price: Price, usage: Usage) -> float:
     cached = (
         (usage.cache_read, price.cache_read, 0.1),
         (usage.cache_write_5m, price.cache_write_5m, 1.25),
@@ -130,7 +133,7 @@ def _at(price: Price, usage: Usage) -> float:
 
 
 def _own_price(model: str, overrides: Mapping[str, Price]) -> Price | None:
-    names = (model, model.removesuffix(LOCAL), _plain(model))
+    names = (model, model.removesuffix(LOCAL), _bare_name(model))
     return next((overrides[name] for name in names if name in overrides), _PRICES.get(names[-1]))
 
 

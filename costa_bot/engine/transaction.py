@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cached_property
 
-from costa_bot.agents.provenance import stamped
+from costa_bot.agents.provenance import with_source_run
 from costa_bot.engine.request import Request
 from costa_bot.engine.run import Run
 from costa_bot.engine.services import Services
@@ -57,7 +57,7 @@ class Transaction(Snapshot):
 
     def commit(self, subject: str = "") -> Written:
         """Commits the edits, and parks those `for_review`. It blocks, so call it from a thread."""
-        if "overlay" not in vars(self):  # Never asked for, and the root may be missing.
+        if "overlay" not in vars(self):  # Nothing was edited, and the root may be missing.
             return Written()
         self._log_edited()
         changes = self.overlay.changes(subject)
@@ -71,7 +71,7 @@ class Transaction(Snapshot):
             if setting := self.services.redactor.setting_in(both):
                 raise SecretError(literal(change.path), setting)
         if self.run.receipt:
-            changes = stamped(changes, self.run.id)
+            changes = with_source_run(changes, self.run.id)
         return write(self.repository, changes, self.run.id, list(self.for_review), self.revising)
 
     def _log_edited(self) -> None:

@@ -37,6 +37,7 @@ class LoopResult:
     prepared: PreparedPlan
     text: str
     limit: str
+    """Which limit ended the turn early, in words for the owner. Empty if none did."""
     window_full: bool = False
 
 
@@ -56,7 +57,7 @@ async def converse(work: Transaction, plan: Plan) -> Result:
 async def run_loop(
     work: Transaction, prepared: PreparedPlan, emit: OnEvent | None = None
 ) -> LoopResult:
-    """Nothing is written, and the receipt is kept even on failure."""
+    """Runs a prepared plan's tool loop. It writes nothing, and keeps a receipt even on failure."""
     run, plan, prompt, links = work.run, prepared.plan, prepared.prompt, prepared.links
     emit = defusing(links, emit or run.emit)
     await work.services.model()
@@ -90,7 +91,8 @@ def _result(work: Transaction, ended: LoopResult) -> Result:
     changes = workspace.overlay.changes()
     work.for_review = workspace.for_review(changes.paths)
 
-    (drafts, remarks), choices = _checked_drafts(work, prepared), prepared.actions.choices
+    drafts, remarks = _checked_drafts(work, prepared)
+    choices = prepared.actions.choices
     has_acted = bool(workspace.overlay.pending or prepared.actions.cards)
     # The runs that it started are then the whole answer.
     only_hands_over = bool(work.children) and not (
@@ -117,9 +119,9 @@ def _result(work: Transaction, ended: LoopResult) -> Result:
 
 
 def _defused(prepared: PreparedPlan, choices: Sequence[Button]) -> tuple[Button, ...]:
-    """An answer comes back as the owner's words, where an address would count as given."""
-    labels = (prepared.links.defuse(each.label) for each in choices)
-    return tuple(replace(each, label=x, text=x) for each, x in zip(choices, labels, strict=True))
+    """Defuses the labels. A pressed one becomes the owner's words, whose addresses are trusted."""
+    labelled = ((each, prepared.links.defuse(each.label)) for each in choices)
+    return tuple(replace(each, label=label, text=label) for each, label in labelled)
 
 
 def _checked_drafts(
@@ -132,9 +134,9 @@ def _checked_drafts(
     drafts, remarks = [], list[str]()
     for draft in prepared.workspace.drafts:
         shown = replace(draft, to=defuse(draft.to), text=defuse(draft.text))
-        verdict = audience.judge(replace(draft, to=shown.to))
-        drafts.append(replace(shown, warning=verdict.warning))
-        remarks += filter(None, [verdict.remark])
+        checked = audience.check(replace(draft, to=shown.to))
+        drafts.append(replace(shown, warning=checked.warning))
+        remarks += filter(None, [checked.remark])
     return tuple(drafts), remarks
 
 
@@ -148,9 +150,11 @@ def _news_of_revised(work: Transaction, drafts: Sequence[Draft]) -> dict[str, st
 
 
 def _left_unwritten(workspace: Workspace) -> str:
-    """Names the writes that were sent back for a rule and never made again."""
+    """Names the writes that were refused until a rule was read, and never made again."""
     folders = {path.rpartition("/")[0] for path in workspace.overlay.pending}
-    left = [path for path in workspace.guidance.sent_back if path.rpartition("/")[0] not in folders]
+    left = [
+        path for path in workspace.guidance.refused_writes if path.rpartition("/")[0] not in folders
+    ]
     return without_links(f"Not written: {', '.join(dict.fromkeys(left))}") if left else ""
 
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from decimal import Decimal
+from enum import IntEnum
 from functools import cache
 
 from costa_bot.dates.working_days import working_days_from
@@ -29,6 +30,14 @@ _PLEASANTRY = re.compile(
     r"(?i)(?:(?:thanks|thank you|thx|ty|cheers|ok|okay|great|perfect|cool|got it|will do"
     r"|sounds good|:[\w+-]+:|[^\w?？؟])(?<![a-z](?=[a-z])))*+"
 )
+
+
+class _Urgency(IntEnum):
+    """The most pressing sorts first."""
+
+    QUESTION = 0
+    OTHER = 1
+    PLEASANTRY = 2
 
 
 @dataclass(frozen=True)
@@ -65,7 +74,10 @@ def unanswered(
     def wanted(each: Received) -> bool:
         if Decimal(each.quote.ts) <= dismissed.get(_conversation(each), 0):
             return False
-        return person is None or getattr(_author(people(), each), "slug", "") == person.slug
+        if person is None:
+            return True
+        author = _author(people(), each)
+        return author is not None and author.slug == person.slug
 
     try:
         found = asyncio.run(slack.unanswered(window_start(snapshot), wanted, may_reuse=may_reuse))
@@ -129,12 +141,13 @@ def _waiting(snapshot: Snapshot, people: People, group: list[Received]) -> Waiti
     )
 
 
-def _urgency(text: str) -> int:
-    """0 for a question, 2 for a mere "thanks", and 1 for the rest."""
-    return 0 if _ASKS.search(_LINK.sub("", text)) else 2 if _PLEASANTRY.fullmatch(text) else 1
+def _urgency(text: str) -> _Urgency:
+    if _ASKS.search(_LINK.sub("", text)):
+        return _Urgency.QUESTION
+    return _Urgency.PLEASANTRY if _PLEASANTRY.fullmatch(text) else _Urgency.OTHER
 
 
 def _rank(waiting: Waiting) -> tuple[bool, int, int, datetime]:
     urgency = _urgency(waiting.quote.text)
-    relation = _RELATIONS.get(getattr(waiting.person, "relation", ""), len(_RELATIONS))
-    return urgency == 2, relation, urgency, waiting.sent_at
+    relation = _RELATIONS.get(waiting.person.relation if waiting.person else "", len(_RELATIONS))
+    return urgency is _Urgency.PLEASANTRY, relation, urgency, waiting.sent_at

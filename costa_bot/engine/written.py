@@ -8,7 +8,7 @@ from pathlib import Path
 from costa_bot.engine.links import without_links
 from costa_bot.engine.outcome import Button, Outcome
 from costa_bot.engine.proposal_cards import long_diffs, proposal_card
-from costa_bot.engine.revisions import repeats
+from costa_bot.engine.revisions import is_unrevised
 from costa_bot.errors import CostaError
 from costa_bot.git_sync import commits, proposals
 from costa_bot.git_sync.apply import Applied, UnfinishedError, apply, finish_interrupted
@@ -96,7 +96,7 @@ def _revise(
     if old is None:
         return _apply_or_park(repository, changes, run, changes.paths)
     review = {*for_review, *old.changes.paths}
-    if repeats(repository, old, [c for c in changes.changes if c.path in review], run):
+    if is_unrevised(repository, old, [c for c in changes.changes if c.path in review], run):
         rest = tuple(change for change in changes.changes if change.path not in review)
         return _apply_or_park(repository, replace(changes, changes=rest), run, ())
     written = _apply_or_park(repository, changes, run, list(review))
@@ -112,8 +112,8 @@ def _apply_or_park(
     repository: Repository, changes: ChangeSet, run: str, for_review: Sequence[str]
 ) -> Written:
     """Applies what needs no review. The rest is parked, with whatever cannot be applied."""
-    direct = [_followed(repository, c) for c in changes.changes if c.path not in for_review]
-    held = [_followed(repository, c) for c in changes.changes if c.path in for_review]
+    direct = [_through_links(repository, c) for c in changes.changes if c.path not in for_review]
+    to_park = [_through_links(repository, c) for c in changes.changes if c.path in for_review]
 
     def applying(some: list[Change]) -> Applied:
         part = replace(changes, changes=tuple(some))
@@ -126,23 +126,23 @@ def _apply_or_park(
     except CostaError as error:
         # What the owner keeps out of git must not reach a branch, and needs no commit.
         ignored = [change for change in direct if repository.is_ignored(change.path)]
-        held = [change for change in direct if change not in ignored] + held
+        to_park = [change for change in direct if change not in ignored] + to_park
         written = Written(applying(ignored), obstacle=str(error))
-    if not held:
+    if not to_park:
         return written
     try:
-        proposal = park(repository, replace(changes, changes=tuple(held)), run)
+        proposal = park(repository, replace(changes, changes=tuple(to_park)), run)
     except CostaError as error:
         if not written.applied.changes:
             raise
-        paths = ", ".join(change.path for change in held)
+        paths = ", ".join(change.path for change in to_park)
         return replace(written, obstacle=f"{paths} could not be kept for review. {error}")
     if not proposal.changes.changes:  # The files hold it all already, so nothing waits.
         return Written(written.applied)
     return replace(written, proposal=proposal)
 
 
-def _followed(repository: Repository, change: Change) -> Change:
+def _through_links(repository: Repository, change: Change) -> Change:
     """The change to the file that its path leads to, as when tasks.md is a link in the root."""
     real = Path(os.path.realpath(repository.root / change.path))
     if not real.is_relative_to(repository.root):

@@ -80,7 +80,7 @@ class Repository:
     def run_once(
         self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
     ) -> bytes:
-        """As `run`, but raises `BusyError` at once, for a caller that must reread the files first."""
+        """As `run`, but raises `BusyError` at once, for a caller that must first reread files."""
         status, stdout, stderr = self.attempt(*args, stdin=stdin, env=env)
         if status == 0:
             return stdout

@@ -41,7 +41,7 @@ log = logging.getLogger(__name__)
 RETRY_PAUSES = (0.5, 2.0, 5.0)
 LONGEST_PAUSE = 30.0
 
-_WHERE_THE_ID_IS = "It starts wrkspc_, and is in the Claude Console under Settings > Workspaces."
+_WORKSPACE_ID_HINT = "It starts wrkspc_, and is in the Claude Console under Settings > Workspaces."
 # As Anthropic, Bedrock and llama.cpp word it.
 _TOO_LONG = re.compile("prompt is too long|Input is too long|exceeds the available context size")
 # As Anthropic words it, and a gateway that does not know the field.
@@ -74,7 +74,7 @@ class Claude:
             raise ModelError(str(error)) from None
         if self._proxy:
             self._client = _client(settings, self._proxy)
-        self._refuse_effort: set[str] = set()
+        self._models_without_effort: set[str] = set()
         self._messages = self._client.messages  # Imports the rest of the SDK, now and not mid-turn.
         # The SDK would build these on the event loop during the first answer, in some 50 ms.
         kinds = (get_args(get_args(union)[0]) for union in (RawMessageStreamEvent, ContentBlock))
@@ -101,7 +101,7 @@ class Claude:
         text, stream, cloud = "", None, self._cloud
         faults: tuple[type[Exception], ...] = _BROKEN_STREAM
         faults += cloud.credential_errors if cloud else ()
-        body = request_body(call, model, takes_effort=model not in self._refuse_effort)
+        body = request_body(call, model, takes_effort=model not in self._models_without_effort)
         try:
             async with self._messages.stream(**body) as stream:
                 async for delta in stream.text_stream:
@@ -113,7 +113,7 @@ class Claude:
                 raise TooLongError from None
             is_invalid = error.status_code in (400, 422)
             if is_invalid and "output_config" in body and _NO_EFFORT.search(str(error.body)):
-                self._refuse_effort.add(model)
+                self._models_without_effort.add(model)
                 return await self._attempt(call, on_text, on_usage)
             if not cloud and error.status_code in (400, 403, 404):
                 _check_workspace(error.api_message or "", settings)
@@ -174,7 +174,7 @@ def _client(
         return anthropic.AsyncAnthropicVertex(region=region, project_id=project, **options)
     if workspace := settings.anthropic_workspace_id:
         if not re.fullmatch(r"[\w-]+", workspace, re.ASCII):
-            raise WorkspaceError(f"ANTHROPIC_WORKSPACE_ID is not an id. {_WHERE_THE_ID_IS}")
+            raise WorkspaceError(f"ANTHROPIC_WORKSPACE_ID is not an id. {_WORKSPACE_ID_HINT}")
         options["default_headers"] = {"anthropic-workspace-id": workspace}
     key = settings.anthropic_api_key.get_secret_value()
     return anthropic.AsyncAnthropic(api_key=key, base_url=settings.anthropic_base_url, **options)
@@ -209,11 +209,11 @@ def _check_workspace(said: str, settings: Settings) -> None:
     if settings.anthropic_workspace_id and re.search(
         r"(?i)workspace.id|workspace .*not found", said
     ):
-        raise WorkspaceError(f"Correct ANTHROPIC_WORKSPACE_ID ({said}). {_WHERE_THE_ID_IS}")
+        raise WorkspaceError(f"Correct ANTHROPIC_WORKSPACE_ID ({said}). {_WORKSPACE_ID_HINT}")
     if "anthropic-workspace-id" in said:
         raise WorkspaceError(
             "The model's key belongs to no workspace, so set ANTHROPIC_WORKSPACE_ID. "
-            + _WHERE_THE_ID_IS
+            + _WORKSPACE_ID_HINT
         )
 
 

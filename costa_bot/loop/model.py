@@ -9,7 +9,7 @@ from costa_bot.state.calls import Usage
 
 Json = dict[str, Any]
 Effort = Literal["low", "medium", "high"]
-Life = Literal["5m", "1h"] | None
+CacheTtl = Literal["5m", "1h"] | None
 OnText = Callable[[str], None]
 """Given a reply's text so far."""
 OnUsage = Callable[[Usage], None]
@@ -41,15 +41,17 @@ class Caching:
     A request ends on its question or on tool results, so it has four at most, as the API demands.
     """
 
-    knowledge: Life = None
-    working_set: Life = None
-    history: Life = None
-    question: Life = None
-    tool_results: Life = None
+    knowledge: CacheTtl = None
+    working_set: CacheTtl = None
+    history: CacheTtl = None
+    question: CacheTtl = None
+    tool_results: CacheTtl = None
 
 
 @dataclass(frozen=True)
 class Call:
+    """One request to the model."""
+
     system: tuple[str, ...]
     """The knowledge, then the working set if there is one."""
     messages: tuple[Json, ...]
@@ -59,7 +61,9 @@ class Call:
     effort: Effort = "medium"
     caching: Caching = Caching()
     small: bool = False
+    """It goes to the small model."""
     must_answer: bool = False
+    """The model may call no tool."""
     max_tokens: int = 16_000
 
 
@@ -79,7 +83,7 @@ class Reply:
 
 class Model(Protocol):
     async def reply(self, call: Call, on_text: OnText, on_usage: OnUsage) -> Reply:
-        """Makes one call, retrying what may pass. Raises `ModelError`."""
+        """Makes one call, retrying transient failures. Raises `ModelError`."""
 
 
 def message(role: Literal["user", "assistant"], *parts: str | Json) -> Json:

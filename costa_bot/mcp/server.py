@@ -68,7 +68,7 @@ class _Handlers:
         try:
             text, failed = await self._guest.call(call.name, call.arguments or {}), False
         except CostaError as error:
-            text, failed = _worded(error), True
+            text, failed = _message_for_guest(error), True
         except OSError as error:
             text, failed = f"The file system refused: {error.strerror}.", True
         except Exception as error:
@@ -107,10 +107,10 @@ class _Handlers:
             yield
         except CostaError as error:
             code = types.INVALID_PARAMS if isinstance(error, UsageError) else types.INTERNAL_ERROR
-            raise MCPError(code, self._redact(_worded(error))) from None
+            raise MCPError(code, self._redact(_message_for_guest(error))) from None
 
 
-def _worded(error: CostaError) -> str:
+def _message_for_guest(error: CostaError) -> str:
     return error.FOR_OTHERS if isinstance(error, BadConfigError) else str(error)
 
 

@@ -10,7 +10,7 @@ _COLUMNS = "run, asked, answered, record, skills, sources, id"
 
 @dataclass(frozen=True)
 class Turn:
-    """One exchange, as words only: thinking is bound to its prompt, and files are read afresh."""
+    """One exchange, as words only. Thinking and tool results are not kept."""
 
     run: str
     asked: str

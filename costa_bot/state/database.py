@@ -1,4 +1,4 @@
-"""One connection, shared by threads, at the newest schema. It outlives damage and deletion."""
+"""One connection, shared by threads, at the newest schema. A lost or bad file is replaced."""
 
 import logging
 import sqlite3
@@ -17,8 +17,8 @@ log = logging.getLogger(__name__)
 
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _UNWRITABLE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
-_WORK_IN_HAND = ("inbox", "marks")
-"""Whoever deletes the state means to lose its history, and not a message that awaits an answer."""
+_KEPT_ON_DELETION = ("inbox", "marks")
+"""The tables carried over if the file is deleted while open, so no waiting message is lost."""
 
 
 class StateUnwritableError(CostaError, sqlite3.OperationalError):
@@ -33,7 +33,7 @@ class Database:
     def __init__(self, file: Path) -> None:
         self._file = file
         self._lock = threading.RLock()
-        with self._naming_the_disk(), self._alone():
+        with self._explaining_disk_errors(), self._opening_lock():
             self._open()
 
     def rows(self, sql: str, *values: object) -> list[Any]:
@@ -55,7 +55,7 @@ class Database:
             self.change("BEGIN IMMEDIATE")
             try:
                 yield
-                with self._naming_the_disk():
+                with self._explaining_disk_errors():
                     self._connection.commit()
             finally:
                 self._connection.rollback()
@@ -69,21 +69,21 @@ class Database:
 
         Damage shows only when its page is read, and a full check would slow each start.
         """
-        with self._lock, self._naming_the_disk():
+        with self._lock, self._explaining_disk_errors():
             if self._has_moved():
-                self._renew()
+                self._start_new_file()
             try:
                 cursor = self._connection.execute(sql, values)
                 return cursor.fetchall(), cursor.rowcount
             except sqlite3.DatabaseError as error:
                 if not _is_damage(error):
                     raise
-            self._renew()
+            self._start_new_file()
             cursor = self._connection.execute(sql, values)
             return cursor.fetchall(), cursor.rowcount
 
     @contextmanager
-    def _naming_the_disk(self) -> Iterator[None]:
+    def _explaining_disk_errors(self) -> Iterator[None]:
         try:
             yield
         except sqlite3.OperationalError as error:
@@ -97,16 +97,16 @@ class Database:
         except FileNotFoundError:
             return True
 
-    def _alone(self) -> FileLock:
-        """The lock for opening. Two first starts at once would race to switch the journal mode."""
+    def _opening_lock(self) -> FileLock:
+        """Without it, two first starts at once would race to switch the journal mode."""
         for folder in reversed(self._file.parents):
             if not folder.exists():
                 folder.mkdir(mode=0o700, exist_ok=True)
         return FileLock(f"{self._file}.lock", mode=0o600)
 
-    def _renew(self) -> None:
-        """Goes on in a new file, with what can still be read of the old one."""
-        with self._alone():
+    def _start_new_file(self) -> None:
+        """Switches to a new file, with what can still be read of the old one."""
+        with self._opening_lock():
             old, has_moved = self._connection, self._has_moved()
             if not has_moved:
                 self._set_aside()
@@ -114,7 +114,7 @@ class Database:
             new = self._connection
             listed = new.execute("SELECT tbl_name FROM sqlite_master WHERE type = 'table'")
             with closing(old):
-                for table in _WORK_IN_HAND if has_moved else [name for (name,) in listed]:
+                for table in _KEPT_ON_DELETION if has_moved else [name for (name,) in listed]:
                     _copy(table, old, new)
 
     def _open(self) -> None:

@@ -18,7 +18,7 @@ class Guidance:
 
     def __init__(self, selection: Selection, style: Sequence[Entry], documents: str) -> None:
         self.delivered: list[Entry] = []
-        self.sent_back: list[str] = []
+        self.refused_writes: list[str] = []
         self.nesting = Nesting()
         self._scoped = selection.waiting
         self._cautions = {
@@ -30,6 +30,7 @@ class Guidance:
         self._documents = documents
         self._room = BUDGET - selection.used
         self._preload_room = PRELOAD_BUDGET - sum(e.size for e in selection.entries("preloaded"))
+        # An entry is sent with a tool result, and seen only from the next step on.
         self._seen = {entry.id for entry in selection.entries("always", "preloaded", "ranked")}
         self._sent = set(self._seen)
         self._due: list[Entry] = []
@@ -60,7 +61,7 @@ class Guidance:
             applying += self._style
         if unseen := [entry for entry in applying if entry.id not in self._seen]:
             self._due += unseen
-            self.sent_back.append(path)
+            self.refused_writes.append(path)
             names = ", ".join(entry.id for entry in unseen)
             raise CostaError(f"Not written yet. Follow {names}, then make this call again.")
 

@@ -8,7 +8,7 @@ from costa_bot.errors import CostaError
 
 
 class Nesting:
-    """A skill is inside another if that one names it and the model has had the time to read so."""
+    """Limits the depth. A skill is nested in one that names it and came in an earlier step."""
 
     def __init__(self) -> None:
         self._read: list[tuple[Entry, int]] = []

@@ -36,7 +36,7 @@ class ReadFile(FileTool):
         path = workspace.readable(self.path)
         lines = workspace.lines(path)
         if lines is None:
-            raise CostaError(f"There is no file {self.path}. {_instead(workspace, path)}")
+            raise CostaError(f"There is no file {self.path}. {_missing_file_hint(workspace, path)}")
         first, last = self.start_line or 1, min(self.end_line or len(lines), len(lines))
         if not lines:
             return f"{path} is empty."
@@ -93,8 +93,8 @@ class ListFiles(FileTool):
         newest = list(islice(newest_first(view, files), LIST_FILES))
         lines = _subfolders(view, prefix, below)
         for note in newest:
-            is_bare = date_of_name(note.path) or note.path in pending
-            lines.append(note.path if is_bare else f"{note.path} ({note.day})")
+            needs_no_date = date_of_name(note.path) or note.path in pending
+            lines.append(note.path if needs_no_date else f"{note.path} ({note.day})")
         if not lines:
             raise CostaError(f"{self.path} is not a folder, or has no files.")
         if len(newest) == LIST_FILES and len(files) > LIST_FILES:
@@ -115,7 +115,7 @@ def _subfolders(view: View, prefix: str, paths: Sequence[str]) -> list[str]:
     return [f"{prefix}{name}/ ({count(totals[name], 'file')})" for name in sorted(shown)]
 
 
-def _instead(workspace: Workspace, path: str) -> str:
+def _missing_file_hint(workspace: Workspace, path: str) -> str:
     """A hint for a missing file, which a rule may name as briefly as `profile/career.md`."""
     meant = [entry.id for entry in workspace.catalog.matching(path) if entry.scope != "packaged"]
     if meant and path not in meant:

@@ -21,7 +21,7 @@ class Tool(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _less_blanks(cls, given: object) -> object:
+    def _drop_blank_arguments(cls, given: object) -> object:
         """Some models fill in every optional argument, with null or "" for those they skip."""
         if not isinstance(given, dict):
             return given
@@ -38,7 +38,7 @@ class Tool(BaseModel):
 
 
 class FileTool(Tool):
-    """One that only blocks on files, and so runs in a thread."""
+    """A tool that blocks on files, and so runs in a thread."""
 
     async def run(self, workspace: Workspace) -> str:
         return await asyncio.to_thread(self.apply, workspace)
@@ -49,15 +49,15 @@ class FileTool(Tool):
 
 @cache
 def definition(tool: type[Tool]) -> Json:
-    schema = _lean(tool.model_json_schema())
+    schema = _trimmed(tool.model_json_schema())
     del schema["description"]
-    schema["properties"] = {name: _lean(each) for name, each in schema["properties"].items()}
+    schema["properties"] = {name: _trimmed(each) for name, each in schema["properties"].items()}
     description = " ".join(cleandoc(tool.__doc__ or "").split())
     return {"name": tool.name, "description": description, "input_schema": schema}
 
 
-def _lean(schema: dict[str, Any]) -> dict[str, Any]:
-    """Less the titles, defaults and null branches, which every request would pay for."""
+def _trimmed(schema: dict[str, Any]) -> dict[str, Any]:
+    """The schema without titles, defaults and null branches, which every request would pay for."""
     kept = {key: value for key, value in schema.items() if key not in ("title", "default", "anyOf")}
     kept.pop("additionalProperties", None)
     return {**schema["anyOf"][0], **kept} if "anyOf" in schema else kept

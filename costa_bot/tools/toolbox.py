@@ -54,13 +54,13 @@ class Toolbox:
         return tuple(listed if t is RunAction else definition(t) for t in self._tools.values())
 
     async def run(self, calls: Sequence[Json]) -> list[Json] | None:
-        """None if the turn has only started runs of their own, whose results speak for it."""
+        """One step's results. None ends the turn: it only started runs, which are its answer."""
         workspace = self._workspace
-        started = workspace.started
+        started = workspace.runs_started
         results = [await self._result(call) for call in calls]
         workspace.end_step()
-        is_handed_over = workspace.started - started == len(calls) and not workspace.overlay.pending
-        return None if is_handed_over else results
+        each_started_a_run = workspace.runs_started - started == len(calls)
+        return None if each_started_a_run and not workspace.overlay.pending else results
 
     async def _result(self, call: Json) -> Json:
         """A tool's failure is a result."""

@@ -56,7 +56,7 @@ class Workspace:
     actions: Actions
     is_ignored: Callable[[str], bool]
     skills: dict[str, str]
-    """Invocations loaded in this conversation, with the text of those that this turn loaded."""
+    """The conversation's skills by `invocation_key`. The text is empty for an earlier turn's."""
     drafts: list[Draft] = field(default_factory=list)
     earlier_drafts: Callable[[], Iterable[Draft]] = tuple
     """The conversation's, newest first."""
@@ -69,25 +69,26 @@ class Workspace:
     """What the model was given before it called any tool."""
     opened: list[str] = field(default_factory=list)
     """The files that the model chose to read."""
-    held: set[str] = field(default_factory=set)
+    steered: set[str] = field(default_factory=set)
     """Paths that wait for review whatever their zone, as a steering action changed them."""
     subjects: list[str] = field(default_factory=list)
     """What its actions say of their edits, for the commit."""
     ran: bool = False
     """Whether it used `run`, whose results may depend on the clock and the calendar."""
-    started: int = 0
+    runs_started: int = 0
     """How many calls have started a run of their own."""
     browsed: bool = False
-    """Whether the model searched or listed, which any file may change the result of."""
+    """Whether the model searched or listed, so that a change to any file may change its answer."""
 
     def __post_init__(self) -> None:
         self._lines_read: dict[str, set[int]] = {}
         self._chars_read: dict[tuple[str, int], int] = {}
         self._read_whole: set[str] = set()
-        self._known: set[str] = set()
-        # A private page's names must not be taken either. Nothing is shown through this view.
+        self._may_replace: set[str] = set()
+        # An edit may claim a name from a private page too. Nothing is shown through this view.
         self._everything = OwnersView.of(self.view.root)
-        self._judged: tuple[dict[str, bytes | None], set[str]] = ({}, set())
+        # The pending writes when last checked, and those of them that change who somebody is.
+        self._identity_changes: tuple[dict[str, bytes | None], set[str]] = ({}, set())
 
     @property
     def sources(self) -> tuple[str, ...]:
@@ -96,7 +97,7 @@ class Workspace:
 
     def readable(self, path: str) -> str:
         """The real path, if the model may look there."""
-        real = self._admit(path)
+        real = self._real_path(path)
         self.guidance.touch(real)
         return real
 
@@ -107,7 +108,7 @@ class Workspace:
 
     def writable(self, path: str) -> str:
         """The real path, if the model may write there and has seen the rules for doing so."""
-        real = self._admit(path)
+        real = self._real_path(path)
         if zone(self.view.root, real, self.is_ignored) is Zone.READ_ONLY:
             raise CostaError(
                 f"{path} is read-only. You can write .md and .txt files, but not saved messages, "
@@ -124,7 +125,7 @@ class Workspace:
         is_new = self.overlay.read_bytes(path) is None
         self.overlay.write(path, text)
         if is_new:
-            self._known.add(path)
+            self._may_replace.add(path)
         # What was read in part is now at other line numbers.
         self._lines_read.pop(path, None)
         self._chars_read = {at: end for at, end in self._chars_read.items() if at[0] != path}
@@ -139,14 +140,14 @@ class Workspace:
 
     def for_review(self, paths: Iterable[str]) -> set[str]:
         """Which of these edited paths would wait as a proposal, if the turn ended now."""
-        return set(paths if self._is_sweeping() else filter(self._needs_review, paths))
+        return set(paths if self._rewrites_too_many() else filter(self._needs_review, paths))
 
     def review_notice(self, paths: Iterable[str]) -> str:
         """What the model must be told of its edits to these paths, if they are only proposed."""
         if not self.for_review(paths):
             return ""
         notice = "Only proposed: nothing changes unless the owner approves. Do not say it is done."
-        if self._is_sweeping():
+        if self._rewrites_too_many():
             notice += f" So is every edit of this turn, which rewrites over {MAX_REWRITES} files."
         return fence("record", notice)
 
@@ -166,7 +167,7 @@ class Workspace:
                 )
         return None
 
-    def saw(self, path: str, lines: range = range(0)) -> None:
+    def saw(self, path: str, lines: range) -> None:
         """Notes a file as a source. Once all its `lines` have been seen, it may be replaced."""
         self.view.log.add(path)
         self.opened.append(path)
@@ -183,17 +184,17 @@ class Workspace:
             reached = self._chars_read[path, line] = max(reached, chars.stop)
         self.saw(path, range(line, line + 1) if reached >= length else range(0))
 
-    def check_known(self, path: str) -> None:
+    def check_read_whole(self, path: str) -> None:
         """Refuses to replace or delete a file that the model has not read whole."""
-        if path not in self._known and self.overlay.read(path):
+        if path not in self._may_replace and self.overlay.read(path):
             raise CostaError(f"Read all of {path} in this turn before replacing or deleting it.")
 
     def end_step(self) -> None:
-        """Calls of one step are written together, so only the next step has seen their results."""
-        self._known |= self._read_whole
-        self.guidance.end_step(self._known)
+        """Counts this step's reads as seen. The model made all its calls before any result came."""
+        self._may_replace |= self._read_whole
+        self.guidance.end_step(self._may_replace)
 
-    def _is_sweeping(self) -> bool:
+    def _rewrites_too_many(self) -> bool:
         """Whether it deletes or rewrites too many files. Appending does not count."""
         if len(self.overlay.pending) <= MAX_REWRITES:
             return False
@@ -202,26 +203,26 @@ class Workspace:
         return sum(rewrites) > MAX_REWRITES
 
     def _needs_review(self, path: str) -> bool:
-        if path in self.held or zone(self.view.root, path) is not Zone.NOTES:
+        if path in self.steered or zone(self.view.root, path) is not Zone.NOTES:
             return True
         pending = self.overlay.pending
-        if self._judged[0] != pending:
+        if self._identity_changes[0] != pending:
             found = identity_changes(self._everything, pending, self.sources, self.events())
-            self._judged = dict(pending), found
-        return path in self._judged[1]
+            self._identity_changes = dict(pending), found
+        return path in self._identity_changes[1]
 
-    def _admit(self, path: str) -> str:
-        """The real path, in the capitals that are there: 1-1s/Omar means 1-1s/omar.
+    def _real_path(self, path: str) -> str:
+        """The real path, in the case that is on disk: 1-1s/Omar means 1-1s/omar.
 
-        A twin would split his notes, and cannot exist on a Mac.
+        A second folder would split his notes, and cannot exist on a Mac.
         """
         folder = ""
         for name in self.view.admit(path).split("/"):
-            folder = f"{self._as_spelled(folder, name)}/"
+            folder = f"{self._in_existing_case(folder, name)}/"
         return self.view.admit(folder.removesuffix("/"))
 
-    def _as_spelled(self, folder: str, name: str) -> str:
-        """In the capitals of what is in the folder already, on disk or written in this turn."""
+    def _in_existing_case(self, folder: str, name: str) -> str:
+        """The name's path, in the case of a match that is on disk or written in this turn."""
         on_disk = self.view.root.locate(folder)
         if (on_disk / name).exists():
             return folder + name

@@ -23,7 +23,7 @@ class WriteFile(FileTool):
 
     def apply(self, workspace: Workspace) -> str:
         path = _writable(workspace, self.path)
-        workspace.check_known(path)
+        workspace.check_read_whole(path)
         before = workspace.overlay.read(path)
         workspace.write(path, _spelled_like(self.content, before or ""))
         return _done(workspace, path, "Created" if before is None else "Replaced")
@@ -85,7 +85,7 @@ class DeleteFile(FileTool):
     def apply(self, workspace: Workspace) -> str:
         path = _writable(workspace, self.path)
         _existing(workspace, path)
-        workspace.check_known(path)
+        workspace.check_read_whole(path)
         workspace.delete(path)
         return _done(workspace, path, "Deleted")
 
@@ -125,7 +125,7 @@ def _writable(workspace: Workspace, path: str) -> str:
 
 
 def _spelled_like(text: str, file: str) -> str:
-    """The model's text in the file's own line ends and tags, which it was shown made plain."""
+    """The model's text with the file's own line ends and tags, which a read had normalised."""
     return with_line_ends(restored(text, file), file)
 
 

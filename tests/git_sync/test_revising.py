@@ -1,6 +1,6 @@
 import pytest
 
-from costa_bot.agents.provenance import stamped
+from costa_bot.agents.provenance import with_source_run
 from costa_bot.engine.revisions import revision_of
 from costa_bot.engine.written import write
 from costa_bot.errors import CostaError
@@ -19,7 +19,7 @@ def reply(writer, run, edit):
     for path, data in revision.contents.items():
         overlay.write_bytes(path, data)
     edit(overlay)
-    return write(writer.repository, stamped(overlay.changes(), run), run, (), revision.id)
+    return write(writer.repository, with_source_run(overlay.changes(), run), run, (), revision.id)
 
 
 def test_a_revision_takes_the_old_ones_place_and_still_needs_review(root, writer):
@@ -36,7 +36,7 @@ def test_a_revision_takes_the_old_ones_place_and_still_needs_review(root, writer
 
 
 def test_a_reply_about_something_else_leaves_the_proposal_alone(root, writer):
-    writer.write(stamped(writer.plan(NOTE), "r1"), review=[NOTE])
+    writer.write(with_source_run(writer.plan(NOTE), "r1"), review=[NOTE])
     reply(writer, "r2", lambda overlay: overlay.append("b.md", "- task"))
     assert (writer.waiting(), root.read("b.md")) == (["r1"], "other\n- task\n")
 

@@ -12,6 +12,7 @@ from costa_bot.engine.links import without_links
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.root.config import CONFIG_FILE
+from costa_bot.root.config_loading import BadConfigError, MissingConfigError
 from costa_bot.root.text import count
 
 LISTED = 200
@@ -35,8 +36,8 @@ class Doctor(Action):
                 findings += check(work)
             except CostaError as error:
                 # Such as a missing root, which several checks meet.
-                where = CONFIG_FILE if str(error).startswith(CONFIG_FILE) else "."
-                findings.append(Finding("error", where, str(error)))
+                is_config = isinstance(error, BadConfigError | MissingConfigError)
+                findings.append(Finding("error", CONFIG_FILE if is_config else ".", str(error)))
         with suppress(CostaError):  # With no root there is no view, and no file was read.
             work.view.judge(*(each.path for each in findings))
         return report(findings)
@@ -44,8 +45,7 @@ class Doctor(Action):
 
 def report(findings: Sequence[Finding]) -> Result:
     levels = get_args(Level)
-    distinct = {repr(each): each for each in findings}  # A button cannot be hashed.
-    ordered = sorted(distinct.values(), key=lambda finding: levels.index(finding.level))
+    ordered = sorted(dict.fromkeys(findings), key=lambda finding: levels.index(finding.level))
     errors, warnings = (sum(each.level == level for each in ordered) for level in levels[:2])
     headline = f"{count(errors, 'error')} and {count(warnings, 'warning')}."
     lines = "\n".join(map(_line, ordered[:LISTED]))

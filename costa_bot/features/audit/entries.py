@@ -17,13 +17,13 @@ def entry_lists(lines: Sequence[EntryLine], most: int | None = None) -> list[str
     lists = []
     for shown, title in _GROUPS.items():
         group = [line for line in lines if line.shown == shown]
-        idle = [line for line in group if shown == "omitted" and line.id.startswith(_COMMANDS)]
-        group = [line for line in group if line not in idle]
+        commands = [line for line in group if shown == "omitted" and line.id.startswith(_COMMANDS)]
+        group = [line for line in group if line not in commands]
         items = [_item(line) for line in group[:most]]
         if len(group) > len(items):
             items.append(f"- and {len(group) - len(items)} more")
-        if idle:
-            items.append(f"- {count(len(idle), 'built-in command')}, which run only by name")
+        if commands:
+            items.append(f"- {count(len(commands), 'built-in command')}, which run only by name")
         if items:
             lists.append("\n".join([f"**{title}**", *items]))
     return lists

@@ -126,7 +126,7 @@ class Undo(HistoryAction):
     def offer(self, work: Transaction) -> Card:
         """For this conversation's latest change, else the latest of all. The card says which."""
 
-        def is_ours(run: str) -> bool:
+        def is_in_this_conversation(run: str) -> bool:
             stored, request = work.store.runs.get(run), work.request
             return run == request.follows or bool(
                 stored and stored.conversation == request.conversation
@@ -138,7 +138,7 @@ class Undo(HistoryAction):
         run = (
             self.text
             if self.text in standing
-            else next(filter(is_ours, standing), next(iter(standing)))
+            else next(filter(is_in_this_conversation, standing), next(iter(standing)))
         )
         return Card(f"Take back: {as_words(standing[run].subject)}", (Button("Undo", "undo", run),))
 

@@ -35,7 +35,7 @@ class SyncRemote(HistoryAction, name="sync"):
             )
         remote = Remote(work.repository, root.config.sync.remote)
         synced = git.sync(
-            remote, lambda path: _is_note(root, path) and _is_safe(work, path), work.run.id
+            remote, lambda path: _is_note(root, path) and _holds_no_secret(work, path), work.run.id
         )
         files = {
             "committed": synced.committed,
@@ -73,7 +73,7 @@ def _is_note(root: Root, path: str) -> bool:
     return is_text and not is_foreign and not is_denied(root, path)
 
 
-def _is_safe(work: Transaction, path: str) -> bool:
+def _holds_no_secret(work: Transaction, path: str) -> bool:
     """A note that cannot be checked for the owner's tokens stays out, like one that holds one."""
     try:
         return not work.services.redactor.setting_in(work.root.read_bytes(path) or b"")

@@ -90,7 +90,7 @@ class Show(Action):
         entry = catalog.find(self.text)
         text = decode(file_of(work.root, entry), entry.id)
         fits = len(text) <= SHOWN_CHARS
-        heading = f"{as_code(entry.id)} ({_standing(work, entry)}), {count(entry.size, 'byte')}"
+        heading = f"{as_code(entry.id)} ({_status(work, entry)}), {count(entry.size, 'byte')}"
         return Result(
             f"{heading}\n\n{fenced(text, 'markdown')}" if fits else heading,
             data={**_data(work, entry), "text": text},
@@ -115,10 +115,10 @@ def _of_kind(snapshot: Snapshot, typed: str) -> list[Entry]:
 
 def _line(snapshot: Snapshot, entry: Entry) -> str:
     summary = literal(one_line(entry.summary, 120))
-    return f"- {as_code(entry.id)} ({_standing(snapshot, entry)}) {summary}".strip()
+    return f"- {as_code(entry.id)} ({_status(snapshot, entry)}) {summary}".strip()
 
 
-def _standing(snapshot: Snapshot, entry: Entry) -> str:
+def _status(snapshot: Snapshot, entry: Entry) -> str:
     if entry.scope != "packaged":
         snapshot.view.uses(entry.id)
     facts = (

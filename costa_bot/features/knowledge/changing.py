@@ -1,4 +1,4 @@
-"""Changing the catalog. These are the owner's own verbs, so they write at once."""
+"""Changing the catalog. The owner's call is committed at once, and the model's is proposed."""
 
 from typing import Annotated
 
@@ -74,10 +74,10 @@ class RememberRecord(Action, name="remember"):
         text = record.as_file(work.today)
         if marks_private(text):
             raise CostaError("Not saved: `private: true` would keep this from the model for good.")
-        if twin := record.twin_in(work.catalog, work.today):
-            path, text = twin.id, overlay.read(twin.id) or ""
+        if duplicate := record.duplicate_in(work.catalog, work.today):
+            path, text = duplicate.id, overlay.read(duplicate.id) or ""
             for key, value in record.fields.items():
-                if value and (key != "kind" or self.kind) and value != twin.page.text(key):
+                if value and (key != "kind" or self.kind) and value != duplicate.page.text(key):
                     text = front_matter.patch(text, key, value)
         else:
             path = record.free_path(overlay)
@@ -95,9 +95,8 @@ class RememberRecord(Action, name="remember"):
             f" Review it by {say_day(record.review_by, work.today)}." if record.review_by else ""
         )
         again = "Updated" if overlay.changes().changes else "I already have"
-        done = (
-            f"{again if twin else 'Remembered'} the {literal(entry.kind)} as {as_code(entry.name)}"
-        )
+        verb = again if duplicate else "Remembered"
+        done = f"{verb} the {literal(entry.kind)} as {as_code(entry.name)}"
         said = f"{done}. {when}{until}.{review}"
         return Result(said, data={"id": path}, subject=f"Remember: {one_line(record.text, 60)}")
 
@@ -137,21 +136,21 @@ def _switch(work: Transaction, name: str, on: bool) -> Result:
     entries = catalog.files_of(agent) if agent else [catalog.find(name)]
     if not on:
         for entry in entries:
-            _check_optional(work, entry)
+            _check_may_disable(work, entry)
     after = set_enabled(overlay, catalog, entries, on)
     if on:
         check_budget(work, after, "Not enabled")
     what = agent.folder if agent else entries[0].id
     changes = overlay.changes(f"{'Enable' if on else 'Disable'} {what}")
-    held = [after.find(entry.id) for entry in entries if on]
-    if stuck := next((entry for entry in held if not entry.enabled), None):
+    enabled = [after.find(entry.id) for entry in entries if on]
+    if stuck := next((entry for entry in enabled if not entry.enabled), None):
         raise CostaError(
             f"{literal(stuck.id)} is read-only here. Take `enabled: false` out of it by hand."
         )
     state = "on" if on else "off"
     said = f"is {state}" if changes.changes else f"was {state} already"
     lines = [f"{as_code(what)} {said}."]
-    for entry in held:
+    for entry in enabled:
         if reason := after.why_inactive(entry, work.today):
             lines.append(f"{as_code(entry.id)} is still not used: {literal(reason)}.")
     off = {entry.body for entry in entries if not on and entry.delivery == "always"}
@@ -161,7 +160,7 @@ def _switch(work: Transaction, name: str, on: bool) -> Result:
     return Result(" ".join(lines), data={"id": what, "enabled": on}, subject=changes.subject)
 
 
-def _check_optional(snapshot: Snapshot, entry: Entry) -> None:
+def _check_may_disable(snapshot: Snapshot, entry: Entry) -> None:
     is_a_prompt = entry.name in snapshot.registry.actions or not entry.owner_may_invoke
     if entry.scope == "packaged" and entry.role == "command" and is_a_prompt:
         raise CostaError(
