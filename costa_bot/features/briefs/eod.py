@@ -1,7 +1,7 @@
 """The end-of-day brief."""
 
 from collections.abc import Iterator
-from datetime import date, datetime, time
+from datetime import date
 
 from costa_bot.assembly import sections
 from costa_bot.calendars import Agenda, Event
@@ -11,18 +11,17 @@ from costa_bot.engine.arguments import Day, flag
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.features.briefs.artefact import Artefact, Gathered
 from costa_bot.features.briefs.brief import saved_briefs
-from costa_bot.features.briefs.facts import facts, task_lines, task_names
+from costa_bot.features.briefs.closed_tasks import closed_between
+from costa_bot.features.briefs.facts import facts, task_lines
 from costa_bot.features.briefs.material import brief_part
 from costa_bot.features.briefs.news import entries_between, quoted
-from costa_bot.features.briefs.slipping import closing_day, has_slipped, slipped_lines
-from costa_bot.git_sync import status
+from costa_bot.features.briefs.slipping import has_slipped, slipped_lines
 from costa_bot.notes import meetings
 from costa_bot.notes.confidential import people_with_all_notes
 from costa_bot.notes.people import one_on_ones
-from costa_bot.notes.tasks import Task, parse_tasks, priorities
+from costa_bot.notes.tasks import priorities
 from costa_bot.notes.tasks.ledger import ledger
-from costa_bot.root.text import count, legible
-from costa_bot.root.view import View
+from costa_bot.root.text import count
 
 DAYS_AHEAD = 4
 """Far enough to find Monday's first meeting on a Friday, past a holiday too."""
@@ -37,18 +36,14 @@ class Eod(Artefact):
     def gather(self, snapshot: Snapshot) -> Gathered:
         view, day = snapshot.view, self.date_ or snapshot.today
         calendar, items = snapshot.agenda(day, 1 + DAYS_AHEAD), ledger(view, day).unlogged
-        closed = [
-            t for t in items.closed if t.closed_on == day or _planned_and_ticked(view, t, day)
-        ]
-        since, ticked = _ticked_by_hand(snapshot, items.closed, day)
+        closed = closed_between(snapshot, items.closed, day, day)
         pressing = priorities.most_pressing(items.live, day)
         slipped = [t for t in pressing if has_slipped(t, day, snapshot.now, snapshot.root.config)]
         held = dict(_meetings(snapshot, calendar, day))
         unnoted = [event for event, is_noted in held.items() if not is_noted]
 
         groups = {
-            "Closed": task_names(view, closed),
-            f"Ticked off {since}": task_names(view, ticked),
+            **closed.groups(view),
             "Slipped": slipped_lines(view, slipped, day),
             "Still open for today": task_lines(
                 view, (t for t in pressing if t not in slipped), day
@@ -57,9 +52,7 @@ class Eod(Artefact):
             "Meetings with no notes": map(say_event, unnoted),
             "Next meeting": _first_after(calendar, day),
         }
-        headline = (
-            f"{say_day(day, day)}: {len(closed) + len(ticked)} closed, {len(slipped)} slipped"
-        )
+        headline = f"{say_day(day, day)}: {closed.number_done} closed, {len(slipped)} slipped"
         headline += f", {count(len(unnoted), 'meeting')} with no notes." if unnoted else "."
         morning = next((note for note in saved_briefs(view) if note.day == day), None)
         return Gathered(
@@ -72,29 +65,6 @@ class Eod(Artefact):
             sections=(sections.tasks_section,),
             cautions=(*calendar.problems, *calendar.notes, *items.problems),
         )
-
-
-def _planned_and_ticked(view: View, task: Task, day: date) -> bool:
-    return task.path != view.root.tasks and closing_day(task) == day
-
-
-def _ticked_by_hand(snapshot: Snapshot, tasks: list[Task], day: date) -> tuple[str, list[Task]]:
-    """The tasks that were closed with no date, and since when. Only git can tell either."""
-    undated = [
-        task for task in tasks if task.path == snapshot.root.tasks and task.closed_on is None
-    ]
-    if not (undated and snapshot.trusted and day == snapshot.today):
-        return "", []
-    found = status.as_committed_by(
-        snapshot.repository, snapshot.root.tasks, _start_of(snapshot, day)
-    )
-    if found is None:
-        return "", []
-    at, content = found
-    earlier = parse_tasks(legible(content), snapshot.root.tasks)
-    were_open = {task.text for task in earlier if task.is_open}
-    since = f"since {say_day(at.astimezone(snapshot.now.tzinfo).date(), day)}"
-    return since, [task for task in undated if task.text in were_open]
 
 
 def _meetings(snapshot: Snapshot, calendar: Agenda, day: date) -> Iterator[tuple[Event, bool]]:
@@ -114,7 +84,3 @@ def _first_after(calendar: Agenda, day: date) -> list[str]:
     later = (e for e in calendar.events if e.start.date() > day and e.takes_time)
     first = next(later, None)
     return [f"{say_day(first.start.date(), day)}, {say_event(first)}"] if first else []
-
-
-def _start_of(snapshot: Snapshot, day: date) -> datetime:
-    return datetime.combine(day, time(), snapshot.root.config.zone)

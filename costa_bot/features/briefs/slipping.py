@@ -1,4 +1,4 @@
-"""When a task counts as closed on a day, and when as slipped."""
+"""When a task counts as slipped, and how that is said."""
 
 from collections.abc import Sequence
 from datetime import date, datetime
@@ -10,13 +10,8 @@ from costa_bot.root.config import Config
 from costa_bot.root.view import View
 
 
-def closing_day(task: Task) -> date:
-    """A box ticked with no date in a dated note, such as a day's plan, was closed that day."""
-    return task.closed_on or task.created or date.min
-
-
 def has_slipped(task: Task, day: date, now: datetime, config: Config) -> bool:
-    """The day first set for it is over. Nothing slips while its working day still runs."""
+    """Whether the working day that was first set for it is over, however often it was snoozed."""
     promised = task.first_due or task.due
     if promised is None or promised > day:
         return False
@@ -24,7 +19,7 @@ def has_slipped(task: Task, day: date, now: datetime, config: Config) -> bool:
 
 
 def slipped_lines(view: View, tasks: Sequence[Task], day: date) -> list[str]:
-    """Each with how often it has been put off."""
+    """Each task's line, with how often it has been put off."""
     lines = task_lines(view, tasks, day)
     for index, task in enumerate(tasks):
         if task.first_due and task.first_due != task.due:

@@ -11,8 +11,9 @@ from costa_bot.dates.spelling import say_day
 from costa_bot.engine.arguments import free_text
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.features.briefs.artefact import Gathered
+from costa_bot.features.briefs.closed_tasks import closed_between
 from costa_bot.features.briefs.drafted import Drafted
-from costa_bot.features.briefs.facts import facts, task_lines, task_names
+from costa_bot.features.briefs.facts import facts, task_lines
 from costa_bot.features.briefs.news import (
     DatedText,
     decisions,
@@ -24,7 +25,6 @@ from costa_bot.features.briefs.news import (
 )
 from costa_bot.features.briefs.prep import open_between
 from costa_bot.features.briefs.project_pages import project_pages
-from costa_bot.features.briefs.slipping import closing_day
 from costa_bot.notes.confidential import people_with_all_notes, without_one_on_ones
 from costa_bot.notes.dating import date_of_name
 from costa_bot.notes.people import People, Person
@@ -63,11 +63,10 @@ class Update(Drafted):
         skipped = {entry.path for entry in own}
         written = [e for e in entries_between(view, since, today) if e.path not in skipped]
         items = ledger(view, today).unlogged
-        closed = [task for task in items.closed if since <= closing_day(task) <= today]
         pages = project_pages(view)[:PAGES]
         groups = {
             "Decided": decisions(view, written, today),
-            "Closed": task_names(view, closed),
+            **closed_between(snapshot, items.closed, since, today).groups(view),
             "Overdue": task_lines(view, (t for t in items.live if t.is_overdue(today)), today),
             f"Open with {literal(reader)}": task_lines(
                 view, open_between(items, people, person) if person else (), today

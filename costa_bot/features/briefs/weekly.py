@@ -1,10 +1,10 @@
 """`weekly`: the week added up, and the next one's crunch."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, timedelta
 
-from costa_bot.calendars import Agenda, Event
+from costa_bot.calendars import Agenda
 from costa_bot.calendars.day_shape import DayShape, say_length, shape_of
 from costa_bot.cards.events import say_event
 from costa_bot.dates.spelling import say_day
@@ -13,9 +13,10 @@ from costa_bot.engine.outcome import Button
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.features.briefs.artefact import Artefact, Gathered
 from costa_bot.features.briefs.background import is_a_meeting
-from costa_bot.features.briefs.facts import facts, say_past, task_lines, task_names
+from costa_bot.features.briefs.closed_tasks import closed_between
+from costa_bot.features.briefs.facts import facts, say_past, task_lines
 from costa_bot.features.briefs.news import decisions, entries_between, quoted
-from costa_bot.features.briefs.slipping import closing_day, has_slipped, slipped_lines
+from costa_bot.features.briefs.slipping import has_slipped, slipped_lines
 from costa_bot.features.briefs.task_cards import TaskCards
 from costa_bot.notes.checkboxes import Task
 from costa_bot.notes.confidential import people_with_all_notes
@@ -28,6 +29,8 @@ from costa_bot.root.view import View
 WEEK = timedelta(days=7)
 NOTES_CHARS = 20_000
 LONGEST_MEETINGS = 4
+
+_OTHER_MEETINGS = "Other meetings"
 
 
 class Weekly(Artefact):
@@ -45,7 +48,7 @@ class Weekly(Artefact):
         calendar, people = snapshot.agenda(monday, 14), people_with_all_notes(view)
         items, written = ledger(view, today).unlogged, entries_between(view, monday, last)
 
-        closed = [task for task in items.closed if monday <= closing_day(task) <= last]
+        closed = closed_between(snapshot, items.closed, monday, last)
         slipped = [task for task in items.live if has_slipped(task, last, snapshot.now, config)]
         listed = set(slipped)
         stale = [task for task in items.live if task not in listed and _is_stale(task, last)]
@@ -54,12 +57,10 @@ class Weekly(Artefact):
         taken = sum((shapes[day].taken for day in week), timedelta())
         usual = {event.title for event in calendar.events if event.start.date() < coming[0]}
         groups = {
-            "Closed": task_names(view, closed),
+            **closed.groups(view),
             "Slipped": slipped_lines(view, slipped, last),
             "Decided": decisions(view, written, today),
-            "Hours": _hours(
-                view, calendar, people, [e for day in week for e in shapes[day].meetings]
-            ),
+            "Hours": _hours(view, calendar, people, {day: shapes[day] for day in week}),
             "Not seen": _not_seen(view, calendar, people, week),
             "Promises going stale": task_lines(view, stale, last),
             "Next week": _crunch({day: shapes[day] for day in coming}, due, today),
@@ -74,8 +75,8 @@ class Weekly(Artefact):
             ),
         }
         headline = (
-            f"Week of {say_day(monday, today)}: {len(closed)} closed, {len(slipped)} slipped, "
-            f"{say_length(taken)} in the calendar."
+            f"Week of {say_day(monday, today)}: {closed.number_done} closed, "
+            f"{len(slipped)} slipped, {say_length(taken)} in the calendar."
         )
         return Gathered(
             last,
@@ -95,23 +96,41 @@ def _is_stale(task: Task, day: date) -> bool:
     return task.due is None and priorities.needs_chasing(task, day)
 
 
-def _hours(view: View, calendar: Agenda, people: People, events: Iterable[Event]) -> Iterator[str]:
-    """1-on-1s together, the longest other meetings by name, and time blocked for oneself."""
-    kinds, others = Counter[str](), Counter[str]()
-    for event in dict.fromkeys(events):
-        minutes = round((event.end.timestamp() - event.start.timestamp()) / 60)
-        if people.met_in(event):
-            kinds["1-on-1s"] += minutes
-        elif is_a_meeting(view, calendar, people, event):
-            kinds["Other meetings"] += minutes
-            others[event.title] += minutes
-        else:
-            kinds["Your own blocks"] += minutes
-    longest = ", ".join(
-        f"{literal(t)} {_length(m)}" for t, m in others.most_common(LONGEST_MEETINGS)
-    )
+def _hours(
+    view: View, calendar: Agenda, people: People, week: Mapping[date, DayShape]
+) -> Iterator[str]:
+    """Where the time went, by kind of event. The lines add up to the headline's total."""
+    kinds, meetings = Counter[str](), Counter[str]()
+    for day, shape in week.items():
+        for event in shape.meetings:
+            # Only the part of it that falls on this day.
+            minutes = _minutes(shape_of([event], day, view.root.config).taken)
+            if people.met_in(event):
+                kinds["1-on-1s"] += minutes
+            elif is_a_meeting(view, calendar, people, event):
+                kinds[_OTHER_MEETINGS] += minutes
+                meetings[event.title] += minutes
+            else:
+                kinds["Your own blocks"] += minutes
     for kind, minutes in kinds.most_common():
-        yield f"{kind}: {_length(minutes)}" + (f" ({longest})" if kind == "Other meetings" else "")
+        detail = f" ({_longest(meetings)})" if kind == _OTHER_MEETINGS else ""
+        yield f"{kind}: {_length(minutes)}{detail}"
+    overlap = kinds.total() - sum(_minutes(shape.taken) for shape in week.values())
+    if overlap > 0:
+        yield f"Less {_length(overlap)} double-booked, which the total counts once"
+
+
+def _longest(minutes_by_title: Counter[str]) -> str:
+    """The longest meetings by name, and the rest together."""
+    longest = minutes_by_title.most_common(LONGEST_MEETINGS)
+    said = [f"{literal(title)} {_length(minutes)}" for title, minutes in longest]
+    if rest := minutes_by_title.total() - sum(minutes for _, minutes in longest):
+        said.append(f"the rest {_length(rest)}")
+    return ", ".join(said)
+
+
+def _minutes(length: timedelta) -> int:
+    return round(length.total_seconds() / 60)
 
 
 def _length(minutes: int) -> str:

@@ -1,9 +1,11 @@
 """The brief, the end of the day and the week know what was written lately."""
 
+import re
+
 import pytest
 
 from costa_bot.assistant.scheduler import due_jobs
-from tests.features.briefs.conftest import OMAR
+from tests.features.briefs.conftest import OMAR, PRIYA
 from tests.harness.calendars import event, ics
 from tests.servers.script import draft, read_file, say
 
@@ -166,3 +168,45 @@ async def test_a_day_or_month_in_a_1_on_1s_name_makes_no_new_person(ask_without_
     root.write(f"1-1s/{name}.md", "---\ndate: 2027-01-08\n---\nMet.\n")
     known = (await ask_without_model("!people")).data
     assert sorted(each["name"] for each in known) == ["Omar Said", "Priya Nair"]
+
+
+async def test_the_weeks_hours_add_up_to_its_total(ask_without_model, root):
+    short = (event(f"Call {n}", f"20270111T1{n}00", f"20270111T1{n}10", OMAR, PRIYA) for n in "01")
+    overnight = event("Cutover", "20270110T2200", "20270111T0100", OMAR, PRIYA)
+    root.write("calendar/more.ics", ics(overnight, *short))
+    week = (await ask_without_model("!weekly")).text
+    assert "3 h 20 min in the calendar" in week.partition("\n")[0]
+    assert (
+        "- Other meetings: 3 h 20 min (Cutover 1 h, Budget review 1 h, Hiring sync 1 h, "
+        "Call 0 10 min, the rest 10 min)\n- 1-on-1s: 30 min\n- Less 30 min double-booked"
+    ) in week
+
+
+@pytest.mark.parametrize("verb", ["eod", "weekly", "update the team"])
+async def test_what_was_ticked_by_hand_is_closed_and_what_was_dropped_is_not(
+    ask_without_model, root, verb
+):
+    root.write("tasks.md", "- [ ] Omar: quote ➕ 2026-12-01\n- [ ] Pilot\n- [x] Long ago\n")
+    root.commit()
+    root.write(
+        "tasks.md",
+        "- [x] Omar: quote ➕ 2026-12-01\n- [-] Pilot\n- [x] Long ago\n- [x] Pay ➕ 2027-01-12\n",
+    )
+    text = (await ask_without_model(f"!{verb}")).text
+    assert re.search(r"Closed\W+Pay\W+Ticked off since .+\W+quote\W+Dropped.+\W+Pilot", text)
+    assert "Long ago" not in text and ("2 closed" in text or verb.startswith("update"))
+
+
+async def test_a_task_that_was_closed_with_its_copies_counts_once(ask_without_model, root):
+    root.write("tasks.md", "")
+    root.write("journal/2027-01-11.md", "- [ ] call Bo\n- [ ] Call Bo\n")
+    await ask_without_model("!done call Bo")
+    assert "1 closed" in (await ask_without_model("!eod")).text
+
+
+async def test_a_chore_that_was_ticked_before_is_not_closed_again(ask_without_model, root):
+    root.write("tasks.md", "- [ ] Water the plants\n- [x] Water the plants\n")
+    root.commit()
+    assert "0 closed" in (await ask_without_model("!eod")).text
+    root.write("tasks.md", "- [x] Water the plants\n" * 2 + "- [x] Typed and ticked\n")
+    assert "2 closed" in (await ask_without_model("!eod")).text
