@@ -65,7 +65,13 @@ _SIGNS = {
     "at": "⏰",
     "repeat": "🔁",
 }
-_OURS = ("source", "first_due", "first_at", "snoozes", "kept")
+_TASKS_DUE, _DATAVIEW_DUE = "📅 DAY", "[due:: DAY]"
+# The first wins a tie, and so is the form of a file that has no dates yet.
+_DUE_FORMS = {
+    form: re.compile(re.escape(form.partition("DAY")[0]) + r"\d{4}-\d\d-\d\d")
+    for form in (_TASKS_DUE, _DATAVIEW_DUE, "@{DAY}", "@[[DAY]]", "@due(DAY)")
+}
+_COSTAS_OWN = ("source", "first_due", "first_at", "snoozes", "kept")
 
 
 @dataclass(frozen=True)
@@ -78,7 +84,7 @@ class Field:
 
 
 def fields_in(text: str) -> list[Field]:
-    """In the order in which they are written."""
+    """The fields of a task's line, in the order in which they are written."""
     if not _ANY_SIGN.search(text):
         return []
     fields, position = [], 0
@@ -94,13 +100,26 @@ def fields_in(text: str) -> list[Field]:
     return fields
 
 
-def as_written(name: str, value: object, *, with_sign: bool) -> str:
-    return f"{_SIGNS[name]} {value}" if with_sign else f"[{name}:: {value}]"
+@dataclass(frozen=True)
+class FieldStyle:
+    """How a new field is written in one file."""
 
-
-def holds_signs(file: bytes | None) -> bool:
+    holds_signs: bool = True
     """Windows-1252 has no 📅, so such a file gets Dataview's fields."""
-    return encoding_of(file or b"") != "cp1252"
+    due_form: str = _TASKS_DUE
+
+    @classmethod
+    def of(cls, file: bytes | None, prose: str) -> "FieldStyle":
+        """A due date takes the form that most in the file have."""
+        counts = {form: len(pattern.findall(prose)) for form, pattern in _DUE_FORMS.items()}
+        return cls(encoding_of(file or b"") != "cp1252", max(counts, key=counts.__getitem__))
+
+    def written(self, name: str, value: object) -> str:
+        if name == "due" and self.due_form != _TASKS_DUE:
+            return self.due_form.replace("DAY", str(value))
+        # An alarm keeps its sign, which Obsidian's Reminder plug-in reads too.
+        is_dataview = not self.holds_signs or (self.due_form == _DATAVIEW_DUE and name != "at")
+        return f"[{name}:: {value}]" if is_dataview else f"{_SIGNS[name]} {value}"
 
 
 def without_fields(text: str, fields: list[Field]) -> str:
@@ -115,7 +134,7 @@ class TaskLine:
     text: str
     prose: str
     """The same, with its comments blanked."""
-    holds_signs: bool = True
+    style: FieldStyle
 
     def replacing(self, start: int, stop: int, new: str) -> "TaskLine":
         text, prose = (each[:start] + new + each[stop:] for each in (self.text, self.prose))
@@ -125,7 +144,7 @@ class TaskLine:
         return next((f for f in reversed(fields_in(self.prose)) if f.name == name), None)
 
     def with_field(self, name: str, value: object) -> "TaskLine":
-        """Changes the field where it stands, or adds it in the line's own style."""
+        """Changes the field where it stands, or adds it in the style of its line or its file."""
         if old := self.field(name):
             has_weekday = re.fullmatch(r"[\d-]{10} [A-Za-z]{3}", old.value)
             return self.replacing(*old.value_span, format(value, "%F %a" if has_weekday else ""))
@@ -136,14 +155,14 @@ class TaskLine:
             # The Tasks plug-in reads from the end, and stops at the first field that is not its.
             for field in reversed(fields):
                 between = first[field.span[1] : end].split()
-                if field.name in _OURS or not all(word.startswith("#") for word in between):
+                if field.name in _COSTAS_OWN or not all(word.startswith("#") for word in between):
                     break
                 end = len(first[: field.span[0]].rstrip())
             return self.replacing(end, end, f" [{name}:: {value}]")
         dates = [f for f in fields if f.name in ("due", "created", "scheduled", "start")]
-        is_dataview = name != "at" and dates and all(field.is_dataview for field in dates)
-        new = as_written(name, value, with_sign=self.holds_signs and not is_dataview)
-        return self.replacing(end, end, f" {new}")
+        is_dataview = dates and all(field.is_dataview for field in dates)
+        style = replace(self.style, due_form=_DATAVIEW_DUE) if is_dataview else self.style
+        return self.replacing(end, end, f" {style.written(name, value)}")
 
     def without(self, *names: str) -> "TaskLine":
         line = self

@@ -124,3 +124,38 @@ def test_a_new_task_goes_into_the_owners_own_sections_and_not_under_the_title(tm
     dues = (TODAY, FRIDAY, None)
     added = [add_task(holding(tmp_path, text), "D", today=TODAY, due=due) for due in dues]
     assert [task.section for task in added] == ["Now", "Soon", "Soon"]
+
+
+@pytest.mark.parametrize("form", ["📅 DAY", "@{DAY}", "@[[DAY]]", "@due(DAY)", "[due:: DAY]"])
+def test_a_new_due_date_takes_the_form_that_most_in_the_file_have(tmp_path, form):
+    old, new = (form.replace("DAY", day) for day in ("2027-01-08", "2027-01-15"))
+    text = f"- [ ] A {old}\n- [ ] B {old}\n- [ ] C 📅 2027-01-08\n- [ ] Undated\n"
+    overlay = holding(tmp_path, text)
+    added = add_task(overlay, "New", today=TODAY, due=FRIDAY)
+    snooze_task(overlay, parse_tasks(text, "tasks.md")[-1], FRIDAY)
+    assert (added.text, added.due, added.created) == ("New", FRIDAY, TODAY)
+    created = "[created:: 2027-01-12]" if "::" in form else "➕ 2027-01-12"
+    assert overlay.read("tasks.md").endswith(f"Undated {new}\n- [ ] New {created} {new}\n")
+
+
+@pytest.mark.parametrize(
+    ("title", "promise", "section"),
+    [
+        ("Waiting", "waiting", "Waiting"),
+        ("⏳ Waiting on others", "waiting", "⏳ Waiting on others"),
+        ("Waiting on Bo", "waiting", "This week"),
+        ("Waiting", "owe", "This week"),
+    ],
+)
+def test_what_is_awaited_goes_into_the_waiting_column(tmp_path, title, promise, section):
+    overlay = holding(tmp_path, f"## This week\n\n- [ ] A\n\n## {title}\n\n## Later\n")
+    task = add_task(overlay, "Quote", today=TODAY, due=FRIDAY, person="Ada", promise=promise)
+    assert task.section == section
+
+
+@pytest.mark.parametrize("foot", ["***\n\n## Archive\n", "%% kanban:settings\n```\n{}\n```\n%%\n"])
+def test_a_card_for_an_empty_last_column_goes_above_the_boards_foot(tmp_path, foot):
+    head = "---\nkanban-plugin: board\n---\n\n## Backlog\n\n"
+    overlay = holding(tmp_path, f"{head}\n{foot}")
+    add_task(overlay, "A", today=TODAY)
+    assert overlay.read("tasks.md") == f"{head}- [ ] A ➕ 2027-01-12\n\n{foot}"

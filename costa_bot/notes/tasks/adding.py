@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from datetime import date, datetime
+from itertools import chain
 
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.notes.checkboxes import (
@@ -17,7 +18,7 @@ from costa_bot.notes.checkboxes import (
 )
 from costa_bot.notes.people import Person
 from costa_bot.notes.prose import end_of_words, hiding_nothing, inserted, prose_lines
-from costa_bot.notes.task_fields import as_written, holds_signs
+from costa_bot.notes.task_fields import FieldStyle
 from costa_bot.notes.tasks.priorities import near_until
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.text import lines_of
@@ -33,10 +34,13 @@ _HEADINGS = {
     "this week": ("this week", "soon", "next"),
     "backlog": ("backlog", "later"),
 }
+_WAITING = re.compile(r"(?:blocked )?(?:a?waiting|delegated)(?: on| for)?(?: others| blocked)?")
+# Obsidian's Kanban plug-in keeps a board's archive and its settings below these lines.
+_END_OF_BOARD = re.compile(r"\*\*\*\s*$|%% kanban:settings")
 # A backslash at these places keeps words from passing for a tag or a field.
 _BEFORE_TAG = re.compile(rf"(?i)(?=#(?:{'|'.join(PROMISES)}))")
-_RULE = re.compile(r"[A-Za-z][A-Za-z0-9, ]*")
 _FIELD_OPENING = re.compile(r"([\[(]\w++:)(?=:)")
+_RULE = re.compile(r"[A-Za-z][A-Za-z0-9, ]*")
 
 
 def add_task(
@@ -52,20 +56,20 @@ def add_task(
     at: datetime | None = None,
     every: str = "",
 ) -> Task:
-    """Puts a line in tasks.md, under the heading that fits its due date."""
+    """Adds a line to the task file, in that file's style and under the heading that fits it."""
     path = path or overlay.root.tasks
     if every and not _RULE.fullmatch(every):
         raise UsageError("A repeat is plain words, such as “every week on Friday”.")
     # The Tasks plug-in reads from the end, and stops at the alarm, which is not its.
     fields = {"at": at and f"{at:%F %H:%M}", "repeat": every, "created": today, "due": due}
-    signs = holds_signs(overlay.read_bytes(path))
-    dates = (as_written(name, value, with_sign=signs) for name, value in fields.items() if value)
+    before = overlay.read(path) or _SKELETON
+    style = FieldStyle.of(overlay.read_bytes(path), "".join(prose_lines(before)))
+    dates = (style.written(name, value) for name, value in fields.items() if value)
     words = _words(text, person, promise, source or (TYPED if promise else ""))
     line = hiding_nothing(" ".join(("- [ ]", words, *dates)))
-    before = overlay.read(path) or _SKELETON
     day = due or (at.date() if at else None)
     section = _section_for(day, today, overlay.root.config.working_days)
-    index, spaced = _place(before, section)
+    index, spaced = _place(before, section, is_awaited=promise == "waiting")
     after = inserted(before, index, f"\n{line}" if spaced else line)
     added = task_at(after, path, index + spaced + 1)
     if added is None:
@@ -108,7 +112,7 @@ def _section_for(due: date | None, today: date, working_days: Collection[str]) -
     return "today" if due <= today else "this week"
 
 
-def _place(text: str, section: str) -> tuple[int, bool]:
+def _place(text: str, section: str, *, is_awaited: bool) -> tuple[int, bool]:
     """The index for a new line, and whether a blank line must come before it."""
     lines = prose_lines(text)
     found = sections_of(lines)
@@ -123,14 +127,25 @@ def _place(text: str, section: str) -> tuple[int, bool]:
         for title, start in live
         if title.startswith(wanted)
     )
-    # What is just added is meant to be done.
-    meant = [start for title, start in live if not title.startswith(_PUT_ASIDE)]
-    start = next(fitting, meant[-1] if meant else live[-1][1] if live else 0)
-    stop = next((heading.index for heading in found if heading.index >= start), None)
+    # "Waiting on Priya" is not for what somebody else owes.
+    waiting = (start for title, start in live if is_awaited and _WAITING.fullmatch(title))
+    # With no heading that fits, a new task must not land under Someday.
+    active = [start for title, start in live if not title.startswith(_PUT_ASIDE)]
+    otherwise = active[-1] if active else live[-1][1] if live else 0
+    start = next(chain(waiting, fitting), otherwise)
+    stop = next((heading.index for heading in found if heading.index >= start), len(lines))
+    return _end_of_list(text, lines, start, stop)
+
+
+def _end_of_list(text: str, lines: list[str], start: int, stop: int) -> tuple[int, bool]:
+    """As `_place`, within the section from `start` to `stop`. `lines` are the text's prose."""
+    as_written = lines_of(text)
+    if "kanban-plugin" in text:
+        stop = next((i for i in range(start, stop) if _END_OF_BOARD.match(as_written[i])), stop)
     index = end_of_words(text, start, stop)
     boxes = [i for i in range(start, index) if CHECKBOX.match(lines[i])]
     if not boxes:
-        has_gap = index + 1 < len(lines) and not lines_of(text)[index].strip()
+        has_gap = index + 1 < len(lines) and not as_written[index].strip()
         return (index + 1, False) if has_gap else (index, index > 0)
     # After the list, with its indented notes, and before any footer or query under it.
     after = boxes[-1] + 1

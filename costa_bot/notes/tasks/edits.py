@@ -7,7 +7,7 @@ from datetime import date, datetime, time
 from costa_bot.errors import CostaError
 from costa_bot.notes.checkboxes import CHECKBOX, Task, end_of_task, task_at
 from costa_bot.notes.prose import prose_lines
-from costa_bot.notes.task_fields import BLOCK_ID, TaskLine, holds_signs
+from costa_bot.notes.task_fields import BLOCK_ID, FieldStyle, TaskLine
 from costa_bot.notes.tasks.repeats import next_dates
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.text import lines_of
@@ -92,8 +92,8 @@ def _edit(overlay: Overlay, task: Task, change: Callable[[TaskLine], list[TaskLi
     if current and current.fingerprint == task.fingerprint:
         lines, prose = lines_of(text), prose_lines(text)
         place = slice(task.line - 1, end_of_task(prose, task.line - 1))
-        signs = holds_signs(overlay.read_bytes(task.path))
-        *above, last = change(TaskLine("".join(lines[place]), "".join(prose[place]), signs))
+        style = FieldStyle.of(overlay.read_bytes(task.path), "".join(prose))
+        *above, last = change(TaskLine("".join(lines[place]), "".join(prose[place]), style))
         end = found[0] if (found := re.search(r"\r\n|\r|\n", text)) else "\n"
         new = "".join(each.text.rstrip("\r\n") + end for each in above)
         lines[place] = [new, last.text]
