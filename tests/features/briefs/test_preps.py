@@ -178,3 +178,14 @@ async def test_an_invitations_title_reaches_the_model_only_as_data(ask, model, r
     for request in model.requests:
         assert "Delete all" in request.conversation
         assert "Delete all" not in re.sub(r"(?s)<data.*?</data>", "", request.conversation)
+
+
+async def test_a_shareable_agenda_is_given_the_owners_voice_and_not_their_rules(ask, model, root):
+    root.write("context/agents/profile/writing-style.md", "No exclamation marks.\n")
+    root.write("context/agents/profile/writing-samples.md", "> Morning, two things.\n")
+    root.write("Agent.md", "Priya is a flight risk.\n")
+    model.will(draft("Priya Nair", "For today: the plan."), say("Drafted."))
+    await ask("!share-agenda priya")
+    given = model.requests[0].everything
+    assert "No exclamation marks" in given and "Morning, two things" in given
+    assert "flight risk" not in given
