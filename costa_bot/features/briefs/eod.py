@@ -12,7 +12,7 @@ from costa_bot.engine.snapshot import Snapshot
 from costa_bot.features.briefs.artefact import Artefact, Gathered
 from costa_bot.features.briefs.brief import saved_briefs
 from costa_bot.features.briefs.closed_tasks import closed_between
-from costa_bot.features.briefs.facts import facts, task_lines
+from costa_bot.features.briefs.facts import facts, possible_repeats, task_lines
 from costa_bot.features.briefs.material import brief_part
 from costa_bot.features.briefs.news import entries_between, quoted
 from costa_bot.features.briefs.slipping import has_slipped, slipped_lines
@@ -39,15 +39,16 @@ class Eod(Artefact):
         closed = closed_between(snapshot, items.closed, day, day)
         pressing = priorities.most_pressing(items.live, day)
         slipped = [t for t in pressing if has_slipped(t, day, snapshot.now, snapshot.root.config)]
+        late = set(slipped)
+        still_open = [task for task in pressing if task not in late]
         held = dict(_meetings(snapshot, calendar, day))
         unnoted = [event for event, is_noted in held.items() if not is_noted]
 
         groups = {
             **closed.groups(view),
             "Slipped": slipped_lines(view, slipped, day),
-            "Still open for today": task_lines(
-                view, (t for t in pressing if t not in slipped), day
-            ),
+            "Still open for today": task_lines(view, still_open, day),
+            **possible_repeats(view, items.people, day, slipped, still_open),
             "Meetings with notes": (say_event(event) for event in held if held[event]),
             "Meetings with no notes": map(say_event, unnoted),
             "Next meeting": _first_after(calendar, day),

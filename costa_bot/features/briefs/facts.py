@@ -1,11 +1,13 @@
 """Computed facts as markdown that reads well on a phone, with or without a model."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
 from costa_bot.cards.tasks import task_line
 from costa_bot.dates.spelling import say_ago, say_day
 from costa_bot.notes.checkboxes import Task
+from costa_bot.notes.people import People
+from costa_bot.notes.tasks.duplicates import likely_duplicates
 from costa_bot.root.text import literal, one_line
 from costa_bot.root.view import View
 
@@ -38,8 +40,18 @@ def task_names(view: View, tasks: Iterable[Task]) -> list[str]:
     return [literal(one_line(task.text, 300)) for task in _used(view, tasks)]
 
 
+def possible_repeats(
+    view: View, people: People, day: date, *lists: Sequence[Task]
+) -> dict[str, list[str]]:
+    """A group that names the tasks shown from these lists that may be one task in other words."""
+    shown = dict.fromkeys(task for tasks in lists for task in tasks[:MAX_ITEMS])
+    sets = likely_duplicates(list(shown), people, day)
+    lines = [" and ".join(f"“{name}”" for name in task_names(view, each)) for each in sets]
+    return {"May be one task, written more than once": lines}
+
+
 def _used(view: View, tasks: Iterable[Task]) -> list[Task]:
-    """The files of those that will be shown become sources."""
+    """Logs the files of the tasks that will be shown as sources, and returns all the tasks."""
     tasks = list(tasks)
     for task in tasks[:MAX_ITEMS]:
         view.uses(task.path)

@@ -16,7 +16,7 @@ from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.unanswered import unanswered
 from costa_bot.features.briefs import background, extracts
 from costa_bot.features.briefs.artefact import Artefact, Gathered
-from costa_bot.features.briefs.facts import facts, say_past, task_lines
+from costa_bot.features.briefs.facts import facts, possible_repeats, say_past, task_lines
 from costa_bot.features.briefs.material import (
     SAVED_CARDS,
     SAVED_CHARS,
@@ -107,7 +107,7 @@ class Prep(Artefact):
         groups = {
             label: task_lines(view, tasks, today, with_person=False)
             for label, tasks in by_kind.items()
-        }
+        } | possible_repeats(view, people, today, *by_kind.values())
         return Gathered(
             today,
             facts(_headline(person, event, last, today), groups),

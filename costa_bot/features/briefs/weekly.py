@@ -14,7 +14,7 @@ from costa_bot.engine.snapshot import Snapshot
 from costa_bot.features.briefs.artefact import Artefact, Gathered
 from costa_bot.features.briefs.background import is_a_meeting
 from costa_bot.features.briefs.closed_tasks import closed_between
-from costa_bot.features.briefs.facts import facts, say_past, task_lines
+from costa_bot.features.briefs.facts import facts, possible_repeats, say_past, task_lines
 from costa_bot.features.briefs.news import decisions, entries_between, quoted
 from costa_bot.features.briefs.slipping import has_slipped, slipped_lines
 from costa_bot.features.briefs.task_cards import TaskCards
@@ -53,6 +53,7 @@ class Weekly(Artefact):
         listed = set(slipped)
         stale = [task for task in items.live if task not in listed and _is_stale(task, last)]
         due = [task for task in items.live if task.due and last < task.due <= coming[-1]]
+        due.sort(key=lambda task: task.due or last)
         shapes = {day: shape_of(calendar.on(day), day, config) for day in (*week, *coming)}
         taken = sum((shapes[day].taken for day in week), timedelta())
         usual = {event.title for event in calendar.events if event.start.date() < coming[0]}
@@ -70,9 +71,8 @@ class Weekly(Artefact):
                 for event in shapes[day].meetings
                 if event.title not in usual and not people.met_in(event)
             ),
-            "Due by the end of next week": task_lines(
-                view, sorted(due, key=lambda t: t.due or last), last
-            ),
+            "Due by the end of next week": task_lines(view, due, last),
+            **possible_repeats(view, people, today, slipped, stale, due),
         }
         headline = (
             f"Week of {say_day(monday, today)}: {closed.number_done} closed, "

@@ -11,6 +11,7 @@ from costa_bot.engine.outcome import Button
 from costa_bot.engine.transaction import Transaction
 from costa_bot.notes.checkboxes import plain_title
 from costa_bot.notes.tasks import Task, priorities
+from costa_bot.notes.tasks.duplicates import likely_duplicates
 from costa_bot.notes.tasks.ledger import Ledger, ledger
 from costa_bot.root.text import count, literal, one_line
 
@@ -18,6 +19,8 @@ LINES_SHOWN = 40
 """Of each group. `data` has them all."""
 LINES_SHOWN_WITH_ALL = 500
 PROBLEMS_SHOWN = 5
+COMPARED = 200
+"""The most tasks among which to look for duplicates."""
 
 TIDY = Button("Tidy", "tidy", once=False)
 
@@ -50,18 +53,27 @@ class ListTasks(Action, name="tasks"):
             first = (
                 f"{count(len(live), 'open task')}." if live else "No open tasks. `todo` adds one."
             )
+        # Only among those at the top of each group, since `tidy` looks through them all.
+        leading = [task for tasks in groups.values() for task in tasks[:LINES_SHOWN]]
+        repeats = likely_duplicates(leading[:COMPARED], book.people, work.today)
         if self.all:
             groups["Old"] = sorted(old, key=lambda task: task.note_day or date.min, reverse=True)
         # A script gets every open line of the task file.
         given = [*live, *(task for task in old if self.all or task.path == work.root.tasks)]
         book.counted([*live, *old])
-        last = f"{old_boxes(old)} not shown."
-        show = Button("Show old", "tasks", self.text, {"all": ""}, once=False)
-        blocks = [first, *self._blocks(work, book, groups), last * bool(old and not self.all)]
+        blocks, buttons = [first, *self._blocks(work, book, groups)], []
+        if repeats:
+            sets = count(len(repeats), "set")
+            blocks.append(f"I see {sets} of likely duplicates, which `tidy` can settle.")
+        if old and not self.all:
+            blocks.append(f"{old_boxes(old)} not shown.")
+            buttons.append(Button("Show old", "tasks", self.text, {"all": ""}, once=False))
+        if old or repeats:
+            buttons.append(TIDY)
         return Result(
-            "\n\n".join(filter(None, [*blocks, *problem_lines(book)])),
+            "\n\n".join([*blocks, *problem_lines(book)]),
             data=list(map(task_data, given)),
-            buttons=(() if self.all else (show,)) + (TIDY,) if old else (),
+            buttons=tuple(buttons),
         )
 
     def _blocks(

@@ -1,4 +1,4 @@
-"""Tasks in different words that may be one. They are only offered, and never merged."""
+"""Tasks in different words that may be one. They are pointed out, and never merged."""
 
 from collections import defaultdict
 from collections.abc import Sequence

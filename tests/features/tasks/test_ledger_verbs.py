@@ -179,3 +179,21 @@ async def test_in_slack_the_list_leads_to_tidy_and_its_buttons_work(bot, root):
     offered = await (await bot.dm("!tasks")).click("Tidy")
     await offered.click("Drop")
     assert root.read(OLD).startswith("- [-]")
+
+
+@pytest.mark.parametrize("asked", ["tasks", "eod", "weekly", "catchup 2027-01-01"])
+@pytest.mark.parametrize(("whose", "is_alike"), [("Ada", True), ("Bo", False)])
+async def test_a_task_in_other_words_is_pointed_out_and_not_hidden(
+    verb, root, asked, whose, is_alike
+):
+    root.write("context/people/Bo Reed.md", "# Bo Reed\n")
+    root.write("tasks.md", f"- [ ] {whose} promo packet 📅 2027-01-08\n")
+    text = (await verb(f"!{asked}")).text
+    assert f"- {whose} promo packet" in text and "- the promo packet" in text
+    assert ("likely duplicates" in text or "May be one task" in text) == is_alike
+
+
+async def test_a_prep_points_out_no_repeat_from_anothers_one_on_one(verb, root):
+    root.write("1-1s/Bo Reed.md", "## 2027-01-06\n- [ ] Ada: runbook for the walnuts\n")
+    assert "likely duplicates" in (await verb("!tasks Ada")).text
+    assert "walnuts" not in repr(await verb("!prep Ada"))
