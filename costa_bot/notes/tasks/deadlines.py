@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 from functools import lru_cache
 
-from costa_bot.dates.phrases import day_from, split_leading_day
+from costa_bot.dates.phrases import day_from, split_due, split_leading_day
 from costa_bot.dates.spelling import MONTH, UNCLEAR_DATE, date_in
 from costa_bot.errors import CostaError
 from costa_bot.notes.checkboxes import Task
@@ -27,17 +27,55 @@ _WITH_A_TIME = re.compile(r"(?i)\d ?[ap]m|\d:\d\d|noon")
 
 
 def with_deadline(task: Task, written_on: date | None) -> Task:
-    """With the due date that its words give, unless it has one. A last phrase leaves the words."""
+    """A note's task with the due date that its words give, unless it has one."""
     if not _LEAD_IN.search(task.text):
         return task
-    text, due, unclear = _deadline(task.text, written_on)
+    text, due, phrase = _deadline(task.text, written_on)
+    return _with_due(task, text, due, phrase if _has_a_number(phrase) else "")
+
+
+def with_listed_deadline(task: Task, today: date) -> Task:
+    """As `with_deadline`, for a line of the task file, which has no note's date to count from."""
+    # A line that COSTA wrote has its date in a field. Only a snooze leaves one in the words too.
+    if (task.created and task.day and not task.first_due) or not _LEAD_IN.search(task.text):
+        return task
+    text, due, phrase = _deadline(task.text, task.created or today)
+    if due and _is_certain(task, phrase, due, today):
+        return _with_due(task, text, due, "")
+    is_worth_naming = not task.day and (_has_a_number(phrase) or (due and not task.created))
+    return _with_due(task, task.text, None, phrase if is_worth_naming else "")
+
+
+def _is_certain(task: Task, phrase: str, due: date, today: date) -> bool:
+    if task.created:
+        # Read as `todo` would have on that day, so that a date which it refused stays unset.
+        return _due_as_typed(task.text, task.created) == due
+    # "By Friday" depends on when it was typed. "By Jan 5" does not, while that day is near.
+    is_near = abs((due - today).days) <= CARRIED_DAYS
+    return bool(date_in(phrase) or (is_near and _NAMES_A_MONTH.search(phrase)))
+
+
+@lru_cache(maxsize=4_096)
+def _due_as_typed(text: str, typed_on: date) -> date | None:
+    try:
+        return split_due(text, typed_on)[1]
+    except (CostaError, OverflowError):
+        return None
+
+
+def _with_due(task: Task, text: str, due: date | None, unclear: str) -> Task:
     if task.due or task.bad_due:
         return replace(task, text=text)
-    return replace(task, text=text, due=due, bad_due=unclear)
+    return replace(task, text=text, due=due, bad_due="" if due else unclear)
+
+
+def _has_a_number(phrase: str) -> bool:
+    return any(map(str.isdigit, phrase))
 
 
 @lru_cache(maxsize=16_384)
 def _deadline(text: str, written_on: date | None) -> tuple[str, date | None, str]:
+    """The text less a deadline at its end, the deadline's day if it is clear, and its words."""
     for lead in reversed(list(_LEAD_IN.finditer(text))[-5:]):
         said, after = split_leading_day(text[lead.end() :]) or ("", "")
         phrase, goes_on = said.strip(".,;!?() "), any(map(str.isalnum, after))
@@ -49,9 +87,10 @@ def _deadline(text: str, written_on: date | None) -> tuple[str, date | None, str
             continue
         due = date_in(phrase) or (_counted_from(phrase, written_on) if written_on else None)
         if not due:
-            return text, None, phrase if re.search(r"\d", phrase) else ""
+            return text, None, phrase
         before = text[: lead.start()].rstrip(",;:-–— ")
-        return text if goes_on or not before or _WITH_A_TIME.search(phrase) else before, due, ""
+        keeps_phrase = goes_on or not before or _WITH_A_TIME.search(phrase)
+        return text if keeps_phrase else before, due, phrase
     return text, None, ""
 
 

@@ -12,13 +12,13 @@ from costa_bot.notes.people.roster import words_of
 Place = Literal["task file", "daily note", "1-on-1", "page", "elsewhere"]
 """What holds a box. A page is a person's."""
 
-_NAME = r"@?[^\W\d_][\w'’.-]*+(?: (?:[&+/] )?@?[^\W\d_][\w'’.-]*+){0,3}?"
+_NAMES = r"@?[^\W\d_][\w'’.-]*+(?:(?: ?[&+/,] ?| )@?[^\W\d_][\w'’.-]*+){0,7}?"
 _LABELLED = re.compile(
     r"[*_]{0,2}(?:[\[(](?P<bracketed>[^\[\]()]{1,60})[\])][*_]{0,2}:?"
     r"|(?P<name>[^:：*]{1,60}?)[*_]{0,2}(?: ?[:：](?!//)| [-–—→]+(?= ))[*_]{0,2})\s*+(?P<rest>.+)"
 )
 _DOING = re.compile(
-    rf"(?i)[*_]{{0,2}}(?P<name>{_NAME})[*_]{{0,2}} "
+    rf"(?i)[*_]{{0,2}}(?P<name>{_NAMES})[*_]{{0,2}} "
     r"(?:to|will|owes?(?: me)?|should|must|(?:needs?|ha(?:s|ve)) to) (?P<rest>.+)"
 )
 # "AI: Priya to send the plan", as minutes mark an action item.
@@ -27,7 +27,8 @@ _I_WILL = re.compile(r"(?i)I['’]ll (?P<rest>.+)")
 _MENTION = re.compile(r"(?<![\w@])@([^\W\d_][\w'’.-]*+(?<!\.))((?: [^\W\d_][\w'’-]*+)?)")
 _LINK = r"\[\[(?P<target>[^\[\]|#]++)[^\[\]|]*+(?:\|(?P<shown>[^\[\]]*+))?\]\]"
 _LEADING_LINK = re.compile(rf"[*_]{{0,2}}{_LINK}(?!['’])")
-_JOINT = re.compile(r" ?[&+/,] ?| and ")
+_JOINT = re.compile(r"(?i),? and | ?[&+/,] ?| (?=@)")
+_AND = re.compile(r"(?i) and |[&+]")
 _ME = frozenset({("me",), ("i",), ("myself",), ("mine",)})
 # After one of these, a name says whom the task is about: "send the plan to @Priya".
 _ABOUT = re.compile(
@@ -42,9 +43,13 @@ class Owner:
     name: str
     rest: str
     """The task's words, less those that only say whose it is."""
+    partners: tuple[Person, ...] = ()
+    """The other known people who share it, as Ana does in "Ben and Ana to pair"."""
 
 
 class Owners:
+    """Reads whose each box is, against one list of people."""
+
     def __init__(self, people: People, own_name: str) -> None:
         self._people, self._own_name = people, words_of(own_name)
         self._matches: dict[str, list[Person]] = {}
@@ -57,6 +62,7 @@ class Owners:
     def of(
         self, task: Task, place: Place, party: Person | None, attendees: Sequence[str]
     ) -> Owner | None:
+        """None if its words name no owner. `party` is whose 1-on-1 or page holds it."""
         if mark := _MARKED.match(task.text):
             written = _MARKED.sub("", task.written, count=1)
             task = replace(task, text=task.text[mark.end() :], written=written)
@@ -66,9 +72,9 @@ class Owners:
             names = _JOINT.split(name)
             owners = [self._named(each, rest, party, attendees) for each in names]
             known = [owner for owner in owners if owner]
-            if len(known) == len(names):
-                first = next((owner for owner in known if owner.who == "me"), known[0])
-                return first if len(known) == 1 else Owner(first.who, first.name, task.text)
+            unknown = [each for each, owner in zip(names, owners, strict=True) if not owner]
+            if not unknown or _has_unknown_partners(task.text, name, known, unknown):
+                return known[0] if len(names) == 1 else _shared(known, task.text)
         return None
 
     def _names_in(self, task: Task, place: Place) -> list[tuple[str, str]]:
@@ -112,6 +118,22 @@ class Owners:
         if name not in self._matches:
             self._matches[name] = self._people.matching(name)
         return self._matches[name]
+
+
+def _has_unknown_partners(text: str, names: str, known: list[Owner], unknown: list[str]) -> bool:
+    """As in "Ben and Ana to pair" when only Ana is known, and not "Call Ben and Ana to ask"."""
+    doing = _DOING.match(text)
+    # A comma alone joins no names in "Ana, need to send the plan".
+    is_subject = doing is not None and doing["name"] == names and bool(_AND.search(names))
+    has_an_owner = any(owner.who != "stranger" for owner in known)
+    return is_subject and has_an_owner and all(len(each.split()) == 1 for each in unknown)
+
+
+def _shared(owners: list[Owner], text: str) -> Owner:
+    """Several people's task is the owner's if they are one of them. Its words keep the names."""
+    lead = min(owners, key=lambda each: (each.who != "me", not isinstance(each.who, Person)))
+    others = (each.who for each in owners if isinstance(each.who, Person) and each.who != lead.who)
+    return Owner(lead.who, lead.name, text, tuple(dict.fromkeys(others)))
 
 
 def _trailing(task: Task) -> list[tuple[str, str]]:
