@@ -17,12 +17,12 @@ from costa_bot.features.briefs.drafted import Drafted
 from costa_bot.features.briefs.facts import facts, task_names
 from costa_bot.features.briefs.news import statements
 from costa_bot.features.briefs.prep import next_one_on_one, open_between
-from costa_bot.notes.checkboxes import CHECKBOX
+from costa_bot.notes.checkboxes import CHECKBOX, Task
 from costa_bot.notes.confidential import people_with_all_notes
-from costa_bot.notes.people import Person, one_on_ones
+from costa_bot.notes.people import People, Person, one_on_ones
 from costa_bot.notes.people.mentions import Mentions
 from costa_bot.notes.prose import prose_lines
-from costa_bot.notes.tasks.ledger import ledger
+from costa_bot.notes.tasks.ledger import Ledger, ledger
 from costa_bot.root import layout
 from costa_bot.root.text import literal, slug
 from costa_bot.root.view import View
@@ -49,13 +49,7 @@ class ShareAgenda(Drafted):
         today, people = snapshot.today, people_with_all_notes(snapshot.view)
         person = people.find(self.text)
         view = snapshot.view.narrowed(withheld_from(snapshot, person).reach)
-        names_them = Mentions(people, person).are_in
-        # A task that only names them, such as "talk to HR about Tom", is not theirs to see.
-        between = [
-            task
-            for task in open_between(ledger(view, today).unlogged, people, person)
-            if task.person or ((said := _SAID_TO.match(task.text)) and names_them(said[1]))
-        ]
+        between = _theirs_to_see(ledger(view, today).unlogged, people, person)
         event = next_one_on_one(snapshot, people, person)
         when = (
             f"{say_day(event.start.date(), today)}, {say_event(event)}"
@@ -66,7 +60,7 @@ class ShareAgenda(Drafted):
             label: task_names(view, (t for t in between if t.promise == kind))
             for kind, label in _GROUPS.items()
         }
-        groups["From last time"] = list(map(literal, _left_for_now(view, person, today)))
+        groups["From last time"] = list(map(literal, _topics_from_last_time(view, person, today)))
         command = packaged_command(snapshot, self.name)
 
         def reach(path: str) -> bool:
@@ -77,8 +71,24 @@ class ShareAgenda(Drafted):
         return Gathered(today, facts(when, groups), person.name, reach=reach)
 
 
-def _left_for_now(view: View, person: Person, today: date) -> list[str]:
-    """From the last 1-on-1, or the one before if the newest entry is a line jotted down since."""
+def _theirs_to_see(items: Ledger, people: People, person: Person) -> list[Task]:
+    """Their promises, the boxes of their 1-on-1s and page, and tasks such as "tell Tom the date".
+
+    A task that only names them or links to them, such as "talk to HR about [[Tom]]", is left out.
+    """
+    names_them = Mentions(people, person).are_in
+    return [
+        task
+        for task in open_between(items, people, person)
+        if (task.promise and task.person)
+        or task.path == person.page
+        or people.owner_of(task.path) == person
+        or ((said := _SAID_TO.match(task.text)) and names_them(said[1]))
+    ]
+
+
+def _topics_from_last_time(view: View, person: Person, today: date) -> list[str]:
+    """What the last 1-on-1 left for next time. A line jotted down since does not hide it."""
     notes = (each for each in one_on_ones(view, person) if each.is_dated and each.day <= today)
     topics: list[str] = []
     for note in islice(notes, 2):

@@ -52,7 +52,7 @@ class Update(Drafted):
     def gather(self, snapshot: Snapshot) -> Gathered:
         today, people = snapshot.today, people_with_all_notes(snapshot.view)
         shared = snapshot.view.narrowed(without_one_on_ones(snapshot.view))
-        person = self._reader(people, _earlier_updates(shared, today))
+        person = self._reader(people, _earlier_updates(shared, today), today)
         reader = person.name if person else self.text or "the team"
         withheld = withheld_from(snapshot, person, today - timedelta(days=7), lambda text: True)
         view = snapshot.view.narrowed(withheld.reach)
@@ -92,19 +92,16 @@ class Update(Drafted):
             cautions=items.problems,
         )
 
-    def _reader(self, people: People, earlier: Sequence[DatedText]) -> Person | None:
+    def _reader(self, people: People, earlier: Sequence[DatedText], today: date) -> Person | None:
         """Whoever is named, else the owner's manager, else whom the last update greeted."""
         if self.text:
             is_group = re.search(r"(?i)\b(team|staff|everyone|all|org|leads|directs)\b", self.text)
             return None if is_group and not people.matching(self.text) else people.find(self.text)
-        managers = [person for person in people.all if person.relation == "manager"]
-        return (
-            managers[0]
-            if len(managers) == 1
-            else _greeted(people, earlier[-1])
-            if earlier
-            else None
-        )
+        managers = [p for p in people.all if p.relation == "manager" and p.is_here(today)]
+        if len(managers) == 1:
+            return managers[0]
+        greeted = _greeted(people, earlier[-1]) if earlier else None
+        return greeted if greeted and greeted.is_here(today) else None
 
 
 def _earlier_updates(view: View, today: date) -> list[DatedText]:

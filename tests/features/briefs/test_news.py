@@ -210,3 +210,16 @@ async def test_a_chore_that_was_ticked_before_is_not_closed_again(ask_without_mo
     assert "0 closed" in (await ask_without_model("!eod")).text
     root.write("tasks.md", "- [x] Water the plants\n" * 2 + "- [x] Typed and ticked\n")
     assert "2 closed" in (await ask_without_model("!eod")).text
+
+
+@pytest.mark.parametrize("path", ["tasks.md", "journal/2027-01-11.md"])
+async def test_a_link_to_them_does_not_put_a_task_on_their_agenda(ask_without_model, root, path):
+    root.write(path, "- [ ] tell [[Priya Nair]] the date\n- [ ] ask HR about [[Priya Nair]]\n")
+    agenda = (await ask_without_model("!share-agenda priya")).text
+    assert "the date" in agenda and "rubric" in agenda and "HR" not in agenda
+
+
+async def test_an_update_is_not_for_a_manager_who_has_left(ask_without_model, root):
+    root.write("context/people/Helen Voss.md", "---\nrelation: manager\nleft: true\n---\n")
+    root.write("updates/2027-01-04 Weekly update.md", "Helen,\n\nAll green.\n")
+    assert (await ask_without_model("!update")).text.startswith("Update for the team")
