@@ -91,6 +91,7 @@ def attendance_of(path: str, page: Page, title: str, transcript: Transcript | No
 
 
 def yes_or_no(answer: str) -> bool | None:
+    """The value of `ANSWER_KEY` as true or false. None if it is anything else, such as a name."""
     return Page({"answer": answer}, "").flag("answer") if " " not in answer else None
 
 

@@ -14,7 +14,7 @@ from costa_bot.root.text import fold
 TOP_LINES = 12
 
 # Without accents: German, French, Spanish, Portuguese, Italian, Dutch, Scandinavian and Polish.
-_ABROAD = (
+_FOREIGN_MONTHS = (
     "januar janner janvier enero janeiro gennaio januari stycznia",
     "februar fevrier febrero fevereiro febbraio februari lutego",
     "marz maerz mars marzo marco maart marts marca",
@@ -29,7 +29,9 @@ _ABROAD = (
     "dezember dez decembre diciembre dezembro dicembre desember grudnia",
 )
 _IN_ENGLISH = {
-    name: month for month, names in zip(MONTHS, _ABROAD, strict=True) for name in names.split()
+    name: month
+    for month, names in zip(MONTHS, _FOREIGN_MONTHS, strict=True)
+    for name in names.split()
 }
 _DAY_MONTH_YEAR = re.compile(r"\b(\d\d?)(?:\.|er)? ?(?:de )?([a-z]+)\.? (?:de )?(\d{4})\b")
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?)")
@@ -64,7 +66,7 @@ def date_of_heading(title: str, path: str = "") -> date | None:
 
 
 def day_of(path: str, page: Page, meetings: Iterable[date]) -> date | None:
-    """The one rule. A running file is as new as the newest of its `meetings`."""
+    """A note's date, from the first place that gives one. A running file takes its newest."""
     return (
         date_of_name(path)
         or date_of_heading(page.text("date"))

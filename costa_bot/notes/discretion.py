@@ -38,10 +38,11 @@ def is_withheld(view: View, task: Task) -> bool:
     source = task.source and unquote(task.source).strip("[]").partition("|")[0].partition("#")[0]
     if source and not view.shows(source):
         return True
-    return task.promise == "raise" and not _reaches_the_next_one(view, task.person or "")
+    return task.promise == "raise" and not _reaches_one_on_ones_of(view, task.person or "")
 
 
-def _reaches_the_next_one(view: View, name: str) -> bool:
+def _reaches_one_on_ones_of(view: View, name: str) -> bool:
+    """Tried on a made-up note in that person's folder, as they may have no 1-on-1 yet."""
     meant = census_of(view).people.matching(name) if name else []
     whose = slug(meant[0].name) if len(meant) == 1 else "_"
     return view.reach(f"{view.root.config.folders.one_on_ones}/{whose}/next.md")

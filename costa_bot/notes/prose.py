@@ -51,7 +51,7 @@ def headings(text: str) -> list[Heading]:
 
 
 def heading_titles(text: str) -> list[str]:
-    """Much quicker than `headings`, as it does not tell prose from code and comments."""
+    """Every heading's title, in code and comments too. It is much quicker than `headings`."""
     return _ANY_HEADING.findall(text)
 
 

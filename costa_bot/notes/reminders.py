@@ -46,7 +46,7 @@ class Reminder:
 
     @property
     def _first(self) -> datetime:
-        """A snooze moves one occurrence, and not the series."""
+        """When the series began. A snooze moves one occurrence, and not this."""
         return self.task.first_at or self.at
 
 
@@ -68,7 +68,7 @@ def read_reminders(view: View) -> Reminders:
 @lru_cache(maxsize=2)
 def _parsed(text: str, path: str, opens: time) -> Reminders:
     tasks, lines = parse_tasks(text, path), prose_lines(text)
-    reminders, faults = [], dict(_not_tasks(lines, tasks))
+    reminders, faults = [], dict(_alarms_with_no_box(lines, tasks))
     for task in _still_ringing([each for each in tasks if each.at or ALARM in each.written], lines):
         at, repeat = task.at or _on_its_day(task, opens), rule_of(task.every)
         if at is None:
@@ -85,7 +85,7 @@ def _parsed(text: str, path: str, opens: time) -> Reminders:
     return Reminders(tuple(reminders), tuple(problems))
 
 
-def _not_tasks(lines: list[str], tasks: list[Task]) -> Iterator[tuple[int, str]]:
+def _alarms_with_no_box(lines: list[str], tasks: list[Task]) -> Iterator[tuple[int, str]]:
     with_a_box = {task.line for task in tasks}
     for number, line in enumerate(lines, 1):
         if number not in with_a_box and re.search(rf"{ALARM}\W*\d", line):
@@ -93,9 +93,9 @@ def _not_tasks(lines: list[str], tasks: list[Task]) -> Iterator[tuple[int, str]]
 
 
 def _still_ringing(tasks: list[Task], lines: list[str]) -> Iterator[Task]:
-    """The open ones, and a series that was ticked by hand, since it rings done or not.
+    """The tasks that still ring: the open ones, and a repeating one that was ticked by hand.
 
-    Whatever dates its tick also writes the series' next line, which rings in its place.
+    A tick with a date comes from COSTA or the Tasks plug-in, which also write the next line.
     """
     finished = {heading.title for heading, is_done in with_finished(sections_of(lines)) if is_done}
     carried_on = {task.fingerprint for task in tasks if task.is_open or task.is_dropped}
@@ -107,7 +107,7 @@ def _still_ringing(tasks: list[Task], lines: list[str]) -> Iterator[Task]:
 
 
 def _on_its_day(task: Task, opens: time) -> datetime | None:
-    """An alarm with only a day rings when work starts."""
+    """When an alarm with only a day rings, which is when work starts."""
     alarm = next((f for f in reversed(fields_in(task.written)) if f.name == "at"), None)
     # A number after the day is a time that could not be read, and not one that was left out.
     if not alarm or re.match(r"[ ,T]*(?:at |@ ?)?\d", task.written[alarm.span[1] :]):

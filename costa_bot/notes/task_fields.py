@@ -8,7 +8,7 @@ from costa_bot.dates.written import leading_moment
 from costa_bot.root.text import encoding_of
 
 BLOCK_ID = re.compile(r"(?<=\s)\^[\w-]++\s*+$")
-CLOCK = r"(?:[01]?\d|2[0-3]):[0-5]\d(?: ?[ap]m\b)?"
+_CLOCK = r"(?:[01]?\d|2[0-3]):[0-5]\d(?: ?[ap]m\b)?"
 
 _SPELLED = rf"(?:{DAY_OF_MONTH} {MONTH}|{MONTH} {DAY_OF_MONTH})\b"
 _FULL_DAY = rf"\d++[-./]\d++[-./]\d++|{_SPELLED},? \d{{4}}"
@@ -22,16 +22,16 @@ _FORMS = (
     rf"\s*+{_WRAPPED_DAY}(?(bracket)\))",
     # Dataview: [due:: 2027-01-05], (source:: typed)
     r"[\[(](?P<sign>\w++)::\s*+(?P<value>(?:\[\[[^\[\]]*+\]\]|[^\[\]()])*+)[\])]",
-    rf"(?P<sign>⏰)\ufe0f?[\s:@]*+(?P<value>(?:{_FULL_DAY})(?:[ T]{CLOCK})?|{CLOCK}|)",
+    rf"(?P<sign>⏰)\ufe0f?[\s:@]*+(?P<value>(?:{_FULL_DAY})(?:[ T]{_CLOCK})?|{_CLOCK}|)",
     r"(?P<sign>🔁)\ufe0f? ?(?P<value>[a-z][a-z0-9, !]*(?<![ ,]))(?![\w:])",
     r"(?P<sign>[🆔⛔🏁])\ufe0f? ?(?P<value>[a-z0-9,_-]++)",
     r"(?P<sign>(?P<value>[🔺⏫🔼🔽⏬]))\ufe0f?",
     # Kanban: @{2027-01-05} @@{09:00}
-    rf"(?P<sign>@)(?=[{{\[]){_WRAPPED_DAY}(?: @@\{{{CLOCK}\}})?",
+    rf"(?P<sign>@)(?=[{{\[]){_WRAPPED_DAY}(?: @@\{{{_CLOCK}\}})?",
     # Reminder: (@2027-01-05 09:00)
-    rf"\((?P<sign>@){_DAY}(?: {CLOCK})?\)",
+    rf"\((?P<sign>@){_DAY}(?: {_CLOCK})?\)",
     # TaskPaper: @due(2027-01-05)
-    rf"@(?P<sign>due|start|defer|done)\({_DAY}(?: {CLOCK})?\)",
+    rf"@(?P<sign>due|start|defer|done)\({_DAY}(?: {_CLOCK})?\)",
     # Logseq: DEADLINE: <2027-01-05 Tue>, [#A]
     r"\b(?P<sign>deadline|scheduled): <(?P<value>[\d-]{10}(?: [a-z]{3}\b)?)[^<>\r\n]{0,30}>",
     r"\[(?P<sign>#)(?P<value>[abc])\]",

@@ -125,7 +125,7 @@ class Artefact(Action):
         ended = await run_loop(work, prepared)
         if not ended.text:
             raise ModelError("The model gave an empty answer.")
-        await asyncio.to_thread(_put, cache, ended, appendix)
+        await asyncio.to_thread(_save, cache, ended, appendix)
         if ended.limit:
             return Result(ended.text, "limit", footer=(ended.limit,))
         return Result(ended.text)
@@ -150,7 +150,7 @@ def _computed(
     return Result(gathered.unphrased, footer=(_NO_KEY,))
 
 
-def _put(cache: ArtefactCache, ended: LoopResult, appendix: str) -> None:
+def _save(cache: ArtefactCache, ended: LoopResult, appendix: str) -> None:
     """Files the model's text. It is reused only if whole, and if what it read is unchanged."""
     workspace = ended.prepared.workspace
     is_whole = not (ended.limit or workspace.ran) and workspace.overlay.is_as_read(

@@ -63,5 +63,5 @@ class Catchup(Artefact):
             task_cards=TaskCards(
                 {"Promises that fell due": [task for task in fell_due if task.promise]}
             ),
-            cautions=(*uncovered, *calendar.problems, *items.problems),
+            cautions=(*uncovered, *calendar.problems, *calendar.notes, *items.problems),
         )

@@ -69,7 +69,7 @@ class Eod(Artefact):
 
 
 def _meetings(snapshot: Snapshot, calendar: Agenda, day: date) -> Iterator[tuple[Event, bool]]:
-    """Those that are over, each with whether it has a note of that day."""
+    """The meetings that are over, each with whether it has a note of that day."""
     view = snapshot.view.unlogged()
     people = people_with_all_notes(view)
     for event in calendar.on(day):

@@ -41,8 +41,7 @@ NOTE_CHARS = 4_000
 MENTIONS = 6
 DAYS_AHEAD = 14
 
-
-_LITTLE = "With no earlier notes or mentions of this meeting, there is little to go on."
+_LITTLE_TO_GO_ON = "With no earlier notes or mentions of this meeting, there is little to go on."
 
 
 class Meeting(Artefact):
@@ -105,7 +104,7 @@ class Meeting(Artefact):
             cards=tuple(map(saved_card, kept[:SAVED_CARDS])),
             buttons=(Button("1-on-1 prep", "prep", person.name, once=False),) if person else (),
             cautions=(
-                *([_LITTLE] if is_thin else ()),
+                *([_LITTLE_TO_GO_ON] if is_thin else ()),
                 *items.problems,
                 *(() if event else calendar.problems),
                 *calendar.notes,
@@ -119,7 +118,7 @@ class Meeting(Artefact):
 
 
 def _event(snapshot: Snapshot, calendar: Agenda, title: str) -> Event | None:
-    """The next with that title, else one that is just over."""
+    """The next meeting with that title, else one that is just over. With no title, the next."""
     if not title:
         people = load_people(snapshot.view)
         ahead = (

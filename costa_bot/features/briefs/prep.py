@@ -52,6 +52,7 @@ FEW_NOTES = 3
 NOTE_CHARS = 3_000
 MENTIONS = 6
 MATTERS = 2
+"""Passages on the things that their open tasks name, such as a vendor."""
 UNANSWERED = 3
 PROJECTS = 2
 PROJECT_DAYS = 21
@@ -95,7 +96,7 @@ class Prep(Artefact):
             skipped = (*skipped, *(hit.path for hit in mentions))
             more = search_notes(snapshot, view, " ".join(sorted(things)), skipped, since, MATTERS)
             mentions = in_date_order([*mentions, *more])
-        about = " ".join(note.text for note in notes[:1]) + " ".join(task.text for task in between)
+        about = " ".join([*(note.text for note in notes[:1]), *(task.text for task in between)])
         news = related_news(view, about, (*skipped, *(hit.path for hit in mentions)), today)
         event = next_one_on_one(snapshot, people, person)
         # A note dated today, before today's meeting, is its agenda.

@@ -9,8 +9,8 @@ from costa_bot.dates.spelling import say_day
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import flag, free_text
 from costa_bot.engine.transaction import Transaction
-from costa_bot.features.tasks.changing import changed, why_silent
-from costa_bot.features.tasks.when import not_set, when_added
+from costa_bot.features.tasks.changing import edit_result, ring_warning
+from costa_bot.features.tasks.when import unset_warning, when_added
 from costa_bot.notes.people import load_people
 from costa_bot.notes.people.addressing import addressed, if_new
 from costa_bot.notes.people.roster import bare_name
@@ -59,11 +59,11 @@ class _Adding(Action):
             f"Added: {line}{f', due {say_day(task.due, work.today)}' if task.due else ''}.{new}",
             f"I will remind you {say_time(task.at, work.today)}." if task.at else "",
             task.every and f"It repeats {literal(task.every)}.",
-            not_set(task, today),
+            unset_warning(task, today),
         )
         where = f"It went under “{task.section}”." if task.section else ""
-        text = " ".join(filter(None, told)) + why_silent(work, task)
-        return changed(work, task, "Add", text, where)
+        text = " ".join(filter(None, told)) + ring_warning(work, task)
+        return edit_result(work, task, "Add", text, where)
 
 
 class Todo(_Adding):

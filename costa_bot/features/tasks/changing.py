@@ -33,28 +33,29 @@ class _Editing(Action):
     at: str = flag("REF", "The exact task, as its button gives it.", "")
     person: str = flag("PERSON", default="")
 
-    def _meant(self, work: Transaction, book: Ledger, said: str) -> list[Task]:
+    def _tasks_meant(self, work: Transaction, items: Ledger, said: str) -> list[Task]:
         if self.at:
-            return [book.as_read(referred_to(work.view.read, self.at))]
-        if found := self._matching(book, said):
-            return book.used(found)
-        quiet = book.unlogged
-        error, quoted = no_match([*quiet.live, *quiet.old, *quiet.closed], said)
-        book.used(quoted)
-        raise CostaError(" ".join((error, *map(literal, book.problems[:3]))))
+            return [items.as_read(referred_to(work.view.read, self.at))]
+        if found := self._matching(items, said):
+            return items.used(found)
+        unlogged = items.unlogged
+        error, quoted = no_match([*unlogged.live, *unlogged.old, *unlogged.closed], said)
+        items.used(quoted)
+        raise CostaError(" ".join((error, *map(literal, items.problems[:3]))))
 
-    def _matching(self, book: Ledger, said: str) -> list[Task]:
-        """What is old is looked through only if nothing live fits."""
-        quiet = book.unlogged
+    def _matching(self, items: Ledger, said: str) -> list[Task]:
+        """The live tasks that these words fit, else the old ones."""
+        unlogged = items.unlogged
         if self.person:
-            whom = book.person(self.person)
-            lists = (quiet.with_person(whom), quiet.with_person(whom, old=True))
+            whom = items.person(self.person)
+            lists = (unlogged.with_person(whom), unlogged.with_person(whom, old=True))
         else:
-            lists = ([*quiet.live, *quiet.on_pages], quiet.old)
-        aliases = {person.name: person.aliases for person in book.people.all}
+            lists = ([*unlogged.live, *unlogged.on_pages], unlogged.old)
+        aliases = {person.name: person.aliases for person in items.people.all}
         return matching(lists[0], said, aliases) or matching(lists[1], said, aliases)
 
-    def _unchanged(self, work: Transaction, found: list[Task], until: str = "") -> Result:
+    def _closed_or_which(self, work: Transaction, found: list[Task], until: str = "") -> Result:
+        """The reply when nothing is edited: the one match is closed, or several tasks match."""
         if len(found) == 1:
             return Result(f"Already closed: {literal(one_line(found[0].text))}")
         shown = found[:CHOICES_SHOWN]
@@ -75,13 +76,13 @@ class _Editing(Action):
 
 class _Deciding(_Editing):
     def run(self, work: Transaction) -> Result:
-        book = ledger(work.view, work.today)
-        found = self._meant(work, book, self.text)
+        items = ledger(work.view, work.today)
+        found = self._tasks_meant(work, items, self.text)
         if len(found) > 1 or not found[0].is_open:
-            return self._unchanged(work, found)
-        return self._decide(work, book, found[0], work.asked_at.date())
+            return self._closed_or_which(work, found)
+        return self._decide(work, items, found[0], work.asked_at.date())
 
-    def _decide(self, work: Transaction, book: Ledger, task: Task, today: date) -> Result:
+    def _decide(self, work: Transaction, items: Ledger, task: Task, today: date) -> Result:
         raise NotImplementedError
 
 
@@ -90,12 +91,12 @@ class Done(_Deciding):
 
     tool = "task"
 
-    def _decide(self, work: Transaction, book: Ledger, task: Task, today: date) -> Result:
-        for copy in book.copies_left_open(task, today):
+    def _decide(self, work: Transaction, items: Ledger, task: Task, today: date) -> Result:
+        for copy in items.copies_left_open(task, today):
             close_task(work.overlay, replace(copy, every=""), today)
         closed = _as_edited(task, close_task(work.overlay, task, today, work.asked_at.time()))
-        text = f"Done: {_named(work, task)}{_next(task, work.asked_at)}"
-        return changed(work, closed, "Done", text)
+        text = f"Done: {_named(work, task)}{_about_the_next(task, work.asked_at)}"
+        return edit_result(work, closed, "Done", text)
 
 
 class Drop(_Deciding):
@@ -103,11 +104,11 @@ class Drop(_Deciding):
 
     hint = "Cancel a task."
 
-    def _decide(self, work: Transaction, book: Ledger, task: Task, today: date) -> Result:
-        for copy in book.copies_left_open(task, today):
+    def _decide(self, work: Transaction, items: Ledger, task: Task, today: date) -> Result:
+        for copy in items.copies_left_open(task, today):
             drop_task(work.overlay, copy, today)
         dropped = _as_edited(task, drop_task(work.overlay, task, today))
-        return changed(work, dropped, "Drop", f"Dropped: {_named(work, task)}")
+        return edit_result(work, dropped, "Drop", f"Dropped: {_named(work, task)}")
 
 
 class Keep(_Deciding):
@@ -115,10 +116,10 @@ class Keep(_Deciding):
 
     hint = "Keep an old task."
 
-    def _decide(self, work: Transaction, book: Ledger, task: Task, today: date) -> Result:
+    def _decide(self, work: Transaction, items: Ledger, task: Task, today: date) -> Result:
         kept = _as_edited(task, keep_task(work.overlay, task, today))
         text = f"Kept in your lists, and out of `tidy` for {LIVE_DAYS} days: {_named(work, task)}"
-        return changed(work, kept, "Keep", text)
+        return edit_result(work, kept, "Keep", text)
 
 
 class Snooze(_Editing):
@@ -128,11 +129,11 @@ class Snooze(_Editing):
     until: str = flag("DATE", "The new due date. Default: one working day later.", "")
 
     def run(self, work: Transaction) -> Result:
-        book, today = ledger(work.view, work.today), work.asked_at.date()
-        when = self._when(work, book)
-        found = self._meant(work, book, when.text)
+        items, today = ledger(work.view, work.today), work.asked_at.date()
+        when = self._when(work, items)
+        found = self._tasks_meant(work, items, when.text)
         if len(found) > 1 or not found[0].is_open:
-            return self._unchanged(
+            return self._closed_or_which(
                 work, found, f"{when.at:%F %H:%M}" if when.at else str(when.day or "")
             )
         task, was = found[0], found[0].due or found[0].day
@@ -140,20 +141,21 @@ class Snooze(_Editing):
         moved = _as_edited(task, snooze_task(work.overlay, task, until, when.at))
         said = say_time(moved.at, work.today) if moved.at else say_day(until, work.today)
         before = f"It was due {say_day(was, work.today)}." if was else "It had no due date."
-        text = f"Snoozed to {said}: {_named(work, task)}{why_silent(work, moved)}"
-        return changed(work, moved, "Snooze", text, before)
+        text = f"Snoozed to {said}: {_named(work, task)}{ring_warning(work, moved)}"
+        return edit_result(work, moved, "Snooze", text, before)
 
-    def _when(self, work: Transaction, book: Ledger) -> When:
+    def _when(self, work: Transaction, items: Ledger) -> When:
         if self.at and not self.until:
             return When(self.text)
         when = when_snoozed(self.text, self.until, work.asked_at)
         # "Move standup to Friday" may be the task's whole name.
-        if when.text != self.text and matching(book.unlogged.live, self.text):
+        if when.text != self.text and matching(items.unlogged.live, self.text):
             return When(self.text)
         return when
 
 
-def changed(work: Transaction, task: Task, doing: str, text: str, detail: str = "") -> Result:
+def edit_result(work: Transaction, task: Task, doing: str, text: str, detail: str = "") -> Result:
+    """The result of adding or editing a line. `detail` is told to the model only."""
     if not (work.by_model or work.view.shows(task.path)):
         raise CostaError(
             f"{task.path} is a link that leaves the root. Move the file into the root."
@@ -168,7 +170,7 @@ def changed(work: Transaction, task: Task, doing: str, text: str, detail: str = 
     )
 
 
-def why_silent(work: Transaction, task: Task) -> str:
+def ring_warning(work: Transaction, task: Task) -> str:
     """A paragraph to follow the reply, if the task has a time at which it will not ring."""
     if task.at and task.path != work.root.tasks:
         return f"\n\nIt will not ring: only the lines of {literal(work.root.tasks)} do."
@@ -177,7 +179,7 @@ def why_silent(work: Transaction, task: Task) -> str:
 
 
 def _as_edited(task: Task, line: Task) -> Task:
-    """The changed line, with what the ledger had made of it."""
+    """The edited line, with the words, person and dates that the ledger gave the task."""
     due, created = line.due or task.due, task.created
     return replace(
         line, text=task.text, person=task.person, promise=task.promise, due=due, created=created
@@ -188,7 +190,8 @@ def _named(work: Transaction, task: Task) -> str:
     return literal(one_line(task.text)) + where_is(task, work.root)
 
 
-def _next(task: Task, now: datetime) -> str:
+def _about_the_next(task: Task, now: datetime) -> str:
+    """A paragraph to follow the reply, if the task that was just done repeats."""
     if not task.every:
         return ""
     today, dates = now.date(), next_dates(task, now.date(), now.time())

@@ -26,8 +26,8 @@ TIDY = Button("Tidy", "tidy", once=False)
 
 _WITH_A_PERSON = {"owe": "You owe", "waiting": "They owe", "raise": "To raise", None: "Open"}
 _PROMISED = {"owe": "You owe", "waiting": "You are waiting for", "raise": "To raise"}
-_FIRST = ("Overdue", "Today", "Coming up", *_PROMISED.values())
-_LAST = ("Later", "In your notes", "Not started", "Old")
+_FIRST_GROUPS = ("Overdue", "Today", "Coming up", *_PROMISED.values())
+_LAST_GROUPS = ("Later", "In your notes", "Not started", "Old")
 
 
 class ListTasks(Action, name="tasks"):
@@ -40,51 +40,51 @@ class ListTasks(Action, name="tasks"):
     all: bool = switch("Also the boxes left open in old notes.")
 
     def run(self, work: Transaction) -> Result:
-        book = ledger(work.view, work.today)
-        quiet = book.unlogged
+        items = ledger(work.view, work.today)
+        unlogged = items.unlogged
         if self.text:
-            person = book.person(self.text)
-            live, old = quiet.with_person(person), quiet.with_person(person, old=True)
+            person = items.person(self.text)
+            live, old = unlogged.with_person(person), unlogged.with_person(person, old=True)
             groups = _grouped(live, lambda task: _WITH_A_PERSON[task.promise])
             groups = {title: groups[title] for title in _WITH_A_PERSON.values()}
             first = f"{len(live) or 'Nothing'} open with {literal(person.name)}."
         else:
-            live, old, groups = quiet.live, quiet.old, _by_time_and_kind(work, quiet)
+            live, old, groups = unlogged.live, unlogged.old, _by_time_and_kind(work, unlogged)
             first = (
                 f"{count(len(live), 'open task')}." if live else "No open tasks. `todo` adds one."
             )
         # Only among those at the top of each group, since `tidy` looks through them all.
         leading = [task for tasks in groups.values() for task in tasks[:LINES_SHOWN]]
-        repeats = likely_duplicates(leading[:COMPARED], book.people, work.today)
+        repeats = likely_duplicates(leading[:COMPARED], items.people, work.today)
         if self.all:
             groups["Old"] = sorted(old, key=lambda task: task.note_day or date.min, reverse=True)
         # A script gets every open line of the task file.
         given = [*live, *(task for task in old if self.all or task.path == work.root.tasks)]
-        book.counted([*live, *old])
-        blocks, buttons = [first, *self._blocks(work, book, groups)], []
+        items.counted([*live, *old])
+        blocks, buttons = [first, *self._blocks(work, items, groups)], []
         if repeats:
             sets = count(len(repeats), "set")
             blocks.append(f"I see {sets} of likely duplicates, which `tidy` can settle.")
         if old and not self.all:
-            blocks.append(f"{old_boxes(old)} not shown.")
+            blocks.append(f"{old_boxes_are(old)} not shown.")
             buttons.append(Button("Show old", "tasks", self.text, {"all": ""}, once=False))
         if old or repeats:
             buttons.append(TIDY)
         return Result(
-            "\n\n".join([*blocks, *problem_lines(book)]),
+            "\n\n".join([*blocks, *problem_lines(items)]),
             data=list(map(task_data, given)),
             buttons=tuple(buttons),
         )
 
     def _blocks(
-        self, work: Transaction, book: Ledger, groups: Mapping[str, list[Task]]
+        self, work: Transaction, items: Ledger, groups: Mapping[str, list[Task]]
     ) -> list[str]:
         most, blocks = LINES_SHOWN_WITH_ALL if self.all else LINES_SHOWN, []
         for title, tasks in groups.items():
             lines = [
                 task_line(task, work.today, with_person=self._names_person(task))
                 + where_is(task, work.root)
-                for task in book.used(tasks[:most])
+                for task in items.used(tasks[:most])
             ]
             lines += [f"and {len(tasks) - most:,} more"] if len(tasks) > most else []
             if lines:
@@ -92,22 +92,22 @@ class ListTasks(Action, name="tasks"):
         return blocks
 
     def _names_person(self, task: Task) -> bool:
-        """A plain task that links to somebody has their name in its words."""
+        """Whether to add its person to its line. A plain task's link already names them."""
         return not self.text and bool(task.promise or not task.links)
 
 
-def old_boxes(old: Sequence[Task]) -> str:
+def old_boxes_are(old: Sequence[Task]) -> str:
     return "1 old box is" if len(old) == 1 else f"{len(old):,} old boxes are"
 
 
-def problem_lines(book: Ledger) -> list[str]:
-    problems = book.problems
+def problem_lines(items: Ledger) -> list[str]:
+    problems = items.problems
     more = len(problems) - PROBLEMS_SHOWN
     rest = [f"⚠️ {count(more, 'more note')} could not be read in full."] if more > 0 else []
     return [*(f"⚠️ {literal(problem)}" for problem in problems[:PROBLEMS_SHOWN]), *rest]
 
 
-def _by_time_and_kind(work: Transaction, book: Ledger) -> dict[str, list[Task]]:
+def _by_time_and_kind(work: Transaction, items: Ledger) -> dict[str, list[Task]]:
     today, task_file = work.today, work.root.tasks
     near = priorities.near_until(today, work.root.config.working_days)
 
@@ -127,9 +127,9 @@ def _by_time_and_kind(work: Transaction, book: Ledger) -> dict[str, list[Task]]:
         is_misplaced = task.day and plain_title(task.section) in ("today", "now", "overdue")
         return "Later" if is_misplaced else task.section or "Tasks"
 
-    groups = _grouped(book.by_urgency, title_of)
-    sections = (task.section or "Tasks" for task in book.live if task.path == task_file)
-    return {title: groups[title] for title in (*_FIRST, *sections, *_LAST)}
+    groups = _grouped(items.by_urgency, title_of)
+    sections = (task.section or "Tasks" for task in items.live if task.path == task_file)
+    return {title: groups[title] for title in (*_FIRST_GROUPS, *sections, *_LAST_GROUPS)}
 
 
 def _grouped(tasks: list[Task], title_of: Callable[[Task], str]) -> dict[str, list[Task]]:

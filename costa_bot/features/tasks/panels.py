@@ -7,7 +7,7 @@ from costa_bot.cards.tasks import task_card
 from costa_bot.engine.outcome import Card
 from costa_bot.engine.registry import Panel
 from costa_bot.engine.snapshot import Snapshot
-from costa_bot.features.tasks.listing import TIDY, old_boxes, problem_lines
+from costa_bot.features.tasks.listing import TIDY, old_boxes_are, problem_lines
 from costa_bot.notes.tasks import Task, priorities
 from costa_bot.notes.tasks.ledger import ledger
 
@@ -17,9 +17,9 @@ Choice = Callable[[list[Task], date], list[Task]]
 
 def _panel(title: str, choose: Choice, most: int, place: int) -> Panel:
     def cards(snapshot: Snapshot) -> Sequence[Card]:
-        book, today = ledger(snapshot.view, snapshot.today), snapshot.today
-        tasks = choose([t for t in book.unlogged.by_urgency if t.has_started(today)], today)
-        shown = [task_card(task, today) for task in book.used(tasks[:most])]
+        items, today = ledger(snapshot.view, snapshot.today), snapshot.today
+        tasks = choose([t for t in items.unlogged.by_urgency if t.has_started(today)], today)
+        shown = [task_card(task, today) for task in items.used(tasks[:most])]
         # The rest are only counted, and there may be thousands.
         return shown + [Card("")] * (len(tasks) - len(shown))
 
@@ -47,10 +47,10 @@ def _the_rest(tasks: list[Task], today: date) -> list[Task]:
 
 
 def _left_out(snapshot: Snapshot) -> list[Card]:
-    book = ledger(snapshot.view, snapshot.today)
-    old = book.unlogged.old
-    offer = [Card(f"{old_boxes(old)} still open.", (TIDY,))] if old else []
-    return [*offer, *map(Card, problem_lines(book))]
+    items = ledger(snapshot.view, snapshot.today)
+    old = items.unlogged.old
+    offer = [Card(f"{old_boxes_are(old)} still open.", (TIDY,))] if old else []
+    return [*offer, *map(Card, problem_lines(items))]
 
 
 PANELS = (

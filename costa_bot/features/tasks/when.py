@@ -36,7 +36,7 @@ class When:
 
 
 def when_added(text: str, due: str, now: datetime) -> When:
-    """`due` is a day or a moment that was given apart from the text."""
+    """When a new task is for. `due` is a day or a moment that was given apart from the text."""
     if not date_in(text):  # "⏰ 3pm" needs its day to ring.
         text = re.sub(r"\s*⏰\ufe0f?\s*", " ", text).strip()
     if any(field.name in ("at", "repeat") for field in fields_in(text)):
@@ -75,8 +75,8 @@ def when_snoozed(text: str, until: str, now: datetime) -> When:
     return When(said, day)
 
 
-def not_set(task: Task, today: date) -> str:
-    """For the reply, if the task's words hold a date or a time that it did not get."""
+def unset_warning(task: Task, today: date) -> str:
+    """What to tell the owner if the task's words hold a date, time or repeat that was not set."""
     day = "" if task.day else unread_date(task.text, today)
     clock = "" if task.at else "".join(_TIME_LIKE.findall(task.text)[:1])
     repeats = not task.every and _has_a_rule(task.text)

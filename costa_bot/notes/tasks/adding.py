@@ -52,12 +52,11 @@ def add_task(
     person: Person | str | None = None,
     promise: Promise | None = None,
     source: str = "",
-    path: str | None = None,
     at: datetime | None = None,
     every: str = "",
 ) -> Task:
     """Adds a line to the task file, in that file's style and under the heading that fits it."""
-    path = path or overlay.root.tasks
+    path = overlay.root.tasks
     if every and not _RULE.fullmatch(every):
         raise UsageError("A repeat is plain words, such as “every week on Friday”.")
     # The Tasks plug-in reads from the end, and stops at the alarm, which is not its.

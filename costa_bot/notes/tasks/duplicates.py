@@ -12,7 +12,7 @@ from costa_bot.notes.tasks.gathering import is_kept
 from costa_bot.root.text import folded_words
 
 SHARE_IN_COMMON = 0.75
-"""Of the shorter task's words and people."""
+"""How much of the shorter task's words and people the other must have too."""
 COMMON_WORD = 30
 """A word that is in more tasks than this pairs none of them, which keeps the search linear."""
 LARGEST_SET = 4
@@ -29,14 +29,14 @@ class _Gist:
     words: frozenset[str]
     people: frozenset[str]
     numbers: frozenset[str]
-    setting: frozenset[str]
+    note_words: frozenset[str]
     """The words of its note's name, which a box need not repeat."""
     person: str | None
     is_awaited: bool
 
 
 def likely_duplicates(tasks: Sequence[Task], people: People, today: date) -> list[list[Task]]:
-    """Sets in which each task is like the first. One that the owner has kept is in none."""
+    """Sets of tasks that are each like the set's first. A task that the owner kept is in none."""
 
     @cache
     def person_called(word: str) -> str:
@@ -80,8 +80,8 @@ def _are_alike(one: _Gist, other: _Gist) -> bool:
         if mine - theirs and theirs - mine:
             return False
     shared = len(one.words & other.words) + len(one.people & other.people)
-    implied = ((one.words - other.words) & other.setting) | (
-        (other.words - one.words) & one.setting
+    implied = ((one.words - other.words) & other.note_words) | (
+        (other.words - one.words) & one.note_words
     )
     shorter = min(len(each.words) + len(each.people) for each in (one, other))
     return one == other or (shared >= 2 and shared + len(implied) >= SHARE_IN_COMMON * shorter)

@@ -41,7 +41,7 @@ def snooze_task(overlay: Overlay, task: Task, until: date, at: datetime | None =
     """Moves its dates to that day, and notes what they were. A reminder keeps its time of day."""
     at = at or (datetime.combine(until, task.at.time()) if task.at else None)
     # An hour's snooze of a reminder leaves a later deadline alone.
-    moves_due = not (task.at and task.due and task.at.date() < task.due > until)
+    moves_due = not (task.at and task.due and task.due > max(task.at.date(), until))
     was = task.due or task.scheduled
 
     def moved(line: TaskLine) -> list[TaskLine]:
@@ -49,7 +49,7 @@ def snooze_task(overlay: Overlay, task: Task, until: date, at: datetime | None =
         if slips:
             line = line.with_field("first_due", task.first_due or was)
         if task.at and at and task.at < at:
-            line, slips = line.with_field("first_at", _said(task.first_at or task.at)), True
+            line, slips = line.with_field("first_at", _as_field(task.first_at or task.at)), True
         if slips:
             line = line.with_field("snoozes", task.snoozes + 1)
         if task.scheduled and (task.scheduled < until or not task.due):
@@ -58,12 +58,12 @@ def snooze_task(overlay: Overlay, task: Task, until: date, at: datetime | None =
             # An alarm with no time of day stands for a due date.
             is_alarm = not at and line.field("at") and not line.field("due")
             line = line.with_field("at" if is_alarm else "due", until)
-        return [line.with_field("at", _said(at)) if at else line]
+        return [line.with_field("at", _as_field(at)) if at else line]
 
     return _edit(overlay, task, moved)
 
 
-def _said(at: datetime) -> str:
+def _as_field(at: datetime) -> str:
     return f"{at:%F %H:%M}"
 
 
@@ -79,7 +79,7 @@ def _next_of(line: TaskLine, dates: dict[str, date], today: date) -> TaskLine:
     if line.field("created"):
         line = line.with_field("created", today)
     for name, day in dates.items():
-        line = line.with_field(name, _said(day) if isinstance(day, datetime) else day)
+        line = line.with_field(name, _as_field(day) if isinstance(day, datetime) else day)
     # A comment that runs on to the next lines must not swallow the ticked task.
     words, end = len(line.prose.rstrip()), len(line.text.rstrip("\r\n"))
     return line.replacing(words, end, "")

@@ -19,7 +19,7 @@ def reference(task: Task) -> str:
 
 
 def referred_to(read: Callable[[str], str | None], at: str) -> Task:
-    """The task that a `reference` names. Twins are told apart by due date, then by place."""
+    """The task that a `reference` names. Lines with equal words go by due date, then by place."""
     found = _REFERENCE.fullmatch(at)
     if not found:
         raise UsageError("--at is filled in by a button. Give some of the task's words instead.")
@@ -42,7 +42,7 @@ def referred_to(read: Callable[[str], str | None], at: str) -> Task:
 def matching(
     tasks: Sequence[Task], text: str, aliases: Mapping[str, Sequence[str]] | None = None
 ) -> list[Task]:
-    """Those with exactly these words, else with all of them, else with words that start so.
+    """The tasks that the text means: with exactly its words, else all of them, else their starts.
 
     `aliases` gives a person's other names.
     """

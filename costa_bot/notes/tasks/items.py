@@ -10,7 +10,7 @@ from costa_bot.notes.checkboxes import Task
 from costa_bot.notes.people import Person
 
 Standing = Literal["live", "old", "closed", "on a page"]
-"""The last is a box with no owner or date on a person's page. It shows only with that person."""
+"""`on a page` is a box with no owner or date on a person's page. It shows only with them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +33,7 @@ def rank(task: Task, task_file: str) -> date:
 
 
 def each_once(items: Sequence[Item], task_file: str, conflict_copies: Container[str]) -> list[Item]:
-    """In the same order, less the open ones that a newer copy has replaced."""
+    """The items in the same order, less the open ones that a newer copy has replaced."""
     gists, copies = Counter(item.gist for item in items), defaultdict(list)
     for item in items:
         if gists[item.gist] > 1:

@@ -10,7 +10,7 @@ from costa_bot.notes.checkboxes import Task
 
 
 def next_day(every: str, first: date, after: date) -> date | None:
-    """Of the series that began on `first`. None if its rule is not understood."""
+    """The next day after `after` in a series begun on `first`. None if its rule is unclear."""
     if not (rule := rule_of(every)):
         return None
     now = datetime.combine(max(first, after), time(), UTC)
@@ -19,7 +19,7 @@ def next_day(every: str, first: date, after: date) -> date | None:
 
 
 def as_it_rings_next(task: Task, today: date) -> Task:
-    """A repeating reminder rings on, done or not, so it is listed for its next day."""
+    """The task with a past repeating reminder moved to its next day, since it rings done or not."""
     if not (task.at and task.every) or task.at.date() >= today:
         return task
     first = task.first_at or task.at
@@ -53,7 +53,7 @@ def _day_of(moment: date) -> date:
 
 @lru_cache(maxsize=256)
 def rule_of(every: str) -> Repeat | None:
-    """None if it is not understood."""
+    """The rule that a task's repeat spells out, or None if it is not understood."""
     try:
         return repeat_from(every)[0]
     except UsageError:
