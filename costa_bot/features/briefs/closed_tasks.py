@@ -34,7 +34,8 @@ def closed_between(
 ) -> ClosedTasks:
     """Those of the ledger's closed tasks that were closed from `first` to `last`."""
     task_file, reaches_today = snapshot.root.tasks, first <= snapshot.today <= last
-    dated, undated = [], []
+    dated: list[Task] = []
+    undated: list[Task] = []
     for task in closed:
         if task.closed_on or task.path != task_file:
             # A box ticked with no date in a dated note, such as a day's plan, was closed that day.
