@@ -21,7 +21,7 @@ from costa_bot.root.text import one_line
 _TITLE = re.compile(r"\A\s*+(#{1,6})[ \t]+([^\r\n]+)")
 _WIKILINK = re.compile(r"\[\[(?:[^\[\]|#\n]*/)?([^\[\]|#/\n]+)")
 # Each is much quicker than the parser that it stands before.
-_HINT_OF_A_BOX = re.compile(r"\[[^\[\]]{0,3}\]|TODO|DOING|LATER|NOW|WAITING")
+_HINT_OF_A_BOX = re.compile(r"\[[^\[\]]{0,3}\]|TODO|DOING|LATER|NOW|WAITING|DONE|CANCEL")
 _HINT_OF_A_DATED_SECTION = re.compile(
     r"(?m)^(?: {0,3}#[^\n\d]*+\d|[*_\[]*+\w[^\n]{0,36}(?<=\d{4}))"
 )

@@ -89,6 +89,35 @@ def test_whose_it_is_depends_on_where_it_is(vault, path, words, person, promise)
     assert [each[1:] for each in held(vault, path, words)] == [(person, promise)]
 
 
+@pytest.mark.parametrize("path", [MEETING, "tasks.md"])
+@pytest.mark.parametrize(
+    ("words", "sharing"),
+    [
+        *(("bo and ada to pair", "Ada Bo"), ("Bo Reed, Ada Quill and Noor will pair", "Ada Bo")),
+        *(("@bo @ada to pair", "Ada Bo"), ("Bo/Ada: pair", "Ada Bo"), ("Ada & I to pair", "Ada")),
+        *(("noor and ada to pair", "Ada"), ("call Noor and Ada to ask", ""), ("Ada, go to X", "")),
+    ],
+)
+def test_a_shared_box_is_listed_once_and_with_each_of_its_people(vault, path, words, sharing):
+    vault.write(path, f"- [ ] {words} 📅 2027-01-15\n")
+    book = read(vault)
+    assert texts(book.live) == [words]
+    assert [n for n in ("Ada", "Bo") if book.with_person(book.person(n))] == sharing.split()
+
+
+def test_a_shared_box_in_a_one_on_one_stays_out_of_the_partners_reach(vault):
+    vault.write(BO, "- [ ] bo and ada to pair\n")
+    view = View(Root.open(vault.path))
+    ada = ledger(view, TODAY).person("Ada")
+    assert ledger(view, TODAY).with_person(ada)
+    assert not ledger(view.narrowed(without_one_on_ones(view, ada)), TODAY).with_person(ada)
+
+
+def test_a_shared_box_outlasts_one_who_leaves(vault):
+    vault.write("context/people/Bo Reed.md", "---\nleft: true\n---\n")
+    assert held(vault, MEETING, "Bo and Ada to pair")
+
+
 def test_those_present_settle_a_shared_name_and_a_strangers_box_is_not_mine(vault):
     boxes = "- [ ] Sam: plan\n- [ ] Noor to book it by Friday\n- [ ] M3 launch\n"
     vault.write(MEETING, f"---\nattendees: [Sam Ortiz, Noor Aziz]\n---\n{boxes}")
@@ -139,6 +168,28 @@ def test_a_deadline_counts_from_the_notes_date(vault, words, text, due):
     assert (task.text, task.due and str(task.due)) == (text or words, due)
 
 
+@pytest.mark.parametrize(
+    ("words", "due", "unclear"),
+    [
+        ("by Jan 5", "2027-01-05", ""),
+        ("by 20 Feb", "2027-02-20", ""),
+        ("by 2027-06-05", "2027-06-05", ""),
+        ("by Jun 5", None, "Jun 5"),
+        ("by Friday", None, "Friday"),
+        ("by the 5th", None, "the 5th"),
+        ("by 01/02", None, "01/02"),
+        ("by Friday ➕ 2027-01-05", "2027-01-08", ""),
+        ("by Jan 5 ➕ 2027-01-12", None, "Jan 5"),
+        ("by Friday 📅 2027-02-01", "2027-02-01", ""),
+        ("by 2 weeks", None, ""),
+    ],
+)
+def test_a_deadline_typed_in_the_task_file_is_read_or_named(vault, words, due, unclear):
+    vault.write("tasks.md", f"- [ ] plan {words}\n")
+    [task] = read(vault).live
+    assert (task.due and str(task.due), task.bad_due) == (due, unclear)
+
+
 def test_a_deadline_in_a_note_with_no_date_is_named_and_not_guessed(vault):
     vault.write("projects/Lantern.md", "- [ ] plan by Jan 20\n")
     os.utime(vault.path / "projects/Lantern.md", (1_799_700_000,) * 2)
@@ -154,6 +205,13 @@ def test_a_box_that_is_carried_over_counts_once_and_its_newest_copy_decides(vaul
         ("rota", "Ada Quill", "owe"),
         ("plan", "Bo Reed", "owe"),
     ]
+
+
+@pytest.mark.parametrize("word", ["DONE", "CANCELED", "CANCELLED"])
+def test_a_logseq_note_with_nothing_open_still_closes_a_task(vault, word):
+    vault.write("journal/2027_01_11.md", "- TODO sign off the roster\n")
+    vault.write("journal/2027_01_12.md", f"- {word} sign off the roster\n")
+    assert (read(vault).live, texts(read(vault).closed)) == ([], ["sign off the roster"])
 
 
 def test_the_task_file_keeps_all_its_lines_and_stands_for_their_copies(vault):

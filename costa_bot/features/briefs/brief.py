@@ -20,7 +20,7 @@ from costa_bot.engine.unanswered import Unanswered, unanswered
 from costa_bot.features.briefs import background
 from costa_bot.features.briefs.artefact import Artefact, Gathered
 from costa_bot.features.briefs.background import is_a_meeting
-from costa_bot.features.briefs.facts import facts, task_lines
+from costa_bot.features.briefs.facts import facts, possible_repeats, task_lines
 from costa_bot.features.briefs.material import (
     brief_part,
     invitation_part,
@@ -120,6 +120,7 @@ class Brief(Artefact):
             ],
             "Keeps being cancelled": _often_cancelled(snapshot, people, day),
             CHASE: task_lines(view, (task for task in chase if task not in first), day),
+            **possible_repeats(view, people, day, first, rest, coming, chase),
         }
         previous = next((note for note in saved_briefs(view) if note.day < day), None)
         # Lunch takes time and can clash, but it is no meeting.

@@ -13,7 +13,7 @@ from costa_bot.notes.confidential import people_with_all_notes
 from costa_bot.notes.copies import original_of
 from costa_bot.notes.people import Person
 from costa_bot.notes.reading import Note, all_notes
-from costa_bot.notes.tasks.deadlines import with_deadline
+from costa_bot.notes.tasks.deadlines import with_deadline, with_listed_deadline
 from costa_bot.notes.tasks.items import Item, Standing
 from costa_bot.notes.tasks.owners import Owners, Place
 from costa_bot.notes.tasks.repeats import as_it_rings_next
@@ -146,18 +146,20 @@ class _Gathering:
         self, task: Task, note: Note, place: Place, party: Person | None
     ) -> tuple[Task, tuple[Person, ...]] | None:
         """With its deadline, person and promise. None if it is no commitment of the owner's."""
-        if place != "task file":
+        if place == "task file":
+            task = with_listed_deadline(task, self._today)
+        else:
             task = with_deadline(task, task.created)
-        elif not task.created:
-            task = with_deadline(task, None)
         if task.is_open:
             task = as_it_rings_next(task, self._today)
         linked = tuple(dict.fromkeys(filter(None, map(self._owners.person, task.links))))
         promise: Promise | None = task.promise
         text, name, person = task.text, task.person, party
+        partners: tuple[Person, ...] = ()
         if promise:
             person = self._owners.person(name, party) if name else party
         elif owner := self._owners.of(task, place, party, note.attendees):
+            partners = owner.partners
             if owner.who == "stranger":
                 if place not in ("task file", "daily note"):
                     return None
@@ -169,6 +171,8 @@ class _Gathering:
             return None
         people = (person,) if person else () if promise else linked
         name = people[0].name if people else name
+        if partners:
+            people = tuple(dict.fromkeys((*people, *partners)))
         day = None if place == "task file" else task.created
         return replace(task, text=text, promise=promise, person=name, note_day=day), people
 
@@ -178,7 +182,8 @@ class _Gathering:
         if not task.is_open:
             return "closed"
         kept = is_kept(task, self._today)
-        if (task.promise or party) and not all(each.is_here(self._today) for each in people):
+        have_left = people and not any(each.is_here(self._today) for each in people)
+        if (task.promise or party) and have_left:
             # What the owner promised, or put in their own list, is for them to drop.
             if task.promise != "owe" and place != "task file":
                 return None

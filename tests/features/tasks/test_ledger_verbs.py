@@ -181,7 +181,7 @@ async def test_in_slack_the_list_leads_to_tidy_and_its_buttons_work(bot, root):
     assert root.read(OLD).startswith("- [-]")
 
 
-@pytest.mark.parametrize("asked", ["tasks", "eod", "weekly", "catchup 2027-01-01"])
+@pytest.mark.parametrize("asked", ["tasks", "brief", "eod", "weekly", "catchup 2027-01-01"])
 @pytest.mark.parametrize(("whose", "is_alike"), [("Ada", True), ("Bo", False)])
 async def test_a_task_in_other_words_is_pointed_out_and_not_hidden(
     verb, root, asked, whose, is_alike
