@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
 
@@ -11,6 +11,7 @@ from costa_bot.notes.people import People, Person, load_people
 from costa_bot.root.globs import escape, matcher
 from costa_bot.root.view import View, everywhere
 from costa_bot.search.query import any_of
+from costa_bot.search.tables import NOTES, SIDES
 
 _PATH = "(SELECT path FROM files WHERE id = file)"
 # "0" is the character after "/".
@@ -23,15 +24,25 @@ class Condition:
     sql: str
     """About a row of `passages`. Empty when all pass."""
     values: Mapping[str, object]
+    sides: tuple[str, ...]
+    """Those of `SIDES` that are searched."""
+    is_narrowed: bool
+    """Whether the view's reach, as the SQL function `in_reach`, leaves files out too."""
 
-    @property
-    def join(self) -> str:
-        """What to put after `FROM words`."""
-        return self.sql and f"CROSS JOIN passages ON passages.id = words.rowid AND {self.sql}"
+    def matching(self, side: str, order: str, most: int) -> str:
+        """SQL for the `id` of the first passages that pass and hold `:match`."""
+        join = self.sql and f"CROSS JOIN passages ON passages.id = words.rowid AND {self.sql}"
+        ordered = f"""SELECT words.rowid AS id FROM words {join}
+            WHERE words MATCH :match AND words.rowid {side} ORDER BY {order}"""
+        if not self.is_narrowed:
+            return f"{ordered} LIMIT {most}"
+        # The reach is slow, so it is asked after sorting. LIMIT -1 keeps the two steps apart.
+        return f"""SELECT id FROM ({ordered} LIMIT -1) CROSS JOIN passages USING (id)
+            WHERE in_reach({_PATH}) LIMIT {most}"""
 
     def after(self, day: date) -> "Condition":
         sql = " AND ".join(filter(None, ("day > :after", self.sql)))
-        return Condition(sql, {**self.values, "after": day.toordinal()})
+        return replace(self, sql=sql, values={**self.values, "after": day.toordinal()})
 
 
 @dataclass(frozen=True)
@@ -44,6 +55,8 @@ class Filters:
     until: date | None = None
     with_undated: bool = False
     """Keeps notes with no date, which `since` and `until` would leave out."""
+    with_secondary: bool = True
+    """Keeps briefs, calendars and backups too."""
 
     def __post_init__(self) -> None:
         if self.since and self.until and self.since > self.until:
@@ -65,16 +78,15 @@ class Filters:
         elif place.strip("./"):
             db.create_function("in_place", 1, cache(matcher((place, escape(place)))))
             parts.append(f"in_place({_PATH})")
-        if view.reach is not everywhere:
-            db.create_function("in_reach", 1, cache(view.reach))
-            parts.append(f"in_reach({_PATH})")
         if self.person:
             names, files = _known_of(view, self.person)
             db.create_function("is_theirs", 1, files.__contains__)
             naming = "SELECT rowid FROM words WHERE words MATCH :names"
             parts.append(f"(+passages.id IN ({naming}) OR is_theirs({_PATH}))")
             values["names"] = any_of(names)
-        return Condition(" AND ".join(parts), values)
+        db.create_function("in_reach", 1, cache(view.reach))
+        sides = SIDES if self.with_secondary else (NOTES,)
+        return Condition(" AND ".join(parts), values, sides, view.reach is not everywhere)
 
 
 def _known_of(view: View, name: str) -> tuple[list[str], set[str]]:

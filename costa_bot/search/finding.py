@@ -12,7 +12,7 @@ from costa_bot.search.choosing import Known, chosen, distinct
 from costa_bot.search.decisions import follow_ups
 from costa_bot.search.filters import Filters
 from costa_bot.search.forms import is_found, people_with_pages, with_aliases, with_other_forms
-from costa_bot.search.hits import Hit, excerpt_of, snippet_of
+from costa_bot.search.hits import Hit
 from costa_bot.search.query import Query
 from costa_bot.search.ranking import Candidate
 
@@ -118,9 +118,8 @@ def _hit(passage: Candidate, score: float, is_follow_up: bool) -> Hit:
         passage.start_line,
         passage.end_line,
         score,
-        snippet_of(passage.text, passage.query),
         passage.text,
-        excerpt_of(passage.text, passage.start_line, passage.query),
+        passage.query,
         passage.repeats,
         is_follow_up,
     )

@@ -58,8 +58,10 @@ def with_other_forms(db: sqlite3.Connection, query: Query, condition: Condition)
 
 def is_found(db: sqlite3.Connection, query: Query, term: str, condition: Condition) -> bool:
     """Within the condition, so that the answer tells nothing of a file that is out of reach."""
-    sql = f"SELECT 1 FROM words {condition.join} WHERE words MATCH :match LIMIT 1"
-    return bool(db.execute(sql, {**condition.values, "match": query.match(term)}).fetchone())
+    values = {**condition.values, "match": query.match(term)}
+    # The last notes to be indexed are tried first, since they are the likeliest to be recent.
+    queries = (condition.matching(side, "words.rowid DESC", 1) for side in condition.sides)
+    return any(db.execute(sql, values).fetchone() for sql in queries)
 
 
 def _other_endings(db: sqlite3.Connection, word: str) -> list[str]:

@@ -1,7 +1,7 @@
 """What a search finds, and the part of it to show in a list."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
 from costa_bot.root.text import one_line
@@ -27,24 +27,32 @@ class Hit:
     start_line: int
     end_line: int
     score: float
-    snippet: str
-    """One line: the part of `text` that is closest to the question."""
     text: str
-    excerpt: Excerpt
-    """The lines of `text` that are closest to the question."""
+    query: Query = field(compare=False, repr=False)
+    """What found it."""
     repeats: int = 0
     """How many nearly identical passages it stands for."""
     is_follow_up: bool = False
     """It is here as a later note on the subject of a decision."""
 
+    @property
+    def snippet(self) -> str:
+        """One line: the part of `text` that is closest to the question."""
+        return _snippet(self.text, self.query, SNIPPET_CHARS)
 
-def excerpt_of(text: str, start_line: int, query: Query) -> Excerpt:
+    @property
+    def excerpt(self) -> Excerpt:
+        """The lines of `text` that are closest to the question."""
+        return _excerpt(self.text, self.start_line, self.query)
+
+
+def _excerpt(text: str, start_line: int, query: Query) -> Excerpt:
     """The line with most of the question's terms, and as many lines around it as fit."""
     lines = text.split("\n")
     held = [len(query.terms_in(line)) for line in lines]
     first = last = held.index(max(held))
     if len(lines[first]) > EXCERPT_CHARS:
-        part = snippet_of(lines[first], query, EXCERPT_CHARS)
+        part = _snippet(lines[first], query, EXCERPT_CHARS)
         return Excerpt(start_line + first, start_line + first, part)
     room = EXCERPT_CHARS - len(lines[first])
     # The next line first, as an answer follows its question.
@@ -56,7 +64,7 @@ def excerpt_of(text: str, start_line: int, query: Query) -> Excerpt:
     return Excerpt(start_line + first, start_line + last, "\n".join(lines[first : last + 1]))
 
 
-def snippet_of(text: str, query: Query, size: int = SNIPPET_CHARS) -> str:
+def _snippet(text: str, query: Query, size: int) -> str:
     line = " ".join(text.split())
     found = [(c.start(), term) for c in _CHUNK.finditer(line) for term in query.terms_in(c[0])]
     lead = size // 5

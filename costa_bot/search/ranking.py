@@ -14,7 +14,7 @@ from functools import cache, cached_property, partial
 
 from costa_bot.search.filters import Condition
 from costa_bot.search.query import Query, any_of
-from costa_bot.search.tables import FIRST_SECONDARY
+from costa_bot.search.tables import FIRST_SECONDARY, NOTES, SECONDARY
 from costa_bot.search.words import keywords
 
 CANDIDATES = 50
@@ -71,10 +71,11 @@ def scored(
     held = {term: n for term in query.terms if (n := count(query.match(term)))}
     terms = sorted((term for term in held if " " not in term), key=held.__getitem__)
     for match in _matches(query, terms, held, how_many):
-        candidates = _candidates(db, query, match, condition, how_many, "<", newest)
+        candidates = _candidates(db, query, match, condition, how_many, NOTES, newest)
         if len(candidates) == how_many:
             break
-    candidates += _candidates(db, query, match, condition, how_many, ">=", newest)
+    if SECONDARY in condition.sides:
+        candidates += _candidates(db, query, match, condition, how_many, SECONDARY, newest)
     around = json.dumps(sorted({id for each in candidates for id in each.within(_NEIGHBOURS)}))
     weights = {term: math.log(1 + _odds(total, n)) for term, n in held.items()}
     for term, weight in weights.items():
@@ -89,10 +90,10 @@ def scored(
     return candidates
 
 
-def holders(db: sqlite3.Connection, match: str, most: int = -1) -> int:
+def holders(db: sqlite3.Connection, match: str, most: int | None = None) -> int:
     """How many passages an FTS5 query matches, counting no further than `most`."""
-    sql = "SELECT count(*) FROM (SELECT 1 FROM words WHERE words MATCH ? LIMIT ?)"
-    return int(db.execute(sql, (match, most)).fetchone()[0])
+    matches = "SELECT 1 FROM words WHERE words MATCH ?" + (f" LIMIT {most}" if most else "")
+    return int(db.execute(f"SELECT count(*) FROM ({matches})", (match,)).fetchone()[0])
 
 
 def _odds(total: int, held_by: int) -> float:
@@ -135,16 +136,14 @@ def _candidates(
     side: str,
     newest: bool,
 ) -> list[Candidate]:
+    order = f"{'day DESC' if newest else 'bm25(words)'}, words.rowid DESC"
     sql = f"""
         SELECT best.id, (SELECT path FROM files WHERE id = this.file), day,
             start_line, end_line, text,
             (SELECT min(id) FROM passages WHERE file = this.file),
             (SELECT max(id) FROM passages WHERE file = this.file)
-        FROM (
-            SELECT words.rowid AS id FROM words {condition.join}
-            WHERE words MATCH :match AND words.rowid {side} {FIRST_SECONDARY}
-            ORDER BY {"day DESC" if newest else "bm25(words)"}, words.rowid DESC LIMIT {how_many}
-        ) AS best JOIN passages AS this USING (id) LEFT JOIN texts USING (id)"""
+        FROM ({condition.matching(side, order, how_many)}) AS best
+        JOIN passages AS this USING (id) LEFT JOIN texts USING (id)"""
     rows = db.execute(sql, {**condition.values, "match": match}).fetchall()
     if any(row[5] is None for row in rows):
         raise sqlite3.DatabaseError("a passage has lost its text")

@@ -16,6 +16,8 @@ VERSION = 3_000 + int(unicodedata.unidata_version.partition(".")[0])
 
 FIRST_SECONDARY = 1 << 40
 """Passages of secondary files have ids from here on, so that FTS5 can skip them at no cost."""
+NOTES, SECONDARY = SIDES = (f"< {FIRST_SECONDARY}", f">= {FIRST_SECONDARY}")
+"""What a passage's id is, on each side of that."""
 
 # A passage has one id in `passages`, `texts` and `words`, and a file's ids are consecutive.
 # `passages` is kept narrow because a filtered search reads it for every match.

@@ -17,6 +17,8 @@ from costa_bot.notes.people import OneOnOne, Person
 from costa_bot.notes.saved import SavedMessage
 from costa_bot.root import front_matter, layout
 from costa_bot.root.view import View
+from costa_bot.search.filters import Filters
+from costa_bot.search.finding import Asked
 from costa_bot.search.hits import Hit
 from costa_bot.search.index import SearchIndex
 
@@ -84,9 +86,10 @@ def search_notes(
             is_owners_note(view, path) or layout.is_under(path, layout.SAVED)
         )
 
-    looking = view.unlogged().narrowed(reach)
+    filters = Filters(since=since, with_undated=True, with_secondary=False)
+    asked = Asked((query,), filters, most, with_unmatched=False)
     index = SearchIndex(snapshot.store.folder, shares_walk=True)
-    return index.search(looking, query, limit=most, since=since, with_undated=True)
+    return index.find(view.unlogged().narrowed(reach), asked).hits
 
 
 def in_date_order(hits: Iterable[Hit]) -> list[Hit]:
