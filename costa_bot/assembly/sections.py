@@ -131,11 +131,10 @@ def newest_files_section(given: SectionInput) -> Part:
     view = given.view
     lines = []
     for title, folder in archive.categories(view.root).items():
-        found, total = archive.newest_in(view, folder)
-        newest = list(islice(found, NEWEST_FILES))
+        newest = list(islice(archive.newest_in(view, folder), NEWEST_FILES))
         if not newest:
             continue
-        total = total if len(newest) == NEWEST_FILES else len(newest)
+        total = archive.number_in(view, folder) if len(newest) == NEWEST_FILES else len(newest)
         lines.append(f"## {title}: {folder}/ ({len(newest)} of {total:,})")
         for note in newest:
             name = note.path.removeprefix(f"{folder}/")

@@ -12,6 +12,9 @@ from costa_bot.root import layout
 from costa_bot.root.folder import Root
 from costa_bot.root.view import View, everywhere
 
+_Place = tuple[date, str, bool]
+"""The fields of a `Listed`. Tuples sort several times quicker."""
+
 
 @dataclass(frozen=True, order=True)
 class Listed:
@@ -35,25 +38,30 @@ def categories(root: Root) -> dict[str, str]:
     }
 
 
-def newest_in(view: View, folder: str) -> tuple[Iterator[Listed], int]:
-    """As `newest_first`, with the total. Dated names are sorted only when their folder changes."""
-    runs, undated = [], []
-    for named, others in view.root.digest_names(folder, _by_name):
-        runs.append(named)
-        undated += others
-    runs.append(sorted((_place(view.root, path) for path in undated), reverse=True))
-    if view.reach is not everywhere:
-        runs = [[place for place in run if view.reach(place[1])] for run in runs]
-    merged = heapq.merge(*runs, reverse=True)
-    return (Listed(*place) for place in merged if view.shows(place[1])), sum(map(len, runs))
+def newest_in(view: View, folder: str, wanted: Callable[[str], object] = bool) -> Iterator[Listed]:
+    """As `newest_first`, for a folder. Dated names are sorted only when the folder changes."""
+    root = view.root
+    runs, undated = list[Iterable[_Place]](), list[str]()
+    for named, others in root.digest_names(folder, _by_name):
+        runs.append(_place(root, path) for path in named if view.reach(path))
+        undated += filter(view.reach, others)
+    runs.append(sorted((_place(root, path) for path in undated), reverse=True))
+    return _shown(view, heapq.merge(*runs, reverse=True), wanted)
+
+
+def number_in(view: View, folder: str) -> int:
+    """How many notes the folder has within the view's reach, counting those marked private."""
+    lists = (paths for pair in view.root.digest_names(folder, _by_name) for paths in pair)
+    if view.reach is everywhere:
+        return sum(map(len, lists))
+    return sum(view.reach(path) for paths in lists for path in paths)
 
 
 def newest_first(
     view: View, paths: Iterable[str], wanted: Callable[[str], bool] = bool
 ) -> Iterator[Listed]:
     """The notes that the view shows. Lazy, as telling whether one is private means opening it."""
-    dated = sorted((_place(view.root, path) for path in paths), reverse=True)
-    return (Listed(*place) for place in dated if wanted(place[1]) and view.shows(place[1]))
+    return _shown(view, sorted((_place(view.root, path) for path in paths), reverse=True), wanted)
 
 
 def note_text(view: View, path: str) -> str | None:
@@ -67,7 +75,13 @@ def note_date(root: Root, path: str) -> date:
     return _place(root, path)[0]
 
 
-def _place(root: Root, path: str) -> tuple[date, str, bool]:
+def _shown(
+    view: View, places: Iterable[_Place], wanted: Callable[[str], object]
+) -> Iterator[Listed]:
+    return (Listed(*place) for place in places if wanted(place[1]) and view.shows(place[1]))
+
+
+def _place(root: Root, path: str) -> _Place:
     if day := day_on_disk(root, path):
         return day, path, True
     try:
@@ -77,9 +91,9 @@ def _place(root: Root, path: str) -> tuple[date, str, bool]:
     return datetime.fromtimestamp(changed, root.config.zone).date(), path, False
 
 
-def _by_name(paths: list[str]) -> tuple[list[tuple[date, str, bool]], list[str]]:
+def _by_name(paths: list[str]) -> tuple[list[str], list[str]]:
     """The notes whose names date them, newest first, and the other notes."""
     notes = (path for path in paths if not layout.is_under(path, layout.AGENTS))
-    dated = [(date_of_name(path), path) for path in notes]
-    named = sorted(((day, path, True) for day, path in dated if day), reverse=True)
-    return named, [path for day, path in dated if not day]
+    days = {path: date_of_name(path) for path in notes}
+    named = sorted(((day, path) for path, day in days.items() if day), reverse=True)
+    return [path for _, path in named], [path for path, day in days.items() if not day]

@@ -7,11 +7,13 @@ from datetime import date, datetime
 from functools import lru_cache
 from hashlib import sha256
 from itertools import pairwise
+from sys import intern
 from typing import Literal, cast, get_args
 
 from costa_bot.dates.spelling import MONTH, date_in
 from costa_bot.dates.written import day_and_time
 from costa_bot.notes.prose import Heading, heading_of, prose_lines
+from costa_bot.notes.stored import SharedDay, SharedText
 from costa_bot.notes.task_fields import BLOCK_ID, fields_in, without_fields
 from costa_bot.root.text import fold
 
@@ -57,16 +59,16 @@ _ESCAPED = re.compile(r"\\([#%!:\[])")
 
 @dataclass(frozen=True, slots=True)
 class Task:
-    text: str
+    text: SharedText
     """For display: no dates, tags or brackets."""
-    path: str
+    path: SharedText
     line: int
-    section: str
+    section: SharedText
     is_open: bool
     due: date | None
     person: str | None = None
     promise: Promise | None = None
-    created: date | None = None
+    created: SharedDay | None = None
     closed_on: date | None = None
     source: str = ""
     links: tuple[str, ...] = ()
@@ -91,9 +93,9 @@ class Task:
     """When the owner last said, in `tidy`, that it still counts."""
     note_day: date | None = None
     """In the ledger, the day of the note or dated section that holds it."""
-    written: str = ""
+    written: SharedText = ""
     """The line after its box."""
-    fingerprint: str = ""
+    fingerprint: SharedText = ""
     """Of the line's own words, which outlasts a tick, a new date and the ledger's reading of it."""
 
     @property
@@ -181,10 +183,10 @@ def _task(mark: str, written: str, path: str, line: int, section: str, is_finish
     due_field = "at" if is_a_date else "due"
     snoozes = fields.get("snoozes", "")
     return Task(
-        text=text,
+        text=intern(text),
         path=path,
         line=line,
-        section=section,
+        section=intern(section),
         is_open=not (is_finished or mark in _DONE or mark in _DROPPED),
         due=days.get(due_field),
         person=person,
@@ -205,8 +207,8 @@ def _task(mark: str, written: str, path: str, line: int, section: str, is_finish
         priority=_PRIORITIES.get(fields.get("priority", "").lower(), 0),
         is_dropped=mark in _DROPPED,
         kept_on=days.get("kept"),
-        written=written.strip(),
-        fingerprint=sha256(repr((text, promise, links)).encode()).hexdigest()[:8],
+        written=intern(written.strip()),
+        fingerprint=intern(sha256(repr((text, promise, links)).encode()).hexdigest()[:8]),
     )
 
 

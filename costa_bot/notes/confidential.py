@@ -78,7 +78,7 @@ class Confidences:
     def parties(self) -> dict[str, Party]:
         """Of every note that is a 1-on-1 or may be, private ones too."""
         census = self._census
-        found = census.reading.once((census, "parties"), lambda: _without_groups(_verdicts(census)))
+        found = census.reading.once("parties", lambda: _without_groups(_verdicts(census)))
         return _without_groups(found | self._by_calendar()) if self._events else found
 
     @cached_property
@@ -91,7 +91,7 @@ class Confidences:
 
     def _by_calendar(self) -> dict[str, Party]:
         census, found = self._census, {}
-        unsettled = census.reading.once((census, "unsettled"), lambda: _unsettled(census))
+        unsettled = census.reading.once("unsettled", lambda: _unsettled(census))
         judge, events = census.parties, defaultdict(list)
         for event in self._events:
             events[event.start.date()].append(event)
@@ -121,7 +121,7 @@ def people_with_all_notes(view: View) -> People:
             for each in census.people.all
         )
 
-    return shown_of(view, census.reading.once((census, "all notes"), gather))
+    return shown_of(view, census.reading.once("all notes", gather))
 
 
 def is_made_from_one_on_ones(view: View, path: str) -> bool:
@@ -151,11 +151,9 @@ def without_one_on_ones(
         filed = filed_as(links, path)
         return is_made_from_one_on_ones(view, filed) or is_draft(view, filed)
 
-    def settle() -> tuple[frozenset[str], frozenset[str]]:
-        opened = frozenset(path for path in census.reading.notes if not is_document(path))
-        return opened, frozenset(filter(is_derived, opened))
-
-    opened, derived = census.reading.once("opened and derived", settle)
+    notes = census.reading.notes
+    unopened = census.reading.once("documents", lambda: frozenset(filter(is_document, notes)))
+    derived = census.reading.once("derived", lambda: frozenset(filter(is_derived, notes)))
     # Their folders can be listed, and so can the one that holds everybody's.
     folder = view.root.config.folders.one_on_ones
     files = but_those_of.files if but_those_of else ()
@@ -163,7 +161,7 @@ def without_one_on_ones(
     theirs = but_those_of.name if but_those_of else None
 
     def reach(path: str) -> bool:
-        if path in opened:
+        if path in notes and path not in unopened:
             if path in derived:
                 return False
             party = parties.get(path)
@@ -188,7 +186,7 @@ def _verdicts(census: Census) -> dict[str, Party]:
         found = ((path, _party(census, note)) for path, note in census.reading.notes.items())
         return {path: party for path, party in found if party}
 
-    return census.reading.once((census, "verdicts"), judge)
+    return census.reading.once("verdicts", judge)
 
 
 def _without_groups(parties: dict[str, Party]) -> dict[str, Party]:

@@ -10,7 +10,7 @@ from costa_bot.root.text import lines_of, slug
 from costa_bot.root.view import View
 
 # The task file is long, and is the same for one prep after another.
-_tasks_in = lru_cache(maxsize=4)(parse_tasks)
+_tasks_in = lru_cache(maxsize=1)(parse_tasks)
 
 
 def without_their_tasks(view: View) -> dict[str, str]:

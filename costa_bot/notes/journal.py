@@ -17,7 +17,7 @@ _FOLDERS = ("%Y", "%m", "%B", "%b", "%Y-%m", "%m-%B", "%m %B", "%m-%b")
 
 def entries(view: View, until: date) -> Iterator[Listed]:
     """The journal's days up to `until`, newest first. Editors make daily notes ahead of time."""
-    notes, _ = newest_in(view, view.root.config.folders.journal)
+    notes = newest_in(view, view.root.config.folders.journal)
     return (n for n in notes if n.day <= until and n.path.endswith(layout.TEXT_SUFFIXES))
 
 

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
 
+from pydantic import with_config
+
 from costa_bot import formats
 from costa_bot.errors import CostaError
 from costa_bot.formats import transcripts
@@ -15,6 +17,7 @@ from costa_bot.notes.checkboxes import Task, parse_tasks
 from costa_bot.notes.dating import date_of_name, day_of
 from costa_bot.notes.identity import NO_IDENTITY, Identity, identity_of
 from costa_bot.notes.running_files import DatedSection, dated_sections, unclear_heading
+from costa_bot.notes.stored import SharedDay, SharedText
 from costa_bot.root import front_matter, layout
 from costa_bot.root.text import one_line
 
@@ -27,11 +30,12 @@ _HINT_OF_A_DATED_SECTION = re.compile(
 )
 
 
+@with_config(cache_strings=False)  # Or loading stored notes would leave a copy of each path behind.
 @dataclass(frozen=True, slots=True)
 class Note:
-    path: str
-    day: date | None = None
-    title: str = ""
+    path: SharedText
+    day: SharedDay | None = None
+    title: SharedText = ""
     """From its front matter or its opening heading. Empty when it has only its file's name."""
     tasks: tuple[Task, ...] = ()
     """Each is as old as it says, else as the dated heading above it, else as the note."""
@@ -56,7 +60,7 @@ class Note:
         return self.attendance.names
 
 
-@lru_cache(maxsize=4)  # A file that was just saved is read at each request, until it settles.
+@lru_cache(maxsize=2)  # A file that was just saved is read at each request, until it settles.
 def parse_note(path: str, data: bytes) -> Note:
     is_private = front_matter.bytes_mark_private(data)
     try:
@@ -96,26 +100,9 @@ def _opening_heading(body: str) -> str:
 
 
 def _dated(tasks: list[Task], sections: list[DatedSection], day: date | None) -> tuple[Task, ...]:
-    if not (sections and tasks):
-        return tuple(_compact(task, day) for task in tasks)
     days = {index + 1: each.day for each in sections for index in range(each.start, each.stop)}
-    return tuple(_compact(task, days.get(task.line)) for task in tasks)
+    return tuple(_dated_task(task, days.get(task.line) if sections else day) for task in tasks)
 
 
-def compacted(note: Note) -> Note:
-    """The same in less memory, for one that was not made by `parse_note`."""
-    tasks = tuple(_compact(task, None) for task in note.tasks)
-    return replace(note, path=sys.intern(note.path), tasks=tasks)
-
-
-def _compact(task: Task, day: date | None) -> Task:
-    """With a day if it has none, and with one copy of each text that many tasks have."""
-    return replace(
-        task,
-        created=task.created or day,
-        text=sys.intern(task.text),
-        path=sys.intern(task.path),
-        section=sys.intern(task.section),
-        written=sys.intern(task.written),
-        fingerprint=sys.intern(task.fingerprint),
-    )
+def _dated_task(task: Task, day: date | None) -> Task:
+    return replace(task, created=day) if day and not task.created else task

@@ -7,7 +7,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from functools import partial
+from functools import cached_property, partial
+from operator import attrgetter
 from pathlib import Path
 from typing import cast
 
@@ -15,7 +16,6 @@ from costa_bot.errors import CostaError
 from costa_bot.notes.dating import date_of_name
 from costa_bot.notes.links import Links, filing_links
 from costa_bot.notes.note import Note as Note
-from costa_bot.notes.note import compacted
 from costa_bot.notes.note import parse_note as parse_note
 from costa_bot.notes.stored import Stored
 from costa_bot.root import layout
@@ -39,6 +39,16 @@ class Reading(Memo):
     notes: Mapping[str, Note]
     """Documents are here by name alone."""
     links: Links = ()
+
+    @cached_property
+    def newest_first(self) -> list[Note]:
+        """The notes that have a day."""
+        dated = (note for note in self.notes.values() if note.day)
+        return sorted(dated, key=attrgetter("day", "path"), reverse=True)
+
+    @cached_property
+    def has_private(self) -> bool:
+        return any(note.is_private for note in self.notes.values())
 
     def after(self, pending: Mapping[str, bytes | None]) -> "Reading":
         """As it will be with these writes."""
@@ -98,13 +108,13 @@ def all_notes(view: View) -> list[Note]:
 
     None is logged, not even a private one in the owner's view: call `View.uses` on what is used.
     """
-    reading, is_owners = reading_of(view), isinstance(view, OwnersView)
+    reading, with_private = reading_of(view), sees_marked_notes(view)
     notes = reading.once(
-        ("shown", is_owners),
+        ("shown", with_private),
         lambda: [
             note
             for note in reading.notes.values()
-            if (is_owners or not note.is_private) and not is_document(note.path)
+            if (with_private or not note.is_private) and not is_document(note.path)
         ],
     )
     return list(notes) if view.reach is everywhere else [n for n in notes if view.reach(n.path)]
@@ -121,6 +131,11 @@ def reading_of(view: View) -> Reading:
             return _read_all(view.root, view.public.root)
 
     return view.root.once("reading", read).after(view.pending)
+
+
+def sees_marked_notes(view: View) -> bool:
+    """Whether it shows a note that is marked private. If none is, all views share their results."""
+    return isinstance(view, OwnersView) and reading_of(view).has_private
 
 
 def note_at(root: Root, path: str, pending: Mapping[str, bytes | None]) -> Note | None:
@@ -221,7 +236,6 @@ def _notes_in(root: Root, walk: list[Stamped], last: Reading) -> dict[str, Note]
 
 
 def _recall(memory: _Memory, stamp: int, note: Note) -> None:
-    note = compacted(note)
     memory.notes.setdefault(note.path, (stamp, note))
 
 

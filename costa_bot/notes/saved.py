@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 from itertools import takewhile
 
 from costa_bot.errors import CostaError
-from costa_bot.notes.archive import Listed, newest_first
+from costa_bot.notes.archive import Listed, newest_first, newest_in
 from costa_bot.notes.people.roster import bare_name
 from costa_bot.notes.reading import reading_of
 from costa_bot.root import front_matter, layout
@@ -100,8 +100,7 @@ def recent(view: View, today: date) -> list[Listed]:
 
 
 def since(view: View, first: date) -> list[Listed]:
-    paths = (path for path in view.root.walk(layout.SAVED) if not path.startswith(f"{BACKLOG}/"))
-    notes = newest_first(view, paths)
+    notes = newest_in(view, layout.SAVED, lambda path: not path.startswith(f"{BACKLOG}/"))
     return list(takewhile(lambda note: note.day >= first, notes))
 
 

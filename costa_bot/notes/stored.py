@@ -5,16 +5,21 @@ import sqlite3
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
+from datetime import date
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Annotated, Generic, TypeVar
 from zlib import crc32
 
-from pydantic import TypeAdapter
+from pydantic import AfterValidator, TypeAdapter
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
+
+# Values that many notes repeat. However many are loaded, each is in memory once.
+SharedText = Annotated[str, AfterValidator(sys.intern)]
+SharedDay = Annotated[date, AfterValidator(cache(lambda day: day))]
 
 _PARSERS = ("dates", "formats", "notes", "root")
 _WAIT_SECONDS = 1

@@ -6,8 +6,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import accumulate
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -177,13 +176,7 @@ class Root(Memo):
 
     def hides_name(self, path: str) -> bool:
         """Whether the name alone hides it: costa.toml, a dotted name, a backup or `private`."""
-        folded = path.casefold()
-        return (
-            folded == CONFIG_FILE
-            or (path != "." and _DOTTED.search(_CATALOG_DOTS.sub("", folded)) is not None)
-            or _BACKUP.search(folded) is not None
-            or matcher(self._private)(path)
-        )
+        return _hides_name(path, self._private)
 
     def marks_private(self, path: str) -> bool:
         """Whether a mark at the top of the file keeps it from the model."""
@@ -204,8 +197,12 @@ class Root(Memo):
         return (*self.config.private, *followed)
 
     def _crosses_a_link(self, path: str) -> bool:
-        steps = accumulate(path.split("/"), "{}/{}".format)
-        return any(os.path.islink(f"{self.path}/{step}") for step in steps)  # noqa: PTH114
+        step = str(self.path)
+        for name in path.split("/"):
+            step = f"{step}/{name}"
+            if os.path.islink(step):  # noqa: PTH114
+                return True
+        return False
 
     def _is_personal(self, path: str) -> bool:
         return self.config.personal_agents and f"{path}/".startswith(f"{PERSONAL}/")
@@ -256,3 +253,14 @@ class Root(Memo):
                 elif entry.is_dir() and entry.name != "node_modules":
                     listing.folders.append(path)
         return listing
+
+
+@lru_cache(maxsize=512)  # Each prompt asks about the same few hundred.
+def _hides_name(path: str, private: tuple[str, ...]) -> bool:
+    folded = path.casefold()
+    return (
+        folded == CONFIG_FILE
+        or (path != "." and _DOTTED.search(_CATALOG_DOTS.sub("", folded)) is not None)
+        or _BACKUP.search(folded) is not None
+        or matcher(private)(path)
+    )

@@ -19,7 +19,7 @@ UNSURE = 0
 def stamp_of(path: str, status: os.stat_result, now_ns: int) -> int:
     """The same in every process until the file changes. `now_ns` is from before the `status`."""
     changed = status.st_ctime_ns
-    if changed >= now_ns - SETTLE_NS and changed <= time.time_ns() + SETTLE_NS:
+    if now_ns - changed <= SETTLE_NS and changed <= time.time_ns() + SETTLE_NS:
         return UNSURE
     # Unlike that of a string, the hash of numbers is the same in every process.
     return hash((crc32(path.encode()), status.st_mtime_ns, changed, status.st_size, status.st_ino))

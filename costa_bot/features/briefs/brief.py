@@ -30,7 +30,7 @@ from costa_bot.features.briefs.material import (
 )
 from costa_bot.features.briefs.news import deadlines, entries_between, quoted
 from costa_bot.features.briefs.task_cards import TaskCards
-from costa_bot.notes.archive import Listed, newest_first
+from costa_bot.notes.archive import Listed, newest_in
 from costa_bot.notes.confidential import people_with_all_notes, without_one_on_ones
 from costa_bot.notes.people import OneOnOne, People, Person, last_one_on_one, one_on_ones
 from costa_bot.notes.tasks import Task, priorities
@@ -55,6 +55,7 @@ UNANSWERED = 3
 CHASE = "Promises due or old"
 
 _A_DECISION = re.compile(r"(?i)\b(decide|decision|go\W+no\W?go|sign.?off|deadline)\b")
+_A_BRIEF = re.compile(r"\d-brief(-\d+)?\.md$")
 _PROMISES = {"owe": "you owe", "waiting": "they owe", "raise": "to raise"}
 
 
@@ -203,8 +204,7 @@ def _often_cancelled(snapshot: Snapshot, people: People, day: date) -> Iterator[
 
 
 def saved_briefs(view: View) -> Iterator[Listed]:
-    paths = view.root.walk(layout.BRIEFS)
-    return newest_first(view, (path for path in paths if re.search(r"\d-brief(-\d+)?\.md$", path)))
+    return newest_in(view, layout.BRIEFS, _A_BRIEF.search)
 
 
 def _last_note(view: View, person: Person, day: date) -> OneOnOne | None:

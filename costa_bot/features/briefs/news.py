@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import lru_cache
 from itertools import takewhile
 
 from costa_bot.agents import ranking
@@ -68,16 +69,8 @@ def is_owners_note(view: View, path: str) -> bool:
 
 def newest_notes(view: View) -> Iterator[tuple[date, Note]]:
     """The owner's dated notes. A note with no date is in no period, whenever it was changed."""
-    reading = reading_of(view)
-    dated = reading.once(
-        "newest first",
-        lambda: sorted(
-            ((note.day, note) for note in reading.notes.values() if note.day),
-            key=lambda pair: (pair[0], pair[1].path),
-            reverse=True,
-        ),
-    )
-    return (pair for pair in dated if is_owners_note(view, pair[1].path))
+    notes = reading_of(view).newest_first
+    return ((note.day, note) for note in notes if note.day and is_owners_note(view, note.path))
 
 
 def entries_between(view: View, first: date, last: date) -> list[DatedText]:
@@ -139,12 +132,17 @@ def deadlines(view: View, entries: Iterable[DatedText], today: date, last: date)
     found = {
         line: (min(days), entry)
         for entry in entries
-        for line in statements(entry.text)
-        if _PRESSING.search(line)
-        and (days := [day for day in days_named(line, entry.day) if today <= day <= last])
+        for line, named in _pressing_lines(entry)
+        if (days := [day for day in named if today <= day <= last])
     }
     soonest = sorted(found.items(), key=lambda pair: pair[1])
     return [f"from {say_line(view, entry, line, today)}" for line, (_, entry) in soonest]
+
+
+@lru_cache(maxsize=256)  # Each morning's brief looks through nearly the same month of notes.
+def _pressing_lines(entry: DatedText) -> list[tuple[str, list[date]]]:
+    lines = filter(_PRESSING.search, statements(entry.text))
+    return [(line, days) for line in lines if (days := days_named(line, entry.day))]
 
 
 def days_named(text: str, written: date) -> list[date]:

@@ -13,7 +13,7 @@ from costa_bot.notes.dating import date_of_name
 from costa_bot.notes.people.roster import bare_name
 from costa_bot.notes.prose import heading_titles
 from costa_bot.root import front_matter, layout
-from costa_bot.root.text import folded_words, literal, one_line
+from costa_bot.root.text import fold, folded_words, literal, one_line
 from costa_bot.root.view import View
 
 _FIELDS = ("status", "owner", "lead", "due", "target", "deadline")
@@ -58,8 +58,10 @@ def naming(names: Iterable[str]) -> Callable[[str], bool]:
     phrases = {f" {' '.join(words)} " for name in names if (words := _telling(name))}
 
     def is_named(text: str) -> bool:
-        words = f" {' '.join(folded_words(text))} "
-        return any(phrase in words for phrase in phrases)
+        folded = fold(text)
+        # Most texts lack even the letters, which is much quicker to tell.
+        near = (phrase for phrase in phrases if phrase.split()[0] in folded)
+        return any(phrase in f" {' '.join(folded_words(text))} " for phrase in near)
 
     return is_named
 

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 
 from costa_bot.errors import CostaError
 from costa_bot.features.starting.survey import MAJORITY, Contents, is_period, survey
@@ -149,12 +148,13 @@ def _guess_task_file(view: View, folders: Mapping[str, str]) -> Guess:
     notes = {
         note.path: note
         for note in ([] if root.config.tasks else all_notes(view))
-        # The first test is quick, and rules out nearly all of an archive.
-        if ("/" not in note.path or note.path == root.tasks or _could_be_a_list(note))
-        and note.path.count("/") < MAX_CLEAR_DEPTH
+        # The first two tests are quick, and rule out nearly all of an archive.
+        if note.path.count("/") < MAX_CLEAR_DEPTH
+        and not layout.is_under(note.path, *folders.values())
+        and ("/" not in note.path or note.path == root.tasks or _could_be_a_list(note))
         and note.path.casefold().endswith(layout.TEXT_SUFFIXES)
         and _may_be_offered(root, note.path)
-        and not (layout.steers(note.path) or layout.is_under(note.path, *folders.values()))
+        and not layout.steers(note.path)
     }
     least = open_boxes(notes.pop(root.tasks, Note("")))
     fullest = sorted(notes, key=lambda path: (-open_boxes(notes[path]), path))
@@ -179,7 +179,6 @@ def _could_be_a_list(note: Note) -> bool:
     return bool(note.tasks) and _is_named_as_a_list(note.path)
 
 
-@lru_cache(maxsize=65_536)
 def _is_named_as_a_list(path: str) -> bool:
     return is_named(_TASK_LIST, path.rpartition(".")[0])
 

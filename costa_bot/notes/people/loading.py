@@ -16,7 +16,7 @@ from costa_bot.notes.people.naming import is_nobodys, name_in, spelled
 from costa_bot.notes.people.pages import could_be_page, merged, page_of
 from costa_bot.notes.people.parties import Parties, parties_among
 from costa_bot.notes.people.roster import People, Person, Words, bare_name, key_of, words_of
-from costa_bot.notes.reading import Note, Reading, reading_of
+from costa_bot.notes.reading import Note, Reading, reading_of, sees_marked_notes
 from costa_bot.root import layout
 from costa_bot.root.config import Config
 from costa_bot.root.text import slug
@@ -30,7 +30,9 @@ class Census:
     """Everybody in one reading, and whose each page and each file among the 1-on-1s is."""
 
     def __init__(self, reading: Reading, config: Config, with_private: bool) -> None:
-        self.reading, self.config = reading, config
+        self.reading = replace(reading)
+        """A copy, so that a census which outlasts the reading does not keep its results alive."""
+        self.config = config
         self._with_private = with_private
         self.copies: dict[str, str] = {}
         """Sync tools' copies of pages and 1-on-1s, and the original of each."""
@@ -79,7 +81,7 @@ class Census:
         if any(map(self._may_count, changed)):
             return None
         later = copy(self)
-        later.reading = reading
+        later.reading = replace(reading)
         return later
 
     def _may_count(self, note: Note) -> bool:
@@ -163,18 +165,18 @@ _latest: dict[tuple[Path, tuple[str, ...], bool], Census] = {}
 
 
 def census_of(view: View) -> Census:
-    reading, is_owners = reading_of(view), isinstance(view, OwnersView)
+    reading, with_private = reading_of(view), sees_marked_notes(view)
     config = view.root.config
-    key = (view.root.path, config.private, is_owners)
+    key = (view.root.path, config.private, with_private)
 
     def take() -> Census:
         last = _latest.get(key)
-        census = (last and last.after(reading, config)) or Census(reading, config, is_owners)
+        census = (last and last.after(reading, config)) or Census(reading, config, with_private)
         if not view.pending:
             _latest[key] = census
         return census
 
-    return reading.once(("census", is_owners), take)
+    return reading.once(("census", with_private), take)
 
 
 def signs_of(note: Note | None) -> object:

@@ -37,7 +37,7 @@ _PERSONAL = re.compile(
 _UNNAMED = re.compile(r"(?i)them|guest|others?|unknown.*|speaker.*|participant.*")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Party:
     """Of a note that is a 1-on-1, or may be."""
 

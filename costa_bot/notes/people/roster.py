@@ -1,6 +1,7 @@
 """`People`: which person a name, an address, a file or a meeting means."""
 
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -246,7 +247,7 @@ class People:
 
     @cached_property
     def _owners(self) -> dict[str, Person]:
-        return {path.casefold(): person for person in self.all for path in person.files}
+        return {sys.intern(path.casefold()): person for person in self.all for path in person.files}
 
     def _paired_in(self, title: str) -> list[Person]:
         """As in "Catch up with Priya", or "Priya / Robin", where the other is the owner."""

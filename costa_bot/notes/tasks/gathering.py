@@ -174,7 +174,9 @@ class _Gathering:
         if partners:
             people = tuple(dict.fromkeys((*people, *partners)))
         day = None if place == "task file" else task.created
-        return replace(task, text=text, promise=promise, person=name, note_day=day), people
+        if (text, promise, name, day) != (task.text, task.promise, task.person, task.note_day):
+            task = replace(task, text=text, promise=promise, person=name, note_day=day)
+        return task, people
 
     def _standing(
         self, task: Task, people: tuple[Person, ...], place: Place, party: Person | None

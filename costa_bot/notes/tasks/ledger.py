@@ -10,7 +10,7 @@ from costa_bot.notes.checkboxes import Task
 from costa_bot.notes.confidential import people_with_all_notes
 from costa_bot.notes.discretion import is_withheld
 from costa_bot.notes.people import People, Person
-from costa_bot.notes.reading import reading_of
+from costa_bot.notes.reading import reading_of, sees_marked_notes
 from costa_bot.notes.tasks import priorities
 from costa_bot.notes.tasks.gathering import Boxes, gather
 from costa_bot.notes.tasks.items import Item, Standing, each_once, rank
@@ -184,6 +184,7 @@ def ledger(view: View, today: date) -> Ledger:
 
 
 def _whole(view: View, today: date) -> _Contents:
+    view = view if _sees_more_than_the_model(view) else view.public
     whose = ("ledger", isinstance(view, OwnersView), view.public.root.config.private)
     by_day: dict[date, _Contents] = reading_of(view).once(whose, dict)
     if (contents := by_day.get(today)) is None:
@@ -192,6 +193,14 @@ def _whole(view: View, today: date) -> _Contents:
         by_day.clear()
         contents = by_day[today] = _Contents(boxes, people, view.root.tasks, today, private)
     return contents
+
+
+def _sees_more_than_the_model(view: View) -> bool:
+    return isinstance(view, OwnersView) and bool(
+        sees_marked_notes(view)
+        or view.guarded.config.private
+        or not view.public.shows(view.root.tasks)
+    )
 
 
 def _private_files(view: OwnersView, boxes: Boxes, people: People) -> dict[str, str]:

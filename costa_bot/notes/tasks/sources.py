@@ -38,9 +38,11 @@ def boxes_of(view: View, note: Note, *, is_one_on_one: bool) -> tuple[list[Task]
     """Its tasks, and what could not be read. Under a date that cannot be read, they have none."""
     try:
         if note.path == view.root.tasks:
-            # Read apart, because the list's own date says nothing of a task's age.
             text = view.read(note.path) or ""
-            return parse_tasks(text, note.path), _open_fence(text, note.path)
+            # A dated list is parsed again, because its date says nothing of a task's age.
+            is_as_noted = note.tasks and not (note.day or note.meetings)
+            listed = list(note.tasks) if is_as_noted else parse_tasks(text, note.path)
+            return listed, _open_fence(text, note.path)
         if not is_one_on_one or note.problem:
             return list(note.tasks), note.problem
         unread = _under_unread_dates(view, note) if note.unclear_heading else {}
