@@ -12,7 +12,8 @@ from typing import get_args
 from costa_bot.agents.entry import Entry, Problem, Scope
 from costa_bot.agents.knowledge_agents import Agent
 from costa_bot.errors import WhichError
-from costa_bot.root.text import fold, literal
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import fold
 
 MAX_DEPTH = 3
 

@@ -11,8 +11,9 @@ from costa_bot.agents.catalog import Catalog
 from costa_bot.agents.entry import PRIORITIES, Entry
 from costa_bot.agents.index import index_line
 from costa_bot.root.layout import Delivery
+from costa_bot.root.markdown import literal
 from costa_bot.root.starter import is_as_shipped
-from costa_bot.root.text import fold, literal
+from costa_bot.root.text import fold
 
 BUDGET = 16 * 1024
 """Bytes of always-on, ranked and scoped entries together."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from costa_bot.engine.outcome import Card
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.errors import CostaError
-from costa_bot.root.text import literal
+from costa_bot.root.markdown import literal
 
 
 @dataclass(frozen=True)

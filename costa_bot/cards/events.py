@@ -4,7 +4,7 @@ import re
 
 from costa_bot.calendars import Event
 from costa_bot.calendars.day_shape import say_when
-from costa_bot.root.text import literal
+from costa_bot.root.markdown import literal
 
 _REMEDY = re.compile(r"(`costa connect [a-z]+`)")
 

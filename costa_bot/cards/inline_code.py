@@ -1,9 +1,5 @@
-"""Somebody's words as inline code, for what the owner may want to copy."""
+"""Another name for `root.markdown.as_code`."""
 
-import re
+from costa_bot.root.markdown import as_code
 
-
-def inline_code(text: str) -> str:
-    """No backtick in the text can end it. Unlike `literal`, it adds no backslash to be copied."""
-    ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"`{text}`" if ticks == "`" else f"{ticks} {text} {ticks}"
+inline_code = as_code

@@ -4,7 +4,8 @@ import re
 
 from costa_bot.engine.outcome import Button, Card
 from costa_bot.notes.saved import SavedMessage
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import one_line
 
 
 def saved_line(message: SavedMessage) -> str:

@@ -11,7 +11,8 @@ from costa_bot.notes.tasks import Task
 from costa_bot.notes.tasks.finding import reference
 from costa_bot.notes.tasks.priorities import HIGH_PRIORITY
 from costa_bot.root.folder import Root
-from costa_bot.root.text import count, literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import count, one_line
 
 _WITH = {"owe": "you owe {}", "waiting": "waiting on {}", "raise": "raise with {}", None: "{}"}
 

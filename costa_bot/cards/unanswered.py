@@ -9,7 +9,8 @@ from costa_bot.cards.saved import open_link
 from costa_bot.dates.spelling import say_ago
 from costa_bot.engine.outcome import Button, Card
 from costa_bot.engine.unanswered import Unanswered, Waiting
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import one_line
 
 LINE_CHARS = 140
 MODEL_CHARS = 500

@@ -15,7 +15,8 @@ from costa_bot.notes.confidential import Confidences, without_one_on_ones
 from costa_bot.notes.people import Person
 from costa_bot.notes.people.mentions import Mentions
 from costa_bot.notes.people.parties import Party
-from costa_bot.root.text import count, literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import count, one_line
 from costa_bot.root.view import Reach, View
 
 QUESTIONS_SHOWN = 3

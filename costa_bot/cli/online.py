@@ -13,7 +13,8 @@ from costa_bot.errors import CostaError
 from costa_bot.features.audit.doctor import report
 from costa_bot.handlers.install import checks
 from costa_bot.loop.model import Call, message
-from costa_bot.root.text import count, literal
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import count
 from costa_bot.settings import Settings
 
 _SLACK_CHECKS = (

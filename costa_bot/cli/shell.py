@@ -25,7 +25,7 @@ from costa_bot.features.starting import new_root
 from costa_bot.handlers.install.manifest import Manifest
 from costa_bot.handlers.source import OwnersSlack
 from costa_bot.root.folder import Root
-from costa_bot.root.text import literal
+from costa_bot.root.markdown import literal
 from costa_bot.root.trust import trust
 from costa_bot.settings import Settings
 

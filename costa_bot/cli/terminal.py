@@ -11,7 +11,7 @@ from costa_bot.cli.control_codes import harmless
 from costa_bot.cli.hints import Hints
 from costa_bot.engine.outcome import Card, Outcome
 from costa_bot.events import OnEvent
-from costa_bot.root.text import fenced
+from costa_bot.root.markdown import fenced
 
 Style = Literal["markdown", "diff", "plain", "dim", "bold"]
 Piece = tuple[Style, str]

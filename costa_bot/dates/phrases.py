@@ -24,7 +24,8 @@ from costa_bot.dates.resolving import (
 from costa_bot.dates.resolving import next_working_day as next_working_day
 from costa_bot.dates.spelling import DAY_OF_MONTH, FULL_WEEKDAY, MONTH, WEEKDAY, YEAR_LAST, say_day
 from costa_bot.errors import UsageError
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import one_line
 
 _ANY_DAY = date(2000, 1, 1)
 _LONGEST_PHRASE = 9

@@ -12,7 +12,8 @@ from costa_bot.dates.clock import NUMBERS, instant, split_clock
 from costa_bot.dates.spelling import DAY_OF_MONTH, MONTH, MONTHS, WEEKDAY
 from costa_bot.errors import UsageError
 from costa_bot.root.config_values import DAYS
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import one_line
 
 Unit = Literal["day", "week", "month", "year"]
 

@@ -14,7 +14,8 @@ from costa_bot.dates.clock import MORNING, NUMBERS, Clock, instant, say_time, sp
 from costa_bot.dates.phrases import day_from
 from costa_bot.dates.spelling import UNCLEAR_DATE, WEEKDAY
 from costa_bot.errors import UsageError
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import one_line
 
 EXAMPLES = "Say when, as in `at 3pm`, `in two hours`, `tomorrow morning` or `2027-01-04 15:00`."
 

@@ -20,7 +20,8 @@ from costa_bot.dates.phrases import (
     still_to_come,
 )
 from costa_bot.errors import UsageError
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import one_line
 
 # A phone turns "--" into a dash.
 _FLAG = re.compile(r"(?:--|[—–])([A-Za-z][\w-]*)(?:=(.*)|\s*)", re.DOTALL)

@@ -11,7 +11,8 @@ from functools import cache
 from costa_bot.assembly.prompt import Prompt
 from costa_bot.errors import CostaError
 from costa_bot.formats import text_of
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import one_line
 from costa_bot.tools.workspace import Workspace
 
 _TAIL = r"[^\s<>\"`]*"
@@ -120,7 +121,7 @@ def without_links(text: str) -> str:
 
 
 def as_words(text: str, limit: int = 200) -> str:
-    """A file's name or a commit's subject inside markdown: one line, with no link or emphasis."""
+    """A file's name or a commit's subject inside markdown: `literal`, on one line and defused."""
     return literal(without_links(one_line(text, limit)))
 
 

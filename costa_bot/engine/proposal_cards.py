@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from difflib import unified_diff
 
-from costa_bot.engine.escaping import as_code
 from costa_bot.engine.links import as_words, without_links
 from costa_bot.engine.outcome import Attachment, Button, Card, Outcome
 from costa_bot.git_sync.proposals import Proposal
@@ -12,7 +11,8 @@ from costa_bot.root import front_matter
 from costa_bot.root.changes import Change
 from costa_bot.root.config import CONFIG_FILE
 from costa_bot.root.config_edits import describe
-from costa_bot.root.text import count, fenced, legible, literal, slug
+from costa_bot.root.markdown import as_code, fenced, literal
+from costa_bot.root.text import count, legible, slug
 
 CARD_LINES = 60
 CARD_CHARS = 3000

@@ -11,8 +11,8 @@ from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.written import Written, write
 from costa_bot.errors import CostaError, StoppedError
 from costa_bot.git_sync.repository import SecretError
+from costa_bot.root.markdown import literal
 from costa_bot.root.overlay import Overlay
-from costa_bot.root.text import literal
 from costa_bot.root.view import View
 
 MAX_CHILDREN = 3

@@ -31,7 +31,8 @@ from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import UsageError
 from costa_bot.notes.people import load_people
 from costa_bot.root.config_values import DAYS
-from costa_bot.root.text import count, literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import count, one_line
 
 MAX_DAYS = 366
 MEETINGS_SHOWN = 20

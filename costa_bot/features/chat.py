@@ -17,7 +17,8 @@ from costa_bot.engine.transaction import Transaction
 from costa_bot.engine.turn import converse
 from costa_bot.errors import CostaError, UsageError, WhichError
 from costa_bot.root import layout
-from costa_bot.root.text import count, literal
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import count
 
 FILL_IN_FROM = 10
 """With fewer notes than this, there is too little to fill the starter files in from."""

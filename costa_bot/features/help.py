@@ -2,7 +2,6 @@
 
 from costa_bot.agents.entry import Entry
 from costa_bot.agents.index import argument_hint
-from costa_bot.cards.inline_code import inline_code
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import Signature, free_text
 from costa_bot.engine.model_help import full_help
@@ -10,7 +9,8 @@ from costa_bot.engine.outcome import Button
 from costa_bot.engine.registry import Feature
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError
-from costa_bot.root.text import fold, literal
+from costa_bot.root.markdown import as_code, literal
+from costa_bot.root.text import fold
 
 _OPENING = """Write to me as you would to a person. For example:
 
@@ -74,7 +74,7 @@ def _verb_help(verb: Signature) -> str:
 
 def _command_line(name: str, entry: Entry) -> str:
     usage = f"{name} {argument_hint(entry)}".strip()
-    return f"- {inline_code(usage)} {literal(entry.summary)}"
+    return f"- {as_code(usage)} {literal(entry.summary)}"
 
 
 def _verb_line(verb: Signature) -> str:

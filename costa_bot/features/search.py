@@ -18,7 +18,8 @@ from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import StoppedError, UsageError
 from costa_bot.events import Step
 from costa_bot.root import layout
-from costa_bot.root.text import count, literal
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import count
 from costa_bot.search.filters import Filters
 from costa_bot.search.finding import Asked, Found
 from costa_bot.search.hits import Excerpt, Hit

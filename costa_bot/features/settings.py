@@ -18,8 +18,9 @@ from costa_bot.root import layout
 from costa_bot.root.config import CONFIG_FILE, Config, Price, Table, bare_key
 from costa_bot.root.config_edits import describe, say_value, set_value
 from costa_bot.root.config_loading import BadConfigError, parse_config
+from costa_bot.root.markdown import literal
 from costa_bot.root.overlay import Overlay
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.text import one_line
 from costa_bot.root.zones import Zone, zone
 
 _FOR_THE_MODEL = ("hours", "timezone", "name", "emails", "save_emoji", "tasks", "private")

@@ -13,7 +13,7 @@ from costa_bot.formats.dialogue import from_text
 from costa_bot.formats.speech import Transcript
 from costa_bot.formats.transcripts import as_markdown, exported
 from costa_bot.root import front_matter
-from costa_bot.root.text import literal
+from costa_bot.root.markdown import literal
 
 _ZOOM_STAMP = re.compile(r"GMT(\d{8}-\d{6})")
 _STAMPS = re.compile(

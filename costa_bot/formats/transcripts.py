@@ -8,7 +8,8 @@ from itertools import groupby, pairwise
 from costa_bot.formats import vtt
 from costa_bot.formats.dialogue import from_text
 from costa_bot.formats.speech import CLOCK, FIRST_WORD_SECONDS, Cue, Transcript, seconds
-from costa_bot.root.text import decode, lines_of, literal
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import decode, lines_of
 
 # A turn goes on in a new line after this much, or such a pause, so that part of it can be cited.
 LINE_CHARS = 1_000

@@ -11,7 +11,8 @@ from costa_bot.git_sync.merge import ConflictError, overriding, rebase
 from costa_bot.git_sync.repository import BRANCHES, PROPOSAL_REFS, Repository, unwritable
 from costa_bot.git_sync.verdicts import Verdict
 from costa_bot.root.changes import Change, ChangeSet
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import one_line
 
 # How many later commits to its files are looked through for a squash of a proposal.
 SQUASH_DEPTH = 20

@@ -8,8 +8,9 @@ from typing import Any
 from costa_bot.errors import CostaError
 from costa_bot.root.changes import Change
 from costa_bot.root.config import CONFIG_FILE, FORMAT, bare_key, plain_key
+from costa_bot.root.markdown import literal
 from costa_bot.root.overlay import Overlay
-from costa_bot.root.text import decode, literal, one_line, with_line_ends
+from costa_bot.root.text import decode, one_line, with_line_ends
 
 _MEANINGS = {
     "schedule.brief": "the morning brief",

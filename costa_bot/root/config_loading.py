@@ -12,7 +12,8 @@ from costa_bot.errors import CostaError
 from costa_bot.root import private_patterns
 from costa_bot.root.capitals import as_on_disk
 from costa_bot.root.config import CONFIG_FILE, FORMAT, Config, Folders, plain_key
-from costa_bot.root.text import decode, encoding_of, literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import decode, encoding_of, one_line
 from costa_bot.root.trust import had_config
 
 # What a file system that minds case, or an editor that adds an ending, makes of the name.

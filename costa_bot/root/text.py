@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from costa_bot.errors import CostaError
+from costa_bot.root.markdown import literal as literal
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 """What editors, Notepad and Excel save. With more to choose from, Windows-1252 is misread."""
@@ -101,14 +102,3 @@ def slug(text: str, limit: int = 48) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def fenced(text: str, language: str = "") -> str:
-    """A markdown code block that nothing in the text can close."""
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}{language}\n{text.rstrip()}\n{fence}"
-
-
-def literal(text: str) -> str:
-    """Somebody's words inside our markdown, where they must not become a link or emphasis."""
-    return re.sub(r"[\\`*~]|(?<!\w)_|_(?!\w)|\](?=[(\[:])", r"\\\g<0>", text)

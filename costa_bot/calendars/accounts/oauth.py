@@ -12,7 +12,8 @@ from costa_bot.calendars.accounts.calls import Response, call
 from costa_bot.calendars.accounts.service import Service
 from costa_bot.calendars.accounts.sign_in import SignIn
 from costa_bot.errors import CostaError
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import one_line
 
 # oauthlib refuses http://, which a loopback redirect is, so it is given only the query.
 _ANYWHERE = "https://localhost/"

@@ -10,7 +10,8 @@ from costa_bot.calendars.accounts.sign_in import TITLES, SignIn, SignInFile
 from costa_bot.cli.setup.consent import get_consent
 from costa_bot.cli.setup.interview import InputEndedError, Interview, typed_path
 from costa_bot.errors import CostaError
-from costa_bot.root.text import decode, literal
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import decode
 
 _MAKING_A_CLIENT = {
     "google": """\

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import re
 import select
 import sys
 import webbrowser
@@ -18,6 +17,7 @@ from costa_bot.cli.setup.settings_file import store
 from costa_bot.cli.terminal import Terminal
 from costa_bot.errors import CostaError
 from costa_bot.root.config_values import plain_spaces
+from costa_bot.root.markdown import unescaped
 from costa_bot.root.text import decode
 from costa_bot.settings import Settings, full_path
 
@@ -142,11 +142,6 @@ class Interview:
 def typed_path(answer: str) -> Path:
     """The file that an answer names. One dragged into the terminal has its spaces escaped."""
     return full_path(answer.replace("\\ ", " "))
-
-
-def unescaped(markdown: str) -> str:
-    """Takes back what `literal` added, as the interview prints errors and outcomes plainly."""
-    return re.sub(r"\\([\\`*~_\]])", r"\1", markdown)
 
 
 def has_input(seconds: float) -> bool:

@@ -4,7 +4,7 @@ import asyncio
 from functools import partial
 
 from costa_bot.assistant.costa import Costa
-from costa_bot.cli.setup.interview import Interview, unescaped
+from costa_bot.cli.setup.interview import Interview
 from costa_bot.engine.outcome import Button
 from costa_bot.engine.request import Request
 from costa_bot.errors import CostaError
@@ -12,7 +12,7 @@ from costa_bot.features.starting.folder_guesses import Guess, guess_layout
 from costa_bot.features.starting.offers import WHAT_IT_HOLDS, Offer, privacy_offers, set_button
 from costa_bot.notes.people import load_people
 from costa_bot.root.folder import Root
-from costa_bot.root.text import literal
+from costa_bot.root.markdown import literal, unescaped
 from costa_bot.root.view import View
 
 LISTED = 9

@@ -13,7 +13,7 @@ from costa_bot.errors import CostaError
 from costa_bot.features.starting import new_root
 from costa_bot.root.config import CONFIG_FILE, Schedule
 from costa_bot.root.folder import Root
-from costa_bot.root.text import literal
+from costa_bot.root.markdown import literal
 from costa_bot.root.trust import is_trusted
 from costa_bot.settings import Settings, full_path
 

@@ -9,9 +9,10 @@ from costa_bot.calendars import Calendars
 from costa_bot.cli.local_files import add_request
 from costa_bot.cli.online import check_model
 from costa_bot.cli.setup.calendar_sign_in import sign_in
-from costa_bot.cli.setup.interview import Interview, typed_path, unescaped
+from costa_bot.cli.setup.interview import Interview, typed_path
 from costa_bot.errors import CostaError
 from costa_bot.loop.model import WorkspaceError
+from costa_bot.root.markdown import unescaped
 from costa_bot.root.text import count
 from costa_bot.settings import CALENDAR_SERVICES, PROXY_SETTINGS, Settings
 

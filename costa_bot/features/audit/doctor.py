@@ -6,13 +6,13 @@ from typing import get_args
 
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import switch
-from costa_bot.engine.escaping import as_code, escape_outside_code, unescaped
 from costa_bot.engine.findings import Finding, Level
 from costa_bot.engine.links import without_links
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.root.config import CONFIG_FILE
 from costa_bot.root.config_loading import BadConfigError, MissingConfigError
+from costa_bot.root.markdown import as_code, escape_outside_code, unescaped
 from costa_bot.root.text import count
 
 LISTED = 200
@@ -65,4 +65,5 @@ def report(findings: Sequence[Finding]) -> Result:
 
 def _line(finding: Finding) -> str:
     path = as_code(without_links(finding.path))
-    return f"- {finding.level}: {path}: {escape_outside_code(finding.message)}"
+    message = " ".join(filter(None, map(str.strip, finding.message.splitlines())))
+    return f"- {finding.level}: {path}: {escape_outside_code(message)}"

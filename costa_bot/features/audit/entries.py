@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from costa_bot.agents.loader import PACKAGED
-from costa_bot.engine.escaping import as_code
 from costa_bot.engine.links import as_words
 from costa_bot.engine.receipt import EntryLine
+from costa_bot.root.markdown import as_code
 from costa_bot.root.text import count
 
 _COMMANDS = f"{PACKAGED}/commands/"

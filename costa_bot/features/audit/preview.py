@@ -8,7 +8,6 @@ from costa_bot.agents.selection import BUDGET
 from costa_bot.assembly.prompt import Plan, choose
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import free_text, switch
-from costa_bot.engine.escaping import as_code
 from costa_bot.engine.outcome import Attachment
 from costa_bot.engine.plans import chat_plan, command_plan
 from costa_bot.engine.preparing import prepare
@@ -16,6 +15,7 @@ from costa_bot.engine.receipt import EntryLine
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import UsageError
 from costa_bot.features.audit.entries import entry_lists
+from costa_bot.root.markdown import as_code
 from costa_bot.root.text import fold
 
 LISTED = 30

@@ -8,7 +8,8 @@ from costa_bot.engine import spending
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import PastDay, flag
 from costa_bot.engine.transaction import Transaction
-from costa_bot.root.text import count, literal
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import count
 from costa_bot.state.calls import Usage
 
 DAYS = 7

@@ -6,13 +6,13 @@ from costa_bot.dates.spelling import say_day
 from costa_bot.engine import records, spending
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import free_text, switch
-from costa_bot.engine.escaping import as_code
 from costa_bot.engine.links import as_words
 from costa_bot.engine.outcome import Attachment, Button, Outcome
 from costa_bot.engine.receipt import Receipt
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError
 from costa_bot.features.audit.entries import entry_lists
+from costa_bot.root.markdown import as_code
 from costa_bot.root.text import count
 from costa_bot.state.runs import StoredRun
 

@@ -15,7 +15,8 @@ from costa_bot.events import Step
 from costa_bot.features.files.intake import Filed, Intake, check_kind
 from costa_bot.formats.pictures import Picture, is_picture, picture
 from costa_bot.root import layout
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import one_line
 
 
 @dataclass

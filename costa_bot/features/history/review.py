@@ -9,7 +9,6 @@ from costa_bot.engine import records
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import flag, free_text, switch
 from costa_bot.engine.budget import check_budget
-from costa_bot.engine.escaping import as_code, escape_outside_code
 from costa_bot.engine.findings import Finding
 from costa_bot.engine.links import as_words, without_links
 from costa_bot.engine.outcome import Button, Card, Outcome
@@ -19,6 +18,7 @@ from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError
 from costa_bot.git_sync import commits, history, intents, proposals
+from costa_bot.root.markdown import as_code, escape_outside_code
 from costa_bot.root.text import count
 
 LOG_LENGTH = 20

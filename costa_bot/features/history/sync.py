@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 
 from costa_bot.engine.action import Result
-from costa_bot.engine.escaping import escape_outside_code
 from costa_bot.engine.links import as_words, without_links
 from costa_bot.engine.proposal_cards import long_diffs, proposal_card
 from costa_bot.engine.transaction import Transaction
@@ -19,7 +18,8 @@ from costa_bot.root import layout
 from costa_bot.root.config import CONFIG_FILE
 from costa_bot.root.folder import Root
 from costa_bot.root.globs import matcher
-from costa_bot.root.text import count, literal, one_line
+from costa_bot.root.markdown import escape_outside_code, literal
+from costa_bot.root.text import count, one_line
 from costa_bot.root.zones import is_denied
 
 

@@ -10,14 +10,14 @@ from costa_bot.agents.knowledge_agents import Agent
 from costa_bot.agents.loader import file_of
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import free_text
-from costa_bot.engine.escaping import as_code
 from costa_bot.engine.outcome import Attachment, Card
 from costa_bot.engine.registry import Panel
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import UsageError
 from costa_bot.root.layout import Role
-from costa_bot.root.text import count, decode, fenced, fold, literal, one_line
+from costa_bot.root.markdown import as_code, fenced, literal
+from costa_bot.root.text import count, decode, fold, one_line
 
 LISTED = 25
 """Of each role, when no kind is asked for."""

@@ -12,15 +12,15 @@ from costa_bot.dates.spelling import say_day
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import Day, flag, free_text
 from costa_bot.engine.budget import check_budget
-from costa_bot.engine.escaping import as_code
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.features.knowledge import browsing
 from costa_bot.features.knowledge.forms import make_agent
 from costa_bot.root import front_matter, layout
+from costa_bot.root.markdown import as_code, literal
 from costa_bot.root.private_mark import marks_private
-from costa_bot.root.text import fold, literal, one_line, slug
+from costa_bot.root.text import fold, one_line, slug
 
 _FOLDED = BeforeValidator(fold)
 

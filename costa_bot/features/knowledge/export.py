@@ -3,11 +3,10 @@
 from pathlib import Path, PurePosixPath
 
 from costa_bot.agents.loader import file_of, load_catalog
-from costa_bot.engine.escaping import as_code
 from costa_bot.engine.outcome import Outcome
 from costa_bot.errors import CostaError
 from costa_bot.root.folder import Root
-from costa_bot.root.text import literal
+from costa_bot.root.markdown import as_code, literal
 from costa_bot.root.trust import is_trusted
 from costa_bot.root.view import View
 from costa_bot.settings import Settings

@@ -8,14 +8,14 @@ from costa_bot.agents.entry import Entry
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import flag, free_text
 from costa_bot.engine.budget import check_budget
-from costa_bot.engine.escaping import as_code
 from costa_bot.engine.outcome import Attachment, Outcome
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError
 from costa_bot.root import layout
+from costa_bot.root.markdown import as_code, literal
 from costa_bot.root.starter import UNFILLED
-from costa_bot.root.text import literal, one_line, slug, with_line_ends
+from costa_bot.root.text import one_line, slug, with_line_ends
 
 
 def make_agent(

@@ -14,7 +14,8 @@ from costa_bot.notes.people import People, Person, one_on_ones, unclear_date
 from costa_bot.notes.people.rhythm import Rhythm, on_calendar, rhythm_of
 from costa_bot.notes.tasks import PROMISES, Task
 from costa_bot.notes.tasks.ledger import ledger
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import one_line
 
 CALENDAR_DAYS = 90
 OVERDUE_SHOWN = 5

@@ -15,8 +15,8 @@ from costa_bot.engine.transaction import Transaction
 from costa_bot.notes.people import load_people
 from costa_bot.notes.people.addressing import addressed, if_new
 from costa_bot.notes.people.filing import file_note
+from costa_bot.root.markdown import literal
 from costa_bot.root.overlay import Overlay
-from costa_bot.root.text import literal
 
 _NOTHING = re.compile(
     r"(?i)(no|nope|nothing|none|not really|skip|ok|okay|thanks|thank you)"

@@ -15,8 +15,9 @@ from costa_bot.notes.attendance import yes_or_no
 from costa_bot.notes.people import People, Person, load_people
 from costa_bot.notes.people.roster import MAX_NAME_CHARS, bare_name, key_of, words_of
 from costa_bot.root import front_matter
+from costa_bot.root.markdown import literal
 from costa_bot.root.overlay import Overlay
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.text import one_line
 
 _ADDRESS = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
 _UNFIT_FOR_A_FILE = re.compile(r'[\\/:*?"<>|#^\[\]]|^\.')

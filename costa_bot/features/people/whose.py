@@ -16,7 +16,8 @@ from costa_bot.notes.people import load_people
 from costa_bot.notes.people.loading import census_of
 from costa_bot.notes.people.roster import bare_name
 from costa_bot.root import front_matter, layout
-from costa_bot.root.text import count, literal
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import count
 
 QUESTIONS_SHOWN = 8
 

@@ -21,7 +21,8 @@ from costa_bot.notes.reminders import Reminder, read_reminders
 from costa_bot.notes.tasks.adding import MAX_TASK_CHARS, add_task
 from costa_bot.notes.tasks.edits import drop_task, snooze_task
 from costa_bot.notes.tasks.finding import referred_to
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import one_line
 
 _OFFERED = ("In an hour", "In 3 hours", "Tomorrow", "Next week")
 _OPENING = re.compile(r"(?i)^(?:please )?(?:remind )?me\b[,:]?\s*")

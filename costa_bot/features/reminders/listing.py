@@ -16,7 +16,8 @@ from costa_bot.errors import CostaError
 from costa_bot.features.reminders.showing import reminder_buttons, reminder_data, reminder_text
 from costa_bot.notes.reminders import Reminder, read_reminders
 from costa_bot.notes.tasks.ledger import ledger
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import one_line
 from costa_bot.root.view import OwnersView, View
 
 WITH_BUTTONS = 15

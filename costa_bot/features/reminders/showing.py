@@ -13,7 +13,8 @@ from costa_bot.notes.archive import newest_first
 from costa_bot.notes.reminders import Reminder
 from costa_bot.notes.tasks.finding import reference
 from costa_bot.root import layout
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import one_line
 from costa_bot.root.view import View
 
 # The model may write a source too, so no other address is made a link.

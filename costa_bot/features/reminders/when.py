@@ -13,7 +13,8 @@ from costa_bot.dates.times import moment_from, span_from, split_moment
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.errors import CostaError
 from costa_bot.notes.people import load_people
-from costa_bot.root.text import folded_words, literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import folded_words, one_line
 
 LEAD_MINUTES = 10
 DAYS_AHEAD = 62

@@ -15,8 +15,9 @@ from costa_bot.errors import UsageError
 from costa_bot.features.routines.routine import FOLDER, Schedule, find_routine, load_routines
 from costa_bot.features.routines.running import switch_button
 from costa_bot.root import front_matter
+from costa_bot.root.markdown import literal
 from costa_bot.root.overlay import numbered_names
-from costa_bot.root.text import literal, one_line, slug
+from costa_bot.root.text import one_line, slug
 
 MAX_CHARS = 4_000
 NAME_WORDS = 5

@@ -13,7 +13,8 @@ from costa_bot.engine.spending import Spend, total
 from costa_bot.engine.transaction import Transaction
 from costa_bot.features.routines.routine import MAX_FAILURES, LastRun, Routine, load_routines
 from costa_bot.features.routines.running import run_now_button, switch_button
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import one_line
 
 _NONE = "There are no routines. Ask for one: “every Friday at 4, send me what slipped”."
 

@@ -12,7 +12,8 @@ from costa_bot.engine import records
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.root.config_values import DAYS
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import one_line
 from costa_bot.state.marks import Marks
 
 FOLDER = ".agents/commands"

@@ -29,7 +29,8 @@ from costa_bot.features.routines.routine import (
     find_routine,
     load_routines,
 )
-from costa_bot.root.text import folded_words, literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import folded_words, one_line
 
 NO_NEWS = "Nothing to report."
 """The answer that prompts/routine.md asks for. Any other words are sent, so no report is lost."""

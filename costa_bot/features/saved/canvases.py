@@ -13,8 +13,9 @@ from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError
 from costa_bot.formats.limits import check_size
 from costa_bot.root import front_matter, layout
+from costa_bot.root.markdown import literal
 from costa_bot.root.overlay import numbered_names
-from costa_bot.root.text import literal, one_line, slug
+from costa_bot.root.text import one_line, slug
 
 
 def filing_verb(uploads: Sequence[Upload]) -> str:

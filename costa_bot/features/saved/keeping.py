@@ -9,7 +9,8 @@ from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import WhichError
 from costa_bot.notes import meetings, saved
 from costa_bot.notes.people import People, load_people
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import one_line
 
 DAYS_AHEAD = 14
 MAX_CHOICES = 20

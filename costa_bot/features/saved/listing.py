@@ -10,7 +10,8 @@ from costa_bot.engine.registry import Panel
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.transaction import Transaction
 from costa_bot.notes import saved
-from costa_bot.root.text import count, literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import count, one_line
 
 SAVED_SHOWN = 30
 

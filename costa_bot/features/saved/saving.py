@@ -17,7 +17,8 @@ from costa_bot.features.saved.canvases import filing_verb
 from costa_bot.features.saved.keeping import named_in_comment, will_come_back
 from costa_bot.notes import saved
 from costa_bot.notes.saved import Quote
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import one_line
 
 _COMMENT_KEPT = "Your comment is kept with it. For an answer or a draft, ask in a new message."
 

@@ -9,7 +9,8 @@ from costa_bot.features.studies.answers import Claim
 from costa_bot.features.studies.passages import Batch, Passage
 from costa_bot.features.studies.quotes import quote_pattern
 from costa_bot.notes.people.mentions import GAP
-from costa_bot.root.text import count, literal
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import count
 
 C = TypeVar("C", bound=Claim)
 

@@ -19,7 +19,8 @@ from costa_bot.notes.people import load_people
 from costa_bot.notes.people.filing import file_note
 from costa_bot.notes.prose import hiding_nothing
 from costa_bot.root import layout
-from costa_bot.root.text import literal, slug
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import slug
 from costa_bot.root.view import View
 
 MAX_TITLE_CHARS = 80

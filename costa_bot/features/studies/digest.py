@@ -32,7 +32,8 @@ from costa_bot.notes.people.mentions import Mentions
 from costa_bot.notes.people.roster import MAX_NAME_CHARS, words_of
 from costa_bot.notes.task_fields import FIELD
 from costa_bot.notes.tasks.ledger import ledger
-from costa_bot.root.text import count, fold, lines_of, literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import count, fold, lines_of, one_line
 from costa_bot.root.view import View
 
 # With a name and a date, these fit the 2,000 characters that a Slack button holds.

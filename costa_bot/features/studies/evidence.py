@@ -24,7 +24,8 @@ from costa_bot.loop.model import ModelError
 from costa_bot.notes.confidential import Confidences
 from costa_bot.notes.people import Person
 from costa_bot.notes.people.mentions import Mentions
-from costa_bot.root.text import count, literal
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import count
 
 RECENT_WEEKS = 6
 

@@ -25,7 +25,8 @@ from costa_bot.loop.model import ModelError
 from costa_bot.notes.confidential import Confidences
 from costa_bot.notes.people import load_people
 from costa_bot.root import layout
-from costa_bot.root.text import count, literal, one_line, slug
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import count, one_line, slug
 
 MAX_TOPIC_CHARS = 120
 MAX_EXAMPLES = 150

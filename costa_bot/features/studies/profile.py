@@ -7,8 +7,9 @@ from costa_bot.engine.action import Result
 from costa_bot.engine.transaction import Transaction
 from costa_bot.notes.prose import heading_of, prose_lines
 from costa_bot.root import front_matter, layout
+from costa_bot.root.markdown import literal
 from costa_bot.root.starter import UNFILLED_COMMENT, starter_files
-from costa_bot.root.text import appended, literal, with_line_ends
+from costa_bot.root.text import appended, with_line_ends
 
 TOPICS = ("how I give feedback", "how I decide", "how I run 1-on-1s")
 

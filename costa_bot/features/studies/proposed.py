@@ -14,8 +14,9 @@ from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError
 from costa_bot.notes.tasks import Promise, Task, add_task, parse_tasks
 from costa_bot.root import layout
+from costa_bot.root.markdown import literal
 from costa_bot.root.overlay import Overlay
-from costa_bot.root.text import fold, literal
+from costa_bot.root.text import fold
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ from costa_bot.features.studies.passages import Passage
 from costa_bot.features.studies.profile import profile_file, propose
 from costa_bot.features.studies.study import Study, plan_for
 from costa_bot.loop.model import ModelError
-from costa_bot.root.text import count, literal
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import count
 
 MAX_SAMPLE_CHARS = 8_000
 """They go whole into prompts that write in the owner's name."""

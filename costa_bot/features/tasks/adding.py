@@ -16,7 +16,8 @@ from costa_bot.notes.people.addressing import addressed, if_new
 from costa_bot.notes.people.roster import bare_name
 from costa_bot.notes.tasks import Promise, add_task
 from costa_bot.notes.tasks.adding import check_length
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import one_line
 
 
 class _Adding(Action):

@@ -21,7 +21,8 @@ from costa_bot.notes.tasks.finding import matching, no_match, reference, referre
 from costa_bot.notes.tasks.gathering import LIVE_DAYS
 from costa_bot.notes.tasks.ledger import Ledger, ledger
 from costa_bot.notes.tasks.repeats import next_dates
-from costa_bot.root.text import lines_of, literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import lines_of, one_line
 
 CHOICES_SHOWN = 5
 

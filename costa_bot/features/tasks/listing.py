@@ -13,7 +13,8 @@ from costa_bot.notes.checkboxes import plain_title
 from costa_bot.notes.tasks import Task, priorities
 from costa_bot.notes.tasks.duplicates import likely_duplicates
 from costa_bot.notes.tasks.ledger import Ledger, ledger
-from costa_bot.root.text import count, literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import count, one_line
 
 LINES_SHOWN = 40
 """Of each group. `data` has them all."""

@@ -13,7 +13,8 @@ from costa_bot.dates.times import moment_from, span_from, split_time
 from costa_bot.errors import UsageError
 from costa_bot.notes.checkboxes import Task
 from costa_bot.notes.task_fields import fields_in
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import one_line
 
 _TIME_LIKE = re.compile(
     r"(?i)(?<![\w:/.])(?:\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b|\d\d?:\d\d\b|noon\b|midnight\b"

@@ -13,7 +13,8 @@ from costa_bot.features.unanswered.listing import slack_of
 from costa_bot.notes.saved import Quote
 from costa_bot.notes.task_fields import fields_in
 from costa_bot.notes.tasks.adding import add_task
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import one_line
 
 TASK_CHARS = 100
 

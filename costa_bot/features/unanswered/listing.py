@@ -9,7 +9,8 @@ from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.transaction import Transaction
 from costa_bot.engine.unanswered import WORKING_DAYS, unanswered
 from costa_bot.errors import CostaError
-from costa_bot.root.text import count, literal
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import count
 from costa_bot.root.view import everywhere
 
 SHOWN = 20

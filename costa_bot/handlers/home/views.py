@@ -13,7 +13,7 @@ from costa_bot.features.knowledge.forms import editable_text, entry_lines
 from costa_bot.handlers.api.dm import Json
 from costa_bot.handlers.outbound.blocks import context, modal, row, section
 from costa_bot.handlers.outbound.controls import buttons, field, form, label
-from costa_bot.root.text import literal
+from costa_bot.root.markdown import literal
 
 # Old views stay clickable, so these never change.
 TURN_PAGE, EDIT, NEW_AGENT = "costa_home_page", "costa_home_edit", "costa_home_new_agent"

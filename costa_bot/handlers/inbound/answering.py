@@ -27,7 +27,7 @@ from costa_bot.handlers.outbound.controls import pressed_button
 from costa_bot.handlers.outbound.delivery import PLACEHOLDER, Delivery, link_to_run
 from costa_bot.handlers.outbound.live import LiveReply
 from costa_bot.handlers.outbound.outbox import Outbox
-from costa_bot.root.text import literal
+from costa_bot.root.markdown import literal
 
 log = logging.getLogger(__name__)
 

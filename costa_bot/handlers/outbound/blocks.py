@@ -19,7 +19,7 @@ from costa_bot.handlers.api.markdown import (
     unstyled,
 )
 from costa_bot.handlers.outbound.controls import buttons, label, menu
-from costa_bot.root.text import literal
+from costa_bot.root.markdown import literal
 
 # Slack's limits are 12,000 characters of markdown and 50 blocks a message.
 MARKDOWN_CHARS = 11_500

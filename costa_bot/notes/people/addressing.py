@@ -4,7 +4,7 @@ import re
 
 from costa_bot.errors import UsageError
 from costa_bot.notes.people.roster import People, Person
-from costa_bot.root.text import literal
+from costa_bot.root.markdown import literal
 
 # The colons of "<mailto:…>", "1:1" and "10:30" do not end a name.
 _ADDRESSED = re.compile(r"(<[^<>]+>|(?:[^:：\n]|(?<=\d):(?=\d))++)\s*[:：]\s*(\S.*)", re.DOTALL)

@@ -7,7 +7,8 @@ from hashlib import sha256
 
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.notes.checkboxes import Task, parse_tasks
-from costa_bot.root.text import fold, folded_words, literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import fold, folded_words, one_line
 
 _REFERENCE = re.compile(r"(?P<path>.+):(?P<line>\d{1,9}):(?P<words>\w{8})(?P<dates>\w{4})")
 _FILLERS = frozenset({"the", "a", "an", "to", "for", "with", "my", "of"})
