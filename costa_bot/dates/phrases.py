@@ -21,7 +21,6 @@ from costa_bot.dates.resolving import (
     resolve,
     shifted,
 )
-from costa_bot.dates.resolving import next_working_day as next_working_day
 from costa_bot.dates.spelling import DAY_OF_MONTH, FULL_WEEKDAY, MONTH, WEEKDAY, YEAR_LAST, say_day
 from costa_bot.errors import UsageError
 from costa_bot.root.markdown import literal

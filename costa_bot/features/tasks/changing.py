@@ -6,8 +6,9 @@ from datetime import date, datetime
 from costa_bot.assembly.parts import fence
 from costa_bot.cards.tasks import task_card, task_data, where_is
 from costa_bot.dates.clock import say_time
-from costa_bot.dates.phrases import next_working_day, still_to_come
+from costa_bot.dates.phrases import still_to_come
 from costa_bot.dates.spelling import say_day
+from costa_bot.dates.working_days import working_days_from
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import flag, free_text
 from costa_bot.engine.heartbeat import unless_serving
@@ -138,7 +139,8 @@ class Snooze(_Editing):
                 work, found, f"{when.at:%F %H:%M}" if when.at else str(when.day or "")
             )
         task, was = found[0], found[0].due or found[0].day
-        until = still_to_come(when.day or next_working_day(max(today, was or today)), today)
+        next_working_day = working_days_from(max(today, was or today), 1, work.root.config)
+        until = still_to_come(when.day or next_working_day, today)
         moved = _as_edited(task, snooze_task(work.overlay, task, until, when.at))
         said = say_time(moved.at, work.today) if moved.at else say_day(until, work.today)
         before = f"It was due {say_day(was, work.today)}." if was else "It had no due date."

@@ -139,3 +139,13 @@ async def test_a_page_about_templates_is_no_template(verb, root):
     root.write("projects/Email templates.md", "- [ ] Rewrite them 📅 2027-01-20\n")
     root.write("projects/Kickoff template.md", "- [ ] Invite 📅 2027-01-20\n")
     assert [each["text"] for each in (await verb("!tasks")).data] == ["Rewrite them"]
+
+
+@pytest.mark.parametrize(
+    ("due", "until"), [("2027-01-14", "2027-01-17"), ("2027-01-16", "2027-01-17")]
+)
+async def test_a_snooze_goes_to_the_owners_next_working_day(ask, root, due, until):
+    root.configure('[schedule]\ndays = "sun-thu"\n')
+    root.write("tasks.md", f"- [ ] Book the room 📅 {due}\n")
+    await ask("!snooze room")
+    assert f"📅 {until}" in root.read("tasks.md")
