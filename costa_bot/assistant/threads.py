@@ -136,4 +136,4 @@ def _may_name_somebody_private(work: Transaction, verb: str | None) -> bool:
 
 def was_undone(store: Store, request_key: str) -> bool:
     run = store.runs.with_key(request_key)
-    return bool(run and store.marks.get(f"undone {run.id}"))
+    return run is not None and records.is_undone(store, run.id)

@@ -203,3 +203,12 @@ async def test_a_button_works_again_once_what_it_did_is_undone(bot, root):
     await (await choices.click("Done")).click("Undo")
     assert "Done: Send the plan" in (await choices.click("Done")).text
     assert "already been pressed" in (await choices.click("Done")).text
+
+
+async def test_a_button_stays_pressed_once_its_undo_is_undone(bot, root):
+    root.write("tasks.md", "- [ ] Send the plan\n- [ ] Send the deck\n")
+    choices = await bot.dm("!done send")
+    undone = await (await choices.click("Done")).click("Undo")
+    await undone.click("Undo")
+    assert "- [x] Send the plan" in root.read("tasks.md")
+    assert "already been pressed" in (await choices.click("Done")).text
