@@ -111,3 +111,15 @@ async def test_a_broken_config_is_said_in_place_of_the_day(home, root):
     root.write("costa.toml", "format = 9")
     await home.open()
     assert "Upgrade COSTA" in await home.showing("costa.toml")
+
+
+async def test_a_tasks_asterisks_are_no_emphasis(home, root):
+    root.write("tasks.md", "## Today\n- [ ] Delete *.tmp*\n")
+    await home.open()
+    await home.showing("Delete *.tmp*")
+    [row] = [
+        b for b in home.slack.homes[-1]["blocks"] if ".tmp" in b.get("text", {}).get("text", "")
+    ]
+    assert row["text"]["type"] == "plain_text"
+    await home.press("Done", "Delete *.tmp*")
+    assert "- [x] Delete" in root.read("tasks.md")

@@ -3,7 +3,7 @@ import pytest
 from costa_bot import Outcome
 from costa_bot.engine.outcome import Button, Card
 from costa_bot.handlers.outbound.blocks import modal, reply_messages
-from costa_bot.root.text import literal
+from costa_bot.root.markdown import literal
 from costa_bot.tools.workspace import Draft
 from tests.servers.slack_rules import texts_in
 
@@ -76,3 +76,9 @@ def test_a_drafts_reader_or_warning_comes_just_above_it_at_full_size(warning, sa
 
 def test_a_list_in_a_modal_has_bullets():
     assert list(texts_in(modal("Why", "- One - two")["blocks"])) == ["• One - two"]
+
+
+def test_a_popup_shows_the_owners_asterisks_and_no_emphasis():
+    [block] = modal("Why", f"**Read** {literal('*a* <!here>')} [open](https://x.example)")["blocks"]
+    words = "Read *a* &lt;!here&gt; open (https://x.example)"
+    assert block["text"] == {"type": "plain_text", "text": words, "emoji": False}

@@ -68,7 +68,16 @@ def survives_as_mrkdwn(markdown: str) -> bool:
 def unstyled(markdown: str) -> str:
     """The words alone, for a notification."""
     tokens = _INLINE.parseInline(_HEADING.sub("", markdown))[0].children or ()
-    return "".join("\n" if token.type.endswith("break") else token.content for token in tokens)
+    return "".join(map(_words, tokens))
+
+
+def plain_text(markdown: str) -> str:
+    """For a view's text that would not survive as mrkdwn. A link's address follows its label."""
+    pieces, address = [], ""
+    for token in _INLINE.parseInline(_BULLET.sub("• ", markdown))[0].children or ():
+        address = str(token.attrs["href"]) if token.type == "link_open" else address
+        pieces.append(f" ({address})" if token.type == "link_close" else _words(token))
+    return escape("".join(pieces))
 
 
 def split(markdown: str, chars: int, blocks: int) -> list[Piece]:
@@ -93,6 +102,10 @@ def cut(text: str, chars: int) -> Iterator[str]:
         yield window[:length]
         start += length
     yield text[start:]
+
+
+def _words(token: Token) -> str:
+    return "\n" if token.type.endswith("break") else token.content
 
 
 def _blocks(markdown: str, chars: int) -> Iterator[str]:

@@ -14,6 +14,7 @@ from costa_bot.handlers.api.markdown import (
     disarm,
     escape,
     mrkdwn,
+    plain_text,
     split,
     survives_as_mrkdwn,
     unstyled,
@@ -116,6 +117,10 @@ def modal(title: str, markdown: str) -> Json:
 
 
 def section(markdown: str) -> Json:
+    """With no styles at all, if Slack would take somebody's own `*` or `_` for one."""
+    if not survives_as_mrkdwn(markdown):
+        text = plain_text(markdown).strip()[:3_000]
+        return {"type": "section", "text": {"type": "plain_text", "text": text, "emoji": False}}
     text = mrkdwn(markdown).strip()[:3_000]
     return {"type": "section", "text": {"type": "mrkdwn", "text": text, "verbatim": True}}
 
