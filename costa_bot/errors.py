@@ -4,7 +4,10 @@ from collections.abc import Iterable
 
 
 class CostaError(Exception):
-    """The message names the thing and the remedy, and is shown as it stands."""
+    """The message names the thing and the remedy. It is plain text, with `code` for commands.
+
+    Whatever puts it into markdown calls `escape_outside_code`, so it may quote any name as it is.
+    """
 
 
 class UsageError(CostaError):

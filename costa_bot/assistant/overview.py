@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from costa_bot.engine.outcome import Card
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.errors import CostaError
-from costa_bot.root.markdown import literal
+from costa_bot.root.markdown import escape_outside_code
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ def today_panels(snapshot: Snapshot) -> list[FilledPanel]:
         try:
             cards = panel.cards(snapshot)
         except CostaError as error:
-            cards = [Card(f"⚠️ {literal(str(error))}")]
+            cards = [Card(f"⚠️ {escape_outside_code(str(error))}")]
         left = len(cards) - panel.most
         more = f"{left} more: send me !{panel.verb}" if left > 0 else ""
         if cards:

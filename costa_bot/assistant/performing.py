@@ -23,6 +23,7 @@ from costa_bot.errors import CostaError, StoppedError, UsageError, WhichError
 from costa_bot.events import THINKING
 from costa_bot.git_sync.repository import DiskFullError, is_disk_full, unwritable
 from costa_bot.loop.model import ModelError
+from costa_bot.root.markdown import as_code, escape_outside_code
 from costa_bot.state.conversations import Turn
 from costa_bot.state.database import StateUnwritableError
 
@@ -66,7 +67,7 @@ async def perform(services: Services, run: Run, routed: Routed) -> Performed:
     try:
         _tell_conversations(work, result, written, outcome)
     except Exception as error:
-        if not _is_for_want_of_room(error):
+        if not _met_a_full_disk(error):
             raise
         log.warning("The disk is full, so the conversation will not remember run %s.", run.id)
     children = [replace(each, added=()) if written.obstacle else each for each in work.children]
@@ -74,14 +75,14 @@ async def perform(services: Services, run: Run, routed: Routed) -> Performed:
 
 
 def failure(run: Run, error: Exception) -> Outcome:
-    """With Retry where another try is worth offering."""
-    retry = (run.retry,)
+    """An error as an outcome, with Retry where another try is worth offering."""
+    retry, message = (run.retry,), escape_outside_code(str(error))
     if isinstance(error, StoppedError):
         more = " more" if run.follows_a_commit else ""
         return Outcome(run.id, "stopped", f"Stopped. Nothing{more} was written.", actions=retry)
     if isinstance(error, ModelError):
-        return Outcome(run.id, status_after(error), str(error), actions=retry)
-    if _is_for_want_of_room(error) and not isinstance(error, StateUnwritableError):
+        return Outcome(run.id, status_after(error), message, actions=retry)
+    if _met_a_full_disk(error) and not isinstance(error, StateUnwritableError):
         return Outcome(run.id, "failed", str(DiskFullError()), actions=retry)
     if not isinstance(error, CostaError):
         log.error("Run %s met a bug", run.id, exc_info=error)
@@ -89,10 +90,10 @@ def failure(run: Run, error: Exception) -> Outcome:
         return Outcome(run.id, "failed", text, actions=retry)
     # Somebody else's message cannot be typed again, so it is kept for another try.
     actions, misuse = retry if run.request.quotes else (), isinstance(error, UsageError)
-    return Outcome(run.id, "failed", str(error), actions=actions, wrong_usage=misuse)
+    return Outcome(run.id, "failed", message, actions=actions, wrong_usage=misuse)
 
 
-def _is_for_want_of_room(error: Exception) -> bool:
+def _met_a_full_disk(error: Exception) -> bool:
     """Whether git, a file or the state met a full disk."""
     return isinstance(error, DiskFullError | StateUnwritableError) or is_disk_full(error)
 
@@ -104,7 +105,7 @@ def _commit(work: Transaction, result: Result) -> Written:
     try:
         written = work.commit(result.subject)
     except (CostaError, OSError) as error:
-        if _is_for_want_of_room(error) and not is_a_copy:
+        if _met_a_full_disk(error) and not is_a_copy:
             raise
         cause = unwritable(error) if isinstance(error, OSError) else error
         if not is_a_copy:
@@ -142,7 +143,7 @@ def _question(work: Transaction, action: Action, error: WhichError) -> Result:
     is_open = action.effect != "write" or work.view.public.shows(work.root.tasks)
     is_shared = choices and is_open and not work.log.has_private and action.effect != "owner"
     return Result(
-        str(error),
+        escape_outside_code(str(error)),
         "failed",
         buttons=(*buttons, *retry),
         choices=tuple(choices),
@@ -172,7 +173,7 @@ def _outcome(run: Run, result: Result, written: Written) -> Outcome:
     )
     if result.is_filed and written.applied.changes and not written.obstacle:
         # An Undo here would seem to take back a Done that was pressed above it.
-        filed = f"Saved as `{written.applied.changes[0].path}`"
+        filed = f"Saved as {as_code(written.applied.changes[0].path)}"
         aside = "\n\n".join(filter(None, (result.aside, filed)))
         footer = tuple(filter(None, (*outcome.footer, without_links(written.notice))))
         return replace(outcome, commit=written.applied.commit, aside=aside, footer=footer)

@@ -14,6 +14,7 @@ from costa_bot.cli.terminal import Terminal
 from costa_bot.engine.outcome import Outcome
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.redaction import LogFormatter
+from costa_bot.root.markdown import escape_outside_code
 from costa_bot.settings import Settings
 
 
@@ -52,7 +53,8 @@ def execute(
 
 
 def _failure(error: Exception) -> Outcome:
-    return Outcome("", "failed", str(error), wrong_usage=isinstance(error, UsageError))
+    message = escape_outside_code(str(error))
+    return Outcome("", "failed", message, wrong_usage=isinstance(error, UsageError))
 
 
 class _HarmlessLog(LogFormatter):

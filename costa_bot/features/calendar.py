@@ -142,7 +142,7 @@ class SayLapse(Action, name="calendar-lapsed"):
         for lapse in work.services.calendars.lapses():
             if lapse.key == self.text:
                 work.store.marks.set(_lapse_mark(lapse.key), work.run.id)
-                return Result(f"⚠️ {lapse.message} Until then I may miss meetings.")
+                return Result(f"⚠️ {say_problem(lapse.message)} Until then I may miss meetings.")
         return Result("A calendar's sign-in had lapsed, and has been put right.")
 
 

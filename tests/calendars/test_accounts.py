@@ -303,3 +303,12 @@ async def test_costa_uses_the_sign_in_of_the_settings_that_it_is_given(
     async with Costa(settings=settings, clock=clock) as given:
         await given.refresh_feeds(NOW)
         assert titles(given.snapshot().agenda(TODAY).events) == ["Budget"]
+
+
+async def test_a_services_own_words_are_escaped_once(service, fetched, ask, costa):
+    service.access_tokens.clear()
+    service.token_error = {"error": "odd", "error_description": "See *a*"}
+    await fetched()
+    [job] = scheduler.due_jobs(costa.snapshot())
+    for outcome in (await ask("!agenda"), await costa.run(job.request)):
+        assert r"It said: odd See \*a\*." in outcome.text

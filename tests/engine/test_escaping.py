@@ -7,8 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from costa_bot.engine.escaping import as_code, escape_outside_code, unescaped
-from costa_bot.root.text import literal
+from costa_bot import Costa, Request
+from costa_bot.cli.main import main
+from costa_bot.engine.transaction import Transaction
+from costa_bot.git_sync.process import GitError
+from costa_bot.root.markdown import as_code, escape_outside_code, literal, unescaped
+from tests.harness.calendars import event, ics
+from tests.harness.home import HomeTab
 from tests.servers.script import read_file, say, write_file
 
 VALUE = "[x](https://example.com) *a*"
@@ -36,7 +41,13 @@ def shown(markdown):
 @given(marked_up, marked_up)
 def test_no_value_in_a_sentence_becomes_a_link_or_emphasis(inside, outside):
     escaped = escape_outside_code(f"Its `key: {inside}` names {outside}. Run `doctor`.")
-    assert {each.type for each in tokens(escaped)} <= {"text", "code_inline"}
+    assert {each.type for each in tokens(escaped)} <= {
+        "text",
+        "code_inline",
+        "softbreak",
+        "hardbreak",
+    }
+    assert escape_outside_code(escaped) == escaped
 
 
 @given(marked_up.filter(lambda text: text.strip() and "\n" not in text))
@@ -106,3 +117,64 @@ async def test_a_name_pings_nobody(bot, root):
     for verb in ("doctor", "preview", "list"):
         said = (await bot.dm(f"!{verb}")).text
         assert "!channel" in said and "<!channel" not in said
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        "!whose ../*a*.md",
+        "!saved-done *a*",
+        "!usage *a*",
+        "!search plan --limit *a*",
+        "!digest *a*.md",
+    ],
+)
+async def test_an_error_that_nobody_escaped_is_text_all_the_same(ask, root, asked):
+    root.write("*a*.md", b"\x81\x00\x8d" * 99)
+    said = (await ask(asked)).text
+    assert "*a*" in shown(said) and "\\" not in shown(said) and not styles(said)
+
+
+async def test_gits_own_words_stay_text_and_keep_their_lines(ask, root, monkeypatch):
+    def refuse(*_):
+        raise GitError("Git refused:\n- *a*.md\n- _b_.md\nRun `git add *a*` or ``x`*y*``.")
+
+    monkeypatch.setattr(Transaction, "commit", refuse)
+    said = (await ask("!todo Book the room")).text
+    assert said.splitlines() == [
+        "Git refused:",
+        r"- \*a\*.md",
+        r"- \_b\_.md",
+        "Run `git add *a*` or ``x`*y*``.",
+    ]
+
+
+async def test_a_bad_certificate_file_is_named_as_text(monkeypatch, root):
+    monkeypatch.setenv("SSL_CERT_FILE", "/*a*/none.pem")
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "sk-ant-made-up")
+    async with Costa() as costa:
+        said = (await costa.run(Request("hello"))).text
+    assert "SSL_CERT_FILE (/*a*/none.pem)" in shown(said) and not styles(said)
+
+
+def test_a_pipe_gets_an_error_as_it_was_written(root, capsys):
+    assert main(["usage", "*a*"]) == 2
+    assert capsys.readouterr().err.startswith("`usage` does not take “*a*”. Usage: `usage`.")
+
+
+async def test_a_broken_setting_is_not_escaped_twice_on_home(bot, root):
+    root.write("costa.toml", "format = 1\nprivate = [hr/*a]\n")
+    home = HomeTab(bot)
+    await home.open()
+    assert "private = [hr/*a]" in await home.showing("not valid TOML")
+
+
+async def test_doctor_gives_scripts_a_title_and_a_folder_as_they_are(ask, root):
+    root.configure('[folders]\njournal = "*a*"\n')
+    root.write(f"{NAME}/HR/pay.md", "Bands.\n")
+    root.write(
+        "calendar/work.ics", ics(event(VALUE, "20270112T1000", "20270112T1100", "RRULE:FREQ=NEVER"))
+    )
+    messages = "\n".join(each["message"] for each in (await ask("!doctor")).data)
+    assert VALUE in messages and "is *a*, which" in messages and f'"{NAME}/HR"' in messages
+    assert "\\" not in messages

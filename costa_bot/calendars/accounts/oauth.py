@@ -12,7 +12,6 @@ from costa_bot.calendars.accounts.calls import Response, call
 from costa_bot.calendars.accounts.service import Service
 from costa_bot.calendars.accounts.sign_in import SignIn
 from costa_bot.errors import CostaError
-from costa_bot.root.markdown import literal
 from costa_bot.root.text import one_line
 
 # oauthlib refuses http://, which a loopback redirect is, so it is given only the query.
@@ -107,7 +106,7 @@ async def renewed(session: aiohttp.ClientSession, service: Service, held: SignIn
 
 def refusal(what: str, service: Service, error: str, held: SignIn) -> RefusedError:
     quoted = one_line(service.settings.redactor().redact(error))
-    remedy = service.remedy(error, held) or f"It said: {literal(quoted).rstrip('.')}."
+    remedy = service.remedy(error, held) or f"It said: {quoted.rstrip('.')}."
     return RefusedError(f"{what}. {remedy} {service.sign_in_again}")
 
 

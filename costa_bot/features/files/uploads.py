@@ -15,7 +15,7 @@ from costa_bot.events import Step
 from costa_bot.features.files.intake import Filed, Intake, check_kind
 from costa_bot.formats.pictures import Picture, is_picture, picture
 from costa_bot.root import layout
-from costa_bot.root.markdown import literal
+from costa_bot.root.markdown import escape_outside_code, literal
 from costa_bot.root.text import one_line
 
 
@@ -83,7 +83,7 @@ async def _receive(work: Transaction, with_pictures: bool) -> _Received:
                 taking = asyncio.to_thread(intake.take, name, await _content(work, each))
                 got.filed += await work.run.unless_stopped(taking)
         except CostaError as error:
-            got.problems.append(literal(str(error)))
+            got.problems.append(escape_outside_code(str(error)))
     return got
 
 

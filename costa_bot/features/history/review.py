@@ -29,7 +29,7 @@ class HistoryAction(Action):
     group = "History"
 
     def on_failure(self, failed: Outcome) -> Outcome:
-        """Git's refusals name files, which the model may have named."""
+        """Defuses addresses, as git's refusals name files that the model may have named."""
         return replace(failed, text=escape_outside_code(without_links(failed.text)))
 
 

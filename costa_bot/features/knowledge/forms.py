@@ -13,7 +13,7 @@ from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError
 from costa_bot.root import layout
-from costa_bot.root.markdown import as_code, literal
+from costa_bot.root.markdown import as_code, escape_outside_code, literal
 from costa_bot.root.starter import UNFILLED
 from costa_bot.root.text import one_line, slug, with_line_ends
 
@@ -101,7 +101,7 @@ class EditForm(_Form):
             check_budget(work, work.catalog_after(overlay.pending), "Not saved")
         except CostaError as error:
             work.for_review.add(path)
-            return Result(f"{error} Your version waits as a proposal.")
+            return Result(f"{escape_outside_code(str(error))} Your version waits as a proposal.")
         return Result(f"Saved {as_code(path)}.", subject=f"Edit {path} in Slack")
 
 

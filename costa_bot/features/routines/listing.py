@@ -13,7 +13,7 @@ from costa_bot.engine.spending import Spend, total
 from costa_bot.engine.transaction import Transaction
 from costa_bot.features.routines.routine import MAX_FAILURES, LastRun, Routine, load_routines
 from costa_bot.features.routines.running import run_now_button, switch_button
-from costa_bot.root.markdown import literal
+from costa_bot.root.markdown import escape_outside_code, literal
 from costa_bot.root.text import one_line
 
 _NONE = "There are no routines. Ask for one: “every Friday at 4, send me what slipped”."
@@ -32,7 +32,7 @@ class Routines(Action):
         cards = tuple(_card(work, each) for each in routines)
         parts = (
             "\n".join(map(as_bullet, cards)) or _NONE,
-            *(f"{literal(each.path)}: {each.message}" for each in problems),
+            *(f"{literal(each.path)}: {escape_outside_code(each.message)}" for each in problems),
             unless_serving(work.settings, "nothing will run") if routines else "",
         )
         data = [_data(work, each) for each in routines]
@@ -65,7 +65,8 @@ def _card(snapshot: Snapshot, routine: Routine) -> Card:
 
 def _say_last(snapshot: Snapshot, last: LastRun) -> str:
     at = say_time(wall_time(last.at, snapshot.now.tzinfo), snapshot.today)
-    return f"Last run: {at}, {last.ending}, {_cost(snapshot, last).dollars}. {last.why}".strip()
+    why = escape_outside_code(last.why)
+    return f"Last run: {at}, {last.ending}, {_cost(snapshot, last).dollars}. {why}".strip()
 
 
 def _cost(snapshot: Snapshot, last: LastRun) -> Spend:

@@ -29,7 +29,7 @@ from costa_bot.features.routines.routine import (
     find_routine,
     load_routines,
 )
-from costa_bot.root.markdown import literal
+from costa_bot.root.markdown import escape_outside_code, literal
 from costa_bot.root.text import folded_words, one_line
 
 NO_NEWS = "Nothing to report."
@@ -102,7 +102,8 @@ class RunRoutine(Action, name="routine-run"):
 
     def _failed(self, work: Transaction, routine: Routine, why: str) -> Result:
         past = self._record_run(work, routine, "failed", why)
-        text, buttons = f"{_title(routine)} failed. {why}", [run_now_button(routine)]
+        text = f"{_title(routine)} failed. {escape_outside_code(why)}"
+        buttons = [run_now_button(routine)]
         if past.failures >= MAX_FAILURES:
             text += f"\n\nIt is paused after {MAX_FAILURES} failures in a row."
             buttons.append(switch_button(routine, is_paused=True))

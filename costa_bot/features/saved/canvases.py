@@ -13,7 +13,7 @@ from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError
 from costa_bot.formats.limits import check_size
 from costa_bot.root import front_matter, layout
-from costa_bot.root.markdown import literal
+from costa_bot.root.markdown import escape_outside_code, literal
 from costa_bot.root.overlay import numbered_names
 from costa_bot.root.text import one_line, slug
 
@@ -40,7 +40,7 @@ class FileCanvas(Action):
                     )
                     filed[path] = said
             except CostaError as error:
-                problems.append(literal(str(error)))
+                problems.append(escape_outside_code(str(error)))
         others = tuple(each for each in work.request.uploads if not each.canvas)
         then = Request(self.text, quotes=work.request.quotes, uploads=others, added=tuple(filed))
         if others:

@@ -98,10 +98,7 @@ def _note(work: Transaction, typed: str, day: date | None) -> Passage:
             hint = f"Did you mean {' or '.join(near[-3:])}?" if near else "Upload it first."
             raise WhichError(literal(f"There is no file {typed}. {hint}"), typed, near[-3:])
         path = near[0]
-    try:
-        note = whole_note(work.view, path)
-    except CostaError as error:  # A converter names the file in plain text.
-        raise CostaError(literal(str(error))) from None
+    note = whole_note(work.view, path)
     if days := {each.day: each for each in by_heading(note) if each.is_dated and each is not note}:
         if day and day not in days:
             raise CostaError(f"{literal(path)} has no meeting of {say_day(day, work.today)}.")

@@ -25,7 +25,7 @@ from costa_bot.loop.model import ModelError
 from costa_bot.notes.confidential import Confidences
 from costa_bot.notes.people import load_people
 from costa_bot.root import layout
-from costa_bot.root.markdown import literal
+from costa_bot.root.markdown import escape_outside_code, literal
 from costa_bot.root.text import count, one_line, slug
 
 MAX_TOPIC_CHARS = 120
@@ -98,7 +98,8 @@ async def _from_notes(work: Transaction, asked: Learn) -> Result:
         patterns = await _patterns(work, topic, examples, checked)
     except ModelError as error:
         seen = "\n".join(f"- {_cited(each)}" for each in _spread(examples, 20))
-        text = "\n\n".join([f"{first} Nothing is proposed. {error}", seen, *checked.cautions()])
+        why = escape_outside_code(str(error))
+        text = "\n\n".join([f"{first} Nothing is proposed. {why}", seen, *checked.cautions()])
         return Result(text, status_after(error), buttons=(work.run.retry,))
     await asyncio.to_thread(propose, work, _additions(work, topic, patterns))
     shown = [_listed(each, list(map(_cited, each.examples))) for each in patterns]

@@ -13,7 +13,7 @@ from costa_bot.features.knowledge.forms import editable_text, entry_lines
 from costa_bot.handlers.api.dm import Json
 from costa_bot.handlers.outbound.blocks import context, modal, row, section
 from costa_bot.handlers.outbound.controls import buttons, field, form, label
-from costa_bot.root.markdown import literal
+from costa_bot.root.markdown import escape_outside_code
 
 # Old views stay clickable, so these never change.
 TURN_PAGE, EDIT, NEW_AGENT = "costa_home_page", "costa_home_edit", "costa_home_new_agent"
@@ -31,7 +31,7 @@ def home_view(snapshot: Snapshot, page: int) -> Json:
     try:
         blocks = _knowledge_page(snapshot, page) if page else _today_page(snapshot)
     except CostaError as error:
-        blocks = [section(f"⚠️ {literal(str(error))}")]
+        blocks = [section(f"⚠️ {escape_outside_code(str(error))}")]
     return {"type": "home", "blocks": blocks}
 
 
@@ -45,7 +45,7 @@ def edit_form(snapshot: Snapshot, path: str) -> Json:
                 "not opened here. Use your editor, or tell me the change and review my proposal."
             )
     except CostaError as error:
-        return modal("Edit", literal(str(error)))
+        return modal("Edit", escape_outside_code(str(error)))
     typed = field("text", path, text.replace("\r\n", "\n"), long=True)
     return form(EDIT_FORM, "Edit", [typed], {"subject": path, "version": version})
 
