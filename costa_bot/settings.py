@@ -88,8 +88,9 @@ class Settings(BaseModel):
 
     @field_validator("ssl_cert_file")
     @classmethod
-    def _from_anywhere(cls, path: str) -> str:
-        return path and str(Path(path).expanduser().absolute())
+    def _absolute_with_links_kept(cls, path: str) -> str:
+        # `Path.expanduser` raises for an unknown `~user`, which would stop every command.
+        return path and str(Path(os.path.expanduser(path)).absolute())  # noqa: PTH111
 
     @classmethod
     def load(cls, root: Path | str | None = None) -> Self:

@@ -136,3 +136,9 @@ def test_a_socks_address_does_no_harm_beside_an_http_one():
 def test_a_missing_certificate_file_is_named(tmp_path):
     with pytest.raises(CostaError, match=r"SSL_CERT_FILE .*gone\.pem"):
         network.certificates(Settings(ssl_cert_file=str(tmp_path / "gone.pem")))
+
+
+def test_a_certificate_in_the_home_of_nobody_is_an_error_and_no_crash(monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", "~no-such-user/company.pem")
+    with pytest.raises(CostaError, match=r"SSL_CERT_FILE .*~no-such-user/company\.pem"):
+        network.certificates(Settings.load())
