@@ -68,7 +68,7 @@ def inserted(text: str, index: int, more: str) -> str:
     lines = lines_of(text)
     before, found = "".join(lines[:index]), re.search(r"\r\n|\r|\n", text)
     gap = "\n" if before and not before.endswith(("\r", "\n")) else ""
-    new = f"{gap}{more}\n".replace("\n", found[0] if found else "\n")
+    new = re.sub(r"\r?\n", found[0] if found else "\n", f"{gap}{more}\n")
     return before + new + "".join(lines[index:])
 
 

@@ -185,3 +185,11 @@ async def test_a_malformed_reminder_does_not_spoil_its_calendar(verb, root):
     alarm = ("BEGIN:VALARM", "TRIGGER:soon", "END:VALARM")
     root.write("calendar/work.ics", ics(event("Retro", "20270112T0900", "20270112T1000", *alarm)))
     assert [each["title"] for each in (await verb("!agenda")).data] == ["Retro"]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+async def test_a_note_with_windows_line_ends_takes_those_of_its_running_file(verb, root, end):
+    root.write("1-1s/bo.md", RUNNING.replace("\n", end).encode())
+    await verb("!note Bo: Plans\r\n  and more")
+    written = (root.path / "1-1s/bo.md").read_bytes().decode()
+    assert f"Plans{end}  and more{end}" in written
