@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Mapping
-from datetime import timedelta
 from typing import Any
 
 from pydantic import SecretStr, ValidationError
@@ -13,6 +12,7 @@ from costa_bot.agents.invocation import expand
 from costa_bot.assembly.knowledge import entries_part, resources_part
 from costa_bot.assembly.parts import Part, fence, joined
 from costa_bot.assembly.prompt import Plan
+from costa_bot.assistant.costa import FEEDS_STAY_FRESH
 from costa_bot.assistant.registry import REGISTRY
 from costa_bot.engine.action import Action
 from costa_bot.engine.arguments import Flag
@@ -34,7 +34,6 @@ from costa_bot.tools.workspace import Workspace
 
 VERBS = ("search", "tasks", "agenda", "free", "people", "reminders")
 """Named one by one, so that a new action does not reach other programs by default."""
-FEEDS_STAY_FRESH = timedelta(minutes=10)
 WITHHELD = (
     "1-on-1s, and what comes from them, are withheld. So there may be more notes, people and "
     "promises than are shown. The owner can include them with `costa mcp --one-on-ones`."

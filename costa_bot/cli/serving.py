@@ -3,10 +3,9 @@
 import asyncio
 import logging
 import signal
-import time
 
 from costa_bot.assistant.costa import Costa
-from costa_bot.engine.heartbeat import SILENT_SECONDS
+from costa_bot.engine.heartbeat import SILENT_SECONDS, seconds_since_heartbeat
 from costa_bot.engine.outcome import Outcome
 from costa_bot.errors import CostaError
 from costa_bot.settings import Settings
@@ -25,7 +24,7 @@ async def serve(costa: Costa) -> int:
 
 def health(settings: Settings) -> Outcome:
     try:
-        silence = time.time() - (settings.state_folder() / "alive").stat().st_mtime
+        silence = seconds_since_heartbeat(settings)
     except FileNotFoundError:
         raise CostaError("COSTA is not connected to Slack. Start it with `costa serve`.") from None
     if silence > SILENT_SECONDS:

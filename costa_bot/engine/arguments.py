@@ -12,13 +12,7 @@ from typing import Annotated, Any, ClassVar, Self, cast
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, ValidationInfo
 
-from costa_bot.dates.phrases import (
-    day_from,
-    last_day_from,
-    past_day_from,
-    split_leading_day,
-    still_to_come,
-)
+from costa_bot.dates.phrases import day_from, last_day_from, past_day_from, split_leading_day
 from costa_bot.errors import UsageError
 from costa_bot.root.markdown import literal
 from costa_bot.root.text import one_line
@@ -82,7 +76,6 @@ def _day(read: Callable[[str, date], date]) -> BeforeValidator:
 
 Day = Annotated[date, _day(day_from)]
 """A weekday's name means the coming one."""
-FutureDay = Annotated[date, _day(lambda typed, today: still_to_come(day_from(typed, today), today))]
 PastDay = Annotated[date, _day(past_day_from)]
 """A weekday's name means the last one, and a month's its first day."""
 LastDay = Annotated[date, _day(last_day_from)]

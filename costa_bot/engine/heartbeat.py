@@ -1,6 +1,7 @@
 """Whether `costa serve` is running, without which nothing happens by the clock."""
 
 import time
+from pathlib import Path
 
 from costa_bot.settings import Settings
 
@@ -8,10 +9,19 @@ from costa_bot.settings import Settings
 SILENT_SECONDS = 90
 
 
+def heartbeat_file(settings: Settings) -> Path:
+    return settings.state_folder() / "alive"
+
+
+def seconds_since_heartbeat(settings: Settings) -> float:
+    """Raises `FileNotFoundError` if there is no heartbeat."""
+    return time.time() - heartbeat_file(settings).stat().st_mtime
+
+
 def unless_serving(settings: Settings, consequence: str = "nothing will ring") -> str:
     """A warning that `serve` is not running, or nothing while `serve` is connected."""
     try:
-        silence = time.time() - (settings.state_folder() / "alive").stat().st_mtime
+        silence = seconds_since_heartbeat(settings)
     except OSError:
         silence = float("inf")
     warning = f"`costa serve` is not running, so {consequence} until it is."

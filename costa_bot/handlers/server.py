@@ -13,6 +13,7 @@ from slack_bolt.authorization import AuthorizeResult
 
 from costa_bot.assistant import scheduler
 from costa_bot.assistant.costa import Costa
+from costa_bot.engine.heartbeat import heartbeat_file
 from costa_bot.errors import CostaError
 from costa_bot.features.saved.checks import TOKEN_FAULT
 from costa_bot.handlers import agent_view
@@ -86,7 +87,7 @@ async def _serve(costa: Costa) -> None:
             connection.keep_open(opened["url"]),
             scheduler.keep_time(costa, inbox.submit_job),
             poll(costa, inbox, reader, reactions),
-            write_heartbeat(settings.state_folder() / "alive", lambda: not inbox.is_holding),
+            write_heartbeat(heartbeat_file(settings), lambda: not inbox.is_holding),
         )
 
 
