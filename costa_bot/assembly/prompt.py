@@ -43,7 +43,7 @@ class Plan:
 
     @property
     def caching(self) -> Caching:
-        """A draft is made by a tool call, so its prompt too is sure to be sent again."""
+        """A prompt is cached if it is sure to be sent again: in chat, or after a draft's call."""
         return CONVERSATION if self.with_history or self.access == "draft" else ONE_SHOT
 
 

@@ -53,6 +53,7 @@ class Costa:
         self.queues, self.in_background = services.queues, services.in_background
         self._running: dict[str, Run] = {}
         self._keys: dict[str, asyncio.Event] = {}
+        """By the key of each request under way, the event that its end sets."""
         self._refreshes_feeds_itself = True
 
     async def __aenter__(self) -> Self:
@@ -67,14 +68,14 @@ class Costa:
     async def run(self, request: Request, on_event: OnEvent | None = None) -> Outcome:
         """Answers a request. A failure is an outcome too, and each is stored before it returns."""
         request = self._redacted(request)
-        async with self._alone_with(request.key):
+        async with self._holding_key(request.key):
             earlier = self.store.runs.with_key(request.key) if request.key else None
             if earlier and earlier.outcome:
                 return records.load(Outcome, earlier.outcome)
-            run = Run(earlier.id if earlier else new_run_id(), request, _safe(on_event))
+            run = Run(earlier.id if earlier else new_run_id(), request, _on_the_loop(on_event))
             self._running[run.id] = run
             try:
-                outcome = await self._recorded(run, was_begun=bool(earlier and earlier.verb))
+                outcome = await self._run_and_record(run, was_begun=bool(earlier and earlier.verb))
             finally:
                 del self._running[run.id]
         with suppress(StateUnwritableError):
@@ -108,7 +109,7 @@ class Costa:
             run.stop.set()
 
     @asynccontextmanager
-    async def _alone_with(self, key: str | None) -> AsyncIterator[None]:
+    async def _holding_key(self, key: str | None) -> AsyncIterator[None]:
         """A second request with a key waits for the first, and then finds its outcome."""
         while key in self._keys:
             await self._keys[key].wait()
@@ -127,8 +128,8 @@ class Costa:
         quotes = tuple(quote.redacted(redact) for quote in request.quotes)
         return replace(request, text=redact(request.text), options=options, quotes=quotes)
 
-    async def _recorded(self, run: Run, *, was_begun: bool = False) -> Outcome:
-        """Keeps the receipt and the outcome, and the request too if it may be tried again."""
+    async def _run_and_record(self, run: Run, *, was_begun: bool = False) -> Outcome:
+        """Runs it, and stores the receipt, the outcome and any request that may be tried again."""
         runs = self.store.runs
         runs.add(run.id, run.request.key, self.clock(), run.request.conversation)
         try:
@@ -171,7 +172,7 @@ class Costa:
         outcome, produced = performed.outcome, list[Outcome]()
         for request in performed.children:
             child = run.child(request, follows_a_commit=bool(outcome.commit))
-            produced += (await self._recorded(child)).in_order()
+            produced += (await self._run_and_record(child)).in_order()
         if produced and performed.is_preface:
             outcome = _prefaced(produced.pop(0), outcome)
         return replace(outcome, produced=tuple(produced))
@@ -191,7 +192,7 @@ def _prefaced(outcome: Outcome, preface: Outcome) -> Outcome:
     )
 
 
-def _safe(on_event: OnEvent | None) -> OnEvent:
+def _on_the_loop(on_event: OnEvent | None) -> OnEvent:
     """Calls the listener on the event loop, from any thread, and never lets it end the run."""
     loop = asyncio.get_running_loop()
 

@@ -18,7 +18,7 @@ class FilledPanel:
 
 
 def today_panels(snapshot: Snapshot) -> list[FilledPanel]:
-    """One that fails says why, and the others still show."""
+    """The panels that have cards, in order. One that fails says why, and the others still show."""
     filled = []
     panels = (panel for feature in snapshot.registry.features for panel in feature.panels)
     for panel in sorted(panels, key=lambda panel: panel.place):

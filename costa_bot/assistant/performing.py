@@ -42,7 +42,7 @@ class Performed:
 
 
 async def perform(services: Services, run: Run, routed: Routed) -> Performed:
-    """Any error becomes an outcome too, with the record of what had been read by then."""
+    """Runs an action and commits its edits. An error is an outcome too, with what was read."""
     kind = routed.action
     # Whatever calls the model works from the model's view, whoever asked.
     sees_private = kind.effect in ("read", "write", "steer")
@@ -99,6 +99,7 @@ def _met_a_full_disk(error: Exception) -> bool:
 
 
 def _commit(work: Transaction, result: Result) -> Written:
+    """Commits the edits. If they only copy the answer, a failure is a notice under that answer."""
     if result.applied:
         return Written(result.applied)
     is_a_copy = result.is_filed or (work.copies and work.copies >= work.overlay.pending.keys())
@@ -117,7 +118,7 @@ def _commit(work: Transaction, result: Result) -> Written:
 
 
 def _question(work: Transaction, action: Action, error: WhichError) -> Result:
-    """Each choice is the same request with that choice in place of the unclear words."""
+    """Asks which. Each button is the same request, with its choice for the unclear words."""
     choices, typed = [], error.typed.strip()
     for choice in error.choices:
         text, options = action.text, action.options

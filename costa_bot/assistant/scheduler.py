@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 TICK_SECONDS = 20.0
 
 
-class Faults:
+class FaultLog:
     """Logs what goes wrong at a tick, and not again for as long as it goes on."""
 
     def __init__(self) -> None:
@@ -41,14 +41,14 @@ class Faults:
 
 
 def due_jobs(
-    snapshot: Snapshot, features: Sequence[Feature] | None = None, faults: Faults | None = None
+    snapshot: Snapshot, features: Sequence[Feature] | None = None, faults: FaultLog | None = None
 ) -> list[Job]:
-    """Reads files, so call it from a thread. An untrusted root schedules nothing."""
+    """The jobs that are due, or none in an untrusted root. It reads files: call it in a thread."""
     if not snapshot.trusted:
         return []
     jobs: list[Job] = []
     for feature in snapshot.registry.features if features is None else features:
-        with (faults or Faults()).caught():
+        with (faults or FaultLog()).caught():
             jobs += feature.jobs(snapshot)
     return jobs
 
@@ -60,7 +60,7 @@ async def keep_time(costa: Costa, submit: Callable[[Job], None]) -> None:
 
 async def _tick(costa: Costa, submit: Callable[[Job], None], *, is_punctual: bool) -> None:
     features = [each for each in REGISTRY.features if each.is_punctual == is_punctual]
-    faults = Faults()
+    faults = FaultLog()
     while True:
         if not is_punctual:
             # First, so that a brief sent on waking is not made from yesterday's calendar.

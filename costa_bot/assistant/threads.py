@@ -1,4 +1,4 @@
-"""Requests that lean on an earlier run: a retry, an answer to its question, or a thread's reply."""
+"""Requests that refer to an earlier run: a retry, an answer to its question, or a reply to it."""
 
 import re
 from collections.abc import Sequence
@@ -40,16 +40,18 @@ _PLACES = {
 
 
 def resolve(store: Store, run: str, request: Request) -> Request:
-    """The request that this one stands for."""
+    """The request to run: a retry, an answer or a thread's reply becomes the one that it means."""
     name, text = named_verb(request)
     if name == "retry":
-        return resolve(store, run, _again(store, *_retried(request, text)))
+        return resolve(store, run, _stored_request(store, *_run_and_choice(request, text)))
     parent = records.outcome_of(store, request.follows)
     if name is None and not (request.quotes or request.uploads):
         before = store.runs.before(run, request.conversation)
         asking = records.outcome_of(store, before.id) if before else parent
         if asking and (label := _chosen(asking.choices, text)):
-            return replace(_again(store, asking.run, label), conversation=request.conversation)
+            return replace(
+                _stored_request(store, asking.run, label), conversation=request.conversation
+            )
     if parent and (button := parent.on_reply) and name is None:
         text = f"{button.text} {request.text}".strip()
         return replace(request, verb=button.verb, text=text, options=button.options, builtin=True)
@@ -58,13 +60,14 @@ def resolve(store: Store, run: str, request: Request) -> Request:
     return request
 
 
-def _retried(request: Request, text: str) -> tuple[str, str]:
-    """The run, and the choice if it asked which."""
+def _run_and_choice(request: Request, text: str) -> tuple[str, str]:
+    """The arguments of `retry`: the run, and the choice if it asked which."""
     run, _, choice = text.partition("--choice")
     return run.strip(), (request.options or {}).get("choice", choice.strip().strip('"'))
 
 
-def _again(store: Store, run: str, choice: str) -> Request:
+def _stored_request(store: Store, run: str, choice: str) -> Request:
+    """A run's request, to run again. If it asked which, the request for the choice so labelled."""
     stored, outcome = store.runs.get(run), records.outcome_of(store, run)
     if stored is None or stored.retry is None:
         raise CostaError("That run cannot be tried again. Send the message once more.")
@@ -115,7 +118,7 @@ def _as_a_turn(work: Transaction, shown: Outcome) -> Turn:
     stored = work.store.runs.get(shown.run)
     # What is wrong with costa.toml is said by quoting it, whichever verb met the fault.
     is_private = shown.is_private or CONFIG_FILE in "\n".join((shown.text, *shown.footer))
-    if stored and not records.logged_privacy(stored):
+    if stored and not records.has_privacy_flag(stored):
         is_private = is_private or _may_name_somebody_private(work, stored.verb)
     if is_private or not all(map(view.shows, shown.sources)):
         told = f"This thread is under the answer to `{stored and stored.verb}`, hidden from you."

@@ -35,7 +35,7 @@ def task_line(task: Task, today: date, *, with_person: bool = True) -> str:
     return f"{text} ({', '.join(facts)})" if facts else text
 
 
-def where_is(task: Task, root: Root) -> str:
+def file_suffix(task: Task, root: Root) -> str:
     """The task's file, to put after its line. Empty for the task file."""
     return "" if task.path == root.tasks else f" · {as_words(task.path, 1_000)}"
 

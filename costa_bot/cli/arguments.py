@@ -34,7 +34,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse(argv: Sequence[str]) -> Invocation:
-    """Exits after help or the version."""
+    """The verb and its words. With no verb, it prints the help or the version and exits."""
     common, rest = _common().parse_known_args(argv)
     if not rest or rest[0].startswith("-"):
         top = _top()

@@ -17,7 +17,7 @@ CONVERSATION = "terminal"
 
 
 async def run_one(costa: Costa, terminal: Terminal, request: Request) -> Outcome:
-    """Ctrl-C stops the turn, which then writes nothing."""
+    """Runs a request and shows its progress. Ctrl-C stops it, and it then writes nothing."""
     loop = asyncio.get_running_loop()
     with terminal.progress() as show:
 
@@ -33,8 +33,8 @@ async def run_one(costa: Costa, terminal: Terminal, request: Request) -> Outcome
 
 
 async def chat(costa: Costa, terminal: Terminal) -> int:
-    """From a pipe, the exit status is that of the worst turn."""
-    Root.open(costa.settings.costa_root)
+    """Answers each line until the input ends. From a pipe, returns the worst exit status."""
+    Root.open(costa.settings.costa_root)  # A wrong root is said now, and not at every turn.
     interactive = sys.stdin.isatty() and sys.stdout.isatty()
     worst = 0
     async for line in _typed(costa) if interactive else _piped():

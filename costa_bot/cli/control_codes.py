@@ -1,4 +1,4 @@
-"""What a file or the model could use to move the cursor, set the clipboard or reverse text."""
+"""Removing the codes that could move the cursor, set the clipboard or reverse text."""
 
 import re
 

@@ -18,7 +18,7 @@ class Hints:
     in_chat: bool = False
 
     def of(self, actions: Sequence[Button]) -> str:
-        """On one line where they fit."""
+        """What to type for each button, on one line where they fit."""
         hints = [self._labelled(button) for button in actions if not button.popup]
         line = "  ·  ".join(hints)
         return line if len(line) <= LINE_CHARS else "\n".join(hints)

@@ -36,7 +36,7 @@ def carry_out(invocation: Invocation, settings: Settings, terminal: Terminal) ->
     name = invocation.verb
     kind = REGISTRY.actions.get(name)
     if kind and name not in REGISTRY.reserved:
-        kind = asyncio.run(_unless_the_owners(name, settings))
+        kind = asyncio.run(_action_unless_a_command(name, settings))
     if kind and invocation.asks_for_help:
         print(flags_help(kind.signature()))
         return 0
@@ -47,8 +47,8 @@ def carry_out(invocation: Invocation, settings: Settings, terminal: Terminal) ->
         else (list(invocation.words), {})
     )
     request = Request(" ".join(pieces), CONVERSATION, name, options)
-    is_ours = kind and (kind.group == "Shell only" or "online" in options)
-    action = kind.bind(request.text, options, date.today) if kind and is_ours else None
+    runs_here = kind and (kind.group == "Shell only" or "online" in options)
+    action = kind.bind(request.text, options, date.today) if kind and runs_here else None
     match action:
         case shell_verbs.Init():
             settings = settings.at(action.text) if action.text else settings
@@ -92,7 +92,8 @@ def carry_out(invocation: Invocation, settings: Settings, terminal: Terminal) ->
     return terminal.show(outcome)
 
 
-async def _unless_the_owners(name: str, settings: Settings) -> type[Action] | None:
+async def _action_unless_a_command(name: str, settings: Settings) -> type[Action] | None:
+    """The verb's action, or None if a command or skill of the owner's has its name."""
     async with Costa(settings=settings) as costa:
         return REGISTRY.typed(costa.snapshot(), name)
 
@@ -123,7 +124,7 @@ async def _through_costa(
 
 
 def _check_text(request: Request) -> None:
-    """Python hands over the bytes that it could not decode as lone surrogates."""
+    """Refuses words that are not UTF-8, which Python hands over as lone surrogates."""
     typed = (request.verb or "", request.text, *(request.options or {}).values())
     if re.search("[\ud800-\udfff]", " ".join(typed)):
         raise UsageError("The command line is not UTF-8 text. Set the terminal to UTF-8.")

@@ -145,7 +145,7 @@ def moment_from(
     return _checked_moment(said, now, opens, begins_series)
 
 
-def rejoined(text: str, value: str) -> tuple[str, str]:
+def move_time_into_flag(text: str, value: str) -> tuple[str, str]:
     """Text and a flag's value, with the time that a shell split off `--at Friday 3pm` put back."""
     day = r"(?:\d\d? )?" if value.lower() == "monthly" else ""
     stray = re.search(rf"(?i) ({day}(?:at )?\d\d?(?::\d\d(?: ?[ap]m)?| ?[ap]m))$", text)

@@ -38,6 +38,7 @@ class Exchange:
     """By default, the result's text."""
     skills: Mapping[str, str] = field(default_factory=dict)
     fills_window: bool = False
+    """The conversation is near the model's limit, so all of it is to be summarised."""
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ class Action(Arguments):
     hint: ClassVar[str] = ""
     """For the model in place of the help. Every request pays for it."""
     logs_all_it_shows: ClassVar[bool] = False
-    """An `owner` action is taken to show what no view has judged, such as a diff, unless so."""
+    """All that it shows is read through its view. If not, an `owner` action's result is private."""
     calls_model: ClassVar[bool] = False
     """The owner gets a placeholder at once."""
     reads_calendar: ClassVar[bool] = False
@@ -121,5 +122,5 @@ class Action(Arguments):
         return None
 
     def on_failure(self, failed: Outcome) -> Outcome:
-        """A last word on a failure, whether of the action or of its commit."""
+        """Lets an action amend the outcome of a failure, whether its own or its commit's."""
         return failed

@@ -22,7 +22,7 @@ _FLAG = re.compile(r"(?:--|[—–])([A-Za-z][\w-]*)(?:=(.*)|\s*)", re.DOTALL)
 _SHELL_OPTION = re.compile(r"--?[A-Za-z]\S*\s*")
 _QUOTED = re.compile(r'\s*["“]([^"“”]*)["”]')
 # COSTA shows ids as code, and Slack keeps that style when one is copied and pasted.
-_NAMES = ("ID", "RUN", "SHA", "KIND", "VERB")
+_PASTED_AS_CODE = ("ID", "RUN", "SHA", "KIND", "VERB")
 
 
 class MisuseError(UsageError):
@@ -114,7 +114,7 @@ class Signature:
         return bool(self.takes) and not self.takes.startswith("[")
 
     def misuse(self, fault: str) -> MisuseError:
-        """The usage omits the flags, since the owner may be on a phone and have typed none."""
+        """An error with the usage. It omits the flags, as the owner may be on a phone."""
         more = f". `help {self.name}` has the options." if self.typed_flags else ""
         return MisuseError(fault, f"`{self.prefix}{self.short_usage}`{more}")
 
@@ -138,14 +138,14 @@ class Signature:
             _, has_inline, inline = left[at].partition("=")
             following = [inline] * bool(has_inline) + left[at + 1 : end]
             # In `search --person ben offer`, the name must leave the verb its text.
-            owes_text = self.needs_text and end == len(left) and not text
-            value, rest = self._value(found, following, in_shell, owes_text)
-            options[found.name] = value.strip("`") if found.takes in _NAMES else value
+            must_leave_text = self.needs_text and end == len(left) and not text
+            value, rest = self._value(found, following, in_shell, must_leave_text)
+            options[found.name] = value.strip("`") if found.takes in _PASTED_AS_CODE else value
             text += _pieces(rest, in_shell)
         return [*text, *as_text], options
 
     def _flag(self, word: str, in_shell: bool) -> Flag | None:
-        """A slip such as --expire is refused, where it would silently become part of the text."""
+        """The flag that a word is, if any. A slip such as --expire is refused, and is not text."""
         known = {each.name: each for each in self.typed_flags}
         if found := _FLAG.fullmatch(word):
             name = found[1].lower().replace("_", "-")
@@ -160,8 +160,9 @@ class Signature:
         return None
 
     def _value(
-        self, found: Flag, following: list[str], in_shell: bool, owes_text: bool
+        self, found: Flag, following: list[str], in_shell: bool, must_leave_text: bool
     ) -> tuple[str, list[str]]:
+        """A flag's value, from the words that follow it, and the words that are left as text."""
         if not found.takes:
             return "", following
         said = (" " if in_shell else "").join(following)
@@ -170,18 +171,18 @@ class Signature:
         if not in_shell and (quoted := _QUOTED.match(said)):
             return quoted[1], [said[quoted.end() :]]
         is_date = found.takes == "DATE"
-        if is_date and in_shell and (size := _words_of_a_day(following, owes_text)):
+        if is_date and in_shell and (size := _words_of_a_day(following, must_leave_text)):
             return " ".join(following[:size]), following[size:]
         if is_date and not in_shell and (dated := split_leading_day(said)):
             return dated[0], [dated[1]]
         # A shell has quotes for a value of several words.
-        if (is_date or (found.phrase and not in_shell)) and not owes_text:
+        if (is_date or (found.phrase and not in_shell)) and not must_leave_text:
             return said.strip(), []
         first, *rest = following if in_shell else re.findall(r"\S+\s*", said)
         return first.strip(), rest
 
 
-def _words_of_a_day(words: list[str], owes_text: bool) -> int:
+def _words_of_a_day(words: list[str], must_leave_text: bool) -> int:
     """How many of a shell's first words name a day. One in quotes is all of it, or none of it."""
     if " " in words[0].strip():
         return 1
@@ -189,7 +190,9 @@ def _words_of_a_day(words: list[str], owes_text: bool) -> int:
     dated = split_leading_day(" ".join(bare))
     size = len(dated[0].split()) if dated else 0
     # In `search --since Friday morning`, the last word is the verb's.
-    shorter = split_leading_day(" ".join(bare[:-1])) if owes_text and size == len(words) else None
+    shorter = (
+        split_leading_day(" ".join(bare[:-1])) if must_leave_text and size == len(words) else None
+    )
     return len(shorter[0].split()) if shorter else size
 
 
@@ -222,7 +225,7 @@ class Arguments(BaseModel):
         if options is None:
             pieces, options = signature.split(text)
             text = " ".join(pieces)
-        text = text.strip().strip("`" if signature.takes.strip("[]") in _NAMES else "")
+        text = text.strip().strip("`" if signature.takes.strip("[]") in _PASTED_AS_CODE else "")
         if text and not signature.takes:
             raise signature.misuse(f"`{cls.name}` does not take “{text}”.")
         if not text and signature.needs_text:

@@ -18,7 +18,7 @@ def seconds_since_heartbeat(settings: Settings) -> float:
     return time.time() - heartbeat_file(settings).stat().st_mtime
 
 
-def unless_serving(settings: Settings, consequence: str = "nothing will ring") -> str:
+def not_serving_warning(settings: Settings, consequence: str = "nothing will ring") -> str:
     """A warning that `serve` is not running, or nothing while `serve` is connected."""
     try:
         silence = seconds_since_heartbeat(settings)

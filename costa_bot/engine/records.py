@@ -29,8 +29,8 @@ def outcome_of(store: Store, run: str | None) -> Outcome | None:
     return load(Outcome, stored.outcome) if stored and stored.outcome else None
 
 
-def logged_privacy(stored: StoredRun) -> bool:
-    """False for an outcome that was stored before there was `is_private`."""
+def has_privacy_flag(stored: StoredRun) -> bool:
+    """Whether the stored outcome has `is_private`, which those of the first release lack."""
     return "is_private" in json.loads(stored.outcome or "{}")
 
 

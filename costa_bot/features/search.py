@@ -28,12 +28,12 @@ from costa_bot.search.index import SearchIndex, StillIndexingError
 USUAL_LIMIT = 5
 MODELS_LIMIT = 10
 QUOTED_WHOLE = 3
-"""The model gets the passages after these trimmed."""
+"""The model gets this many passages whole, and an excerpt of each later one."""
 MAX_PHRASINGS = 6
 MAX_LIMIT = 100
 PATIENCE_SECONDS = 30
 """How long a turn waits for the first build before it goes on without search."""
-WORTH_SHOWING = 20
+MIN_FILES_FOR_PROGRESS = 20
 """Fewer files than this are indexed before anyone could read a progress line."""
 
 # On one line, a heading's or a list's mark would take over the whole snippet.
@@ -66,9 +66,9 @@ class SearchNotes(Action, name="search"):
     """From the tool: what the model's prompt holds, and so need not be found."""
 
     def run(self, work: Transaction) -> Result:
-        found = self._found(work)
-        said = [_said(work, hit) for hit in found.hits]
-        quoted = [_quoted(work, hit, place) for place, hit in enumerate(found.hits)]
+        found = self._search(work)
+        said = [_for_owner(work, hit) for hit in found.hits]
+        quoted = [_for_model(work, hit, place) for place, hit in enumerate(found.hits)]
         remarks = self._remarks(found)
         return Result(
             "\n\n".join([*said, *map(literal, remarks)]),
@@ -97,23 +97,21 @@ class SearchNotes(Action, name="search"):
             remarks.append(f"Only the first {MAX_PHRASINGS} phrasings were searched.")
         return remarks
 
-    def _found(self, work: Transaction) -> Found:
-        is_usual = work.by_model and "limit" not in self.model_fields_set
+    def _search(self, work: Transaction) -> Found:
+        takes_models_limit = work.by_model and "limit" not in self.model_fields_set
         asked = Asked(
             self._phrasings[:MAX_PHRASINGS],
             Filters(self.person, self.path, self.since, self.until),
-            MODELS_LIMIT if is_usual else self.limit,
+            MODELS_LIMIT if takes_models_limit else self.limit,
             with_aliases=True,
             with_follow_ups=True,
             known=self.known,
         )
-        run, deadline = (
-            work.run,
-            time.monotonic() + (PATIENCE_SECONDS if work.by_model else math.inf),
-        )
+        run = work.run
+        deadline = time.monotonic() + (PATIENCE_SECONDS if work.by_model else math.inf)
 
         def show_progress(done: int, total: int) -> None:
-            if total >= WORTH_SHOWING:
+            if total >= MIN_FILES_FOR_PROGRESS:
                 run.emit(Step(f"Indexing files: {done:,} of {total:,}"))
 
         try:
@@ -129,7 +127,7 @@ class SearchNotes(Action, name="search"):
             raise
 
 
-def _quoted(snapshot: Snapshot, hit: Hit, place: int) -> str:
+def _for_model(snapshot: Snapshot, hit: Hit, place: int) -> str:
     # Only a passage of an entry, so never `knowledge`, which the model would obey.
     tag: Tag = "data" if layout.is_under(hit.path, layout.SAVED) else "file"
     whole = Excerpt(hit.start_line, hit.end_line, hit.text)
@@ -155,7 +153,7 @@ def _why_not_current(snapshot: Snapshot, hit: Hit) -> str:
     return snapshot.catalog.why_not_current(hit.path, snapshot.today) if is_entry else ""
 
 
-def _said(work: Transaction, hit: Hit) -> str:
+def _for_owner(work: Transaction, hit: Hit) -> str:
     first, last = hit.start_line, hit.end_line
     facts = [
         f"**{as_words(hit.path, 1_000)}**",

@@ -82,7 +82,7 @@ def finish_interrupted(repository: Repository) -> str:
     One that can never be finished is set aside. It returns what to tell the owner of that.
     """
     file = intents.file_of(repository)
-    atomic.clear_beside(file)
+    atomic.remove_temporary(file)
     if not file.exists() or repository.obstacle():
         return ""
     intent = intents.read(file)
@@ -161,7 +161,7 @@ def _finish(repository: Repository, intent: Intent) -> None:
     written = []
     try:
         for change in intent.changes:
-            atomic.clear_beside(repository.root / change.path)
+            atomic.remove_temporary(repository.root / change.path)
             current = on_disk(repository, change.path)
             if current == change.after or (
                 current == change.before and _write_one(repository, change)

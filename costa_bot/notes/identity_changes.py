@@ -43,6 +43,7 @@ def identity_changes(
 
 
 def _differs(view: View, events: Events, pending: Pending) -> bool:
+    """Whether the edits change the roster, or whose 1-on-1 any note is."""
     edited = replace(view, pending=pending)
     old, new = census_of(view), census_of(edited)
     if (old.pages, old.owner) != (new.pages, new.owner) or {*old.known.all} - {*new.known.all}:
@@ -56,7 +57,7 @@ def _differs(view: View, events: Events, pending: Pending) -> bool:
 
 
 def _is_as_safe(before: Party | None, after: Party | None) -> bool:
-    """Doubt may grow unreviewed, as when a journal entry tells of a 1-on-1."""
+    """Whether the change needs no review. A note may become a doubtful 1-on-1, which hides it."""
     if before is None or after is None:
         return before is None and (after is None or bool(after.doubt))
     if before.doubt and after.doubt:

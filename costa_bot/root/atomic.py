@@ -38,7 +38,7 @@ def swap(file: Path, old: bytes | None, new: bytes | None) -> bool:
     return late == old
 
 
-def clear_beside(file: Path) -> None:
+def remove_temporary(file: Path) -> None:
     """Removes what a crash left of a write to this file."""
     with suppress(FileNotFoundError, NotADirectoryError):
         file.with_name(_TEMPORARY).unlink()
@@ -47,7 +47,7 @@ def clear_beside(file: Path) -> None:
 @contextmanager
 def _staged(file: Path, data: bytes | None, mode: int = 0o666) -> Iterator[Callable[[], object]]:
     """Does all that is slow, and yields the one step that makes the change."""
-    clear_beside(file)
+    remove_temporary(file)
     if data is None:
         yield lambda: file.unlink(missing_ok=True)
         return
@@ -62,4 +62,4 @@ def _staged(file: Path, data: bytes | None, mode: int = 0o666) -> Iterator[Calla
             os.fsync(stream.fileno())
         yield lambda: temporary.replace(file)
     finally:
-        clear_beside(file)
+        remove_temporary(file)

@@ -1,4 +1,4 @@
-"""A path in the owner's own capitals. Daily beside daily cannot exist on a Mac."""
+"""Spelling a path in the case that it has on disk, as a Mac cannot hold both Daily and daily."""
 
 import os
 import unicodedata
@@ -11,7 +11,7 @@ _spellings = ByStamp[dict[str, list[str]]]()
 
 
 def as_on_disk(root: Path, path: str) -> str:
-    """Each part as it is spelt there, as far as the path exists."""
+    """The path with each part spelt as it is on disk, as far as the path exists."""
     parts: list[str] = []
     for part in path.split("/"):
         folder = "/".join((str(root), *parts))

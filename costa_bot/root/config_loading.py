@@ -83,7 +83,7 @@ def parse_config(text: str) -> Config:
 
 
 def _as_written(root: Path) -> Config:
-    data = _saved(root)
+    data = _contents_once_saved(root)
     if data is not None:
         _seen.add(root)
         config = parse_config(decode(data, CONFIG_FILE))
@@ -103,8 +103,8 @@ def _as_written(root: Path) -> Config:
     return Config()
 
 
-def _saved(root: Path) -> bytes | None:
-    """Its contents. While an editor saves it, it is gone or empty for a moment."""
+def _contents_once_saved(root: Path) -> bytes | None:
+    """Reads costa.toml, waiting out the moment in which an editor leaves it gone or empty."""
     for _ in range(_SAVE_TRIES):
         if (data := _contents(root / CONFIG_FILE)) or not _is_expected(root):
             return data
@@ -132,7 +132,7 @@ def _with_folders_as_on_disk(folders: Folders, root: Path) -> Folders:
 
 
 def _check_format(table: dict[str, Any]) -> None:
-    """Refuses a later format, before the other keys, which that may spell in another way."""
+    """Refuses a later format. It is checked first, as that format may spell other keys anew."""
     version = next((str(table[key]) for key in table if plain_key(key) == "format"), "")
     if re.fullmatch(r"\d+(\.\d+)?", version) and float(version) > FORMAT:
         raise CostaError(

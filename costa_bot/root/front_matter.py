@@ -44,7 +44,7 @@ class Page:
     body: str
 
     def text(self, key: str) -> str:
-        if not (raw := self.fields.get(_plain(key), "").strip()):
+        if not (raw := self.fields.get(_bare_key(key), "").strip()):
             return ""
         if raw.startswith(('"', "'", "|", ">")) and isinstance(value := _yaml(raw), str):
             return value.strip()
@@ -52,7 +52,7 @@ class Page:
 
     def items(self, key: str) -> tuple[str, ...]:
         """A YAML list, or values separated by commas."""
-        if not (raw := self.fields.get(_plain(key), "").strip()):
+        if not (raw := self.fields.get(_bare_key(key), "").strip()):
             return ()
         if raw.startswith("- "):
             found = [_COMMENT.sub("", line).strip().removeprefix("- ") for line in raw.split("\n")]
@@ -104,13 +104,13 @@ def is_unclosed(text: str) -> bool:
 
 def compose(fields: Mapping[str, str | Sequence[str] | None], body: str) -> str:
     """A new file. Empty fields are left out."""
-    lines = "".join(f"{key}: {_literal(value)}\n" for key, value in fields.items() if value)
+    lines = "".join(f"{key}: {_as_yaml(value)}\n" for key, value in fields.items() if value)
     return (f"---\n{lines}---\n\n" if lines else "") + body.strip("\n") + "\n"
 
 
 def patch(text: str, key: str, value: str | Sequence[str] | None) -> str:
     """Sets one key, or removes it for None, and keeps every other byte."""
-    line = "" if value is None else with_line_ends(f"{key}: {_literal(value)}\n", text)
+    line = "" if value is None else with_line_ends(f"{key}: {_as_yaml(value)}\n", text)
     block = _block(text)
     if block is None:
         if not line:
@@ -128,7 +128,7 @@ def patch(text: str, key: str, value: str | Sequence[str] | None) -> str:
     lines = lines_of(text[block.start : block.end])
     if line:
         line = _margin(lines) + line
-    spans = [span for name, span in _spans(lines) if name == _plain(key)]
+    spans = [span for name, span in _spans(lines) if name == _bare_key(key)]
     for span in reversed(spans or [slice(len(lines), None)]):
         lines[span], line = [line], ""
     return text[: block.start] + "".join(lines) + text[block.end :]
@@ -163,7 +163,7 @@ def _spans(lines: Sequence[str]) -> list[tuple[str, slice]]:
         if not line.strip() or line.startswith("#"):
             continue
         if match := _KEY.match(line) or _ODD_KEY.match(line):
-            spans.append((_plain(match[1]), slice(number, number + 1)))
+            spans.append((_bare_key(match[1]), slice(number, number + 1)))
         elif spans:
             key, span = spans[-1]
             spans[-1] = (key, slice(span.start, number + 1))
@@ -176,7 +176,7 @@ def _margin(lines: Sequence[str]) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _plain(key: str) -> str:
+def _bare_key(key: str) -> str:
     return re.sub(r"[-_ ]", "", key.casefold())
 
 
@@ -188,7 +188,7 @@ def _yaml(raw: str) -> object:
         return None
 
 
-def _literal(value: str | Sequence[str]) -> str:
+def _as_yaml(value: str | Sequence[str]) -> str:
     """YAML on one line, quoted unless it is a word or a date."""
     if not isinstance(value, str):
         return f"[{', '.join(map(_quoted, value))}]"

@@ -39,7 +39,7 @@ class Overlay:
         return None if data is None else decode(data, path)
 
     def write_bytes(self, path: str, data: bytes | None) -> None:
-        self._check_room_for(path)
+        self._check_path(path)
         if data and len(data) > MAX_FILE_BYTES:
             raise CostaError(f"{path} would be over {MAX_FILE_BYTES >> 20} MB. Split it.")
         self.read_bytes(path)
@@ -74,7 +74,7 @@ class Overlay:
         found = (Change(path, self._before[path], after) for path, after in self.pending.items())
         return ChangeSet(tuple(each for each in found if each.before != each.after), subject)
 
-    def _check_room_for(self, path: str) -> None:
+    def _check_path(self, path: str) -> None:
         check_length(path)
         sizes = (len(name.encode()) for name in path.split("/"))
         if _UNFIT_FOR_A_NAME.search(path) or max(sizes) > MAX_NAME_BYTES:

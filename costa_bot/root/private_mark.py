@@ -1,4 +1,7 @@
-"""`private: true` in a note. A missed mark would show the note to the model, so doubt hides."""
+"""Finding `private: true` in a note.
+
+A missed mark would show the note to the model, so whatever might be the mark counts as one.
+"""
 
 import re
 from pathlib import Path
@@ -74,4 +77,5 @@ def _look_at_the_top(text: str) -> tuple[bool, int]:
 
 
 def _may_go_on(head: str) -> bool:
+    """Whether the mark could lie past these first characters, as after long front matter."""
     return bool(_OPENING.match(head) or _CONFLICT.search(head) or not head.strip("\ufeff \t\r\n"))

@@ -1,4 +1,8 @@
-"""`private` in costa.toml. A slip there would show files to the model, so doubt hides or stops."""
+"""Reading `private` in costa.toml.
+
+A slip there would show files to the model. So an unclear pattern hides all that it may mean, and a
+misplaced key is an error.
+"""
 
 import os
 import re

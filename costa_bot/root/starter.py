@@ -18,7 +18,8 @@ def starter_files() -> dict[str, str]:
 def is_unfilled(body: str) -> bool:
     """Whether it holds only headings and the comment that asks to be replaced."""
     rest, placeholders = UNFILLED_COMMENT.subn("", body)
-    return bool(placeholders) and all(line[:1] in "#" for line in map(str.strip, rest.split("\n")))
+    lines = map(str.strip, rest.split("\n"))
+    return bool(placeholders) and all(line[:1] in ("", "#") for line in lines)
 
 
 @lru_cache(maxsize=64)

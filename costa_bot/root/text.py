@@ -68,7 +68,7 @@ def with_line_ends(text: str, like: str) -> str:
 
 
 def appended(text: str, more: str) -> str:
-    """Adds whole lines."""
+    """The text with whole lines added at its end, in its own line ends."""
     gap = "" if not text or text.endswith(("\n", "\r")) else "\n"
     return text + with_line_ends(gap + more.removesuffix("\n") + "\n", like=text)
 

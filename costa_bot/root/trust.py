@@ -36,7 +36,7 @@ def had_config(root: Path) -> bool:
 
 
 def check_mounted(root: Path, home: Path | None = None) -> None:
-    """Raises if a root was here, and all that is left is an empty folder at or above it."""
+    """Raises if a trusted root's drive seems unmounted: all that is left is an empty folder."""
     try:
         nearest = next(folder for folder in (root, *root.parents) if folder.is_dir())
         with os.scandir(nearest) as entries:

@@ -19,7 +19,7 @@ def everywhere(path: str) -> bool:
 
 @dataclass
 class ReadLog:
-    """Each file is judged as it is read, so renaming or deleting it later changes nothing."""
+    """The files that were read. Each is judged then, so a later rename changes nothing."""
 
     _paths: dict[str, None] = field(default_factory=dict)
     has_private: bool = False
@@ -58,7 +58,7 @@ class View:
         return replace(self, reach=lambda path: outer(path) and reach(path))
 
     def unlogged(self) -> "View":
-        """For looking through many files, of which only some will be used."""
+        """The public view with a log of its own, for looking through files that may not be used."""
         return replace(self.public, log=ReadLog())
 
     def shows(self, path: str) -> bool:

@@ -157,7 +157,7 @@ async def test_a_private_task_file_rings_and_stays_from_the_model(root, rings_at
 
 def test_one_features_fault_does_not_stop_the_others(costa, root, caplog):
     root.write("tasks.md", "- [ ] Call Owen ⏰ 2027-01-12 08:00\n")
-    snapshot, faults = costa.snapshot(), scheduler.Faults()
+    snapshot, faults = costa.snapshot(), scheduler.FaultLog()
     features = (Feature((), jobs=lambda snapshot: 1 / 0), *snapshot.registry.features)
     for _ in range(2):
         assert len(scheduler.due_jobs(snapshot, features, faults)) == 1

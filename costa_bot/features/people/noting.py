@@ -13,7 +13,7 @@ from costa_bot.engine.outcome import Button
 from costa_bot.engine.request import Request
 from costa_bot.engine.transaction import Transaction
 from costa_bot.notes.people import load_people
-from costa_bot.notes.people.addressing import addressed, if_new
+from costa_bot.notes.people.addressing import new_person_notice, person_and_text
 from costa_bot.notes.people.filing import file_note
 from costa_bot.root.markdown import literal
 from costa_bot.root.overlay import Overlay
@@ -35,11 +35,10 @@ class WriteNote(Action, name="note"):
 
     def run(self, work: Transaction) -> Result:
         people, day = load_people(work.view), self.date_ or work.asked_at.date()
-        person, said = addressed(people, self.name, self.text)
+        person, said = person_and_text(people, self.name, self.text)
         path = file_note(work.overlay, person, day, said, people)
-        text = (
-            f"Noted for {literal(person.name)}, {say_day(day, work.today)}.{if_new(people, person)}"
-        )
+        text = f"Noted for {literal(person.name)}, {say_day(day, work.today)}."
+        text += new_person_notice(people, person)
         data = {"path": path, "person": person.name}
         told = fence("data", f"{text} It is in {path}.")
         return Result(text, data=data, buttons=_find_promises(work, path, day), for_model=told)

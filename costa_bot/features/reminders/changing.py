@@ -5,10 +5,10 @@ from datetime import date
 
 from costa_bot.assembly.parts import fence
 from costa_bot.dates.clock import say_time
-from costa_bot.dates.times import EXAMPLES, moment_from, rejoined
+from costa_bot.dates.times import EXAMPLES, moment_from, move_time_into_flag
 from costa_bot.engine.action import Action, Exchange, Result
 from costa_bot.engine.arguments import flag, free_text
-from costa_bot.engine.heartbeat import unless_serving
+from costa_bot.engine.heartbeat import not_serving_warning
 from costa_bot.engine.outcome import Button
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError, UsageError
@@ -47,7 +47,7 @@ class Remind(Action):
             raise UsageError(f"A reminder has up to {MAX_TASK_CHARS:,} characters. Shorten it.")
         # The signs would give the line a second time or rule.
         text = _OPENING.sub("", " ".join(re.sub("[⏰🔁]\ufe0f?", " ", self.text).split()))
-        text, at = (text, self.at) if work.by_model else rejoined(text, self.at)
+        text, at = (text, self.at) if work.by_model else move_time_into_flag(text, self.at)
         words, when = split_when(work, text, at, self.every)
         words = _LINKING.sub("", words).strip(" ,")
         if not words:
@@ -152,7 +152,7 @@ def _add(work: Transaction, words: str, when: When, source: str) -> Result:
     repeats = f", and then {every}" if every else ""
     said = f"I will remind you {_on(when, work.today)}{repeats}: {_words(task)}"
     text = "\n\n".join(filter(None, (said, when.remark)))
-    warning = unless_serving(work.settings)
+    warning = not_serving_warning(work.settings)
     return Result(
         f"{text}\n\n{warning}".strip(),
         data=reminder_data(Reminder(task, task.text, when.at, when.repeat), when.at, work.now),

@@ -8,7 +8,7 @@ from costa_bot.cards.reading_order import as_bullet
 from costa_bot.dates.clock import instant, say_time
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.findings import Finding
-from costa_bot.engine.heartbeat import unless_serving
+from costa_bot.engine.heartbeat import not_serving_warning
 from costa_bot.engine.outcome import Card
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.transaction import Transaction
@@ -43,7 +43,7 @@ class Reminders(Action):
             "\n".join(map(as_bullet, cards)) or _NONE,
             f"And {more:,} more in {literal(work.root.tasks)}." if more > 0 else "",
             "\n".join(["To mend:", *problems[:LISTED]]) if problems else "",
-            unless_serving(work.settings) if found else "",
+            not_serving_warning(work.settings) if found else "",
         )
         return Result(
             "\n\n".join(filter(None, parts)),

@@ -6,10 +6,10 @@ from dataclasses import replace
 from costa_bot.agents.switches import set_enabled
 from costa_bot.dates.clock import say_time
 from costa_bot.dates.repeats import repeat_from, split_repeat
-from costa_bot.dates.times import rejoined
+from costa_bot.dates.times import move_time_into_flag
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import flag, free_text
-from costa_bot.engine.heartbeat import unless_serving
+from costa_bot.engine.heartbeat import not_serving_warning
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import UsageError
 from costa_bot.features.routines.routine import FOLDER, Schedule, find_routine, load_routines
@@ -56,7 +56,7 @@ class AddRoutine(Action, name="routine"):
         lines = (
             f"The routine `{name}` runs {schedule}: {literal(one_line(words, 300))}",
             f"It is {twin.why_idle}." if twin and twin.why_idle else coming,
-            unless_serving(work.settings, "nothing will run"),
+            not_serving_warning(work.settings, "nothing will run"),
         )
         return Result(
             "\n\n".join(filter(None, lines)),
@@ -67,7 +67,9 @@ class AddRoutine(Action, name="routine"):
     def _request(self, work: Transaction) -> tuple[str, Schedule]:
         if len(self.text) > MAX_CHARS:
             raise UsageError(f"That is over {MAX_CHARS:,} characters. Write it in {FOLDER}/.")
-        text, every = (self.text, self.every) if work.by_model else rejoined(self.text, self.every)
+        text, every = (
+            (self.text, self.every) if work.by_model else move_time_into_flag(self.text, self.every)
+        )
         words, repeat, at = (text, *repeat_from(every)) if every else split_repeat(text)
         words = words.strip().strip(",:").strip()
         if repeat is None:

@@ -6,7 +6,7 @@ from costa_bot.cards.reading_order import as_bullet
 from costa_bot.dates.clock import say_time, wall_time
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.findings import Finding
-from costa_bot.engine.heartbeat import unless_serving
+from costa_bot.engine.heartbeat import not_serving_warning
 from costa_bot.engine.outcome import Card
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.spending import Spend, total
@@ -33,7 +33,7 @@ class Routines(Action):
         parts = (
             "\n".join(map(as_bullet, cards)) or _NONE,
             *(f"{literal(each.path)}: {escape_outside_code(each.message)}" for each in problems),
-            unless_serving(work.settings, "nothing will run") if routines else "",
+            not_serving_warning(work.settings, "nothing will run") if routines else "",
         )
         data = [_data(work, each) for each in routines]
         return Result("\n\n".join(filter(None, parts)), data=data, cards=cards)

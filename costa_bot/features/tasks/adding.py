@@ -12,7 +12,7 @@ from costa_bot.engine.transaction import Transaction
 from costa_bot.features.tasks.changing import edit_result, ring_warning
 from costa_bot.features.tasks.when import unset_warning, when_added
 from costa_bot.notes.people import load_people
-from costa_bot.notes.people.addressing import addressed, if_new
+from costa_bot.notes.people.addressing import new_person_notice, person_and_text
 from costa_bot.notes.people.roster import bare_name
 from costa_bot.notes.tasks import Promise, add_task
 from costa_bot.notes.tasks.adding import check_length
@@ -35,8 +35,8 @@ class _Adding(Action):
             if self.person:
                 person = people.find_or_new(self.person)
             else:
-                person, text = addressed(people, self.name, text)
-            new = if_new(people, person)
+                person, text = person_and_text(people, self.name, text)
+            new = new_person_notice(people, person)
             if not new and not load_people(work.view.public).matching(person.name):
                 # Their name is in private files only, and the task file is shown to the model.
                 typed = self.person or self.text.removesuffix(text).rstrip(" :：")

@@ -4,14 +4,14 @@ from dataclasses import replace
 from datetime import date, datetime
 
 from costa_bot.assembly.parts import fence
-from costa_bot.cards.tasks import task_card, task_data, where_is
+from costa_bot.cards.tasks import file_suffix, task_card, task_data
 from costa_bot.dates.clock import say_time
 from costa_bot.dates.phrases import still_to_come
 from costa_bot.dates.spelling import say_day
 from costa_bot.dates.working_days import working_days_from
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import flag, free_text
-from costa_bot.engine.heartbeat import unless_serving
+from costa_bot.engine.heartbeat import not_serving_warning
 from costa_bot.engine.outcome import Button, Card
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError
@@ -70,7 +70,7 @@ class _Editing(Action):
             button = Button(self.name.title(), self.name, words, options)
             card = task_card(task, work.today)
             buttons = {each.verb: each for each in card.actions} | {self.name: button}
-            cards.append(Card(card.text + where_is(task, work.root), tuple(buttons.values())))
+            cards.append(Card(card.text + file_suffix(task, work.root), tuple(buttons.values())))
             choices.append(replace(button, label=" ".join(filter(None, (words, task.person)))))
         text = f"{len(found):,} tasks match.{some} Which one: {names}?"
         return Result(text, "failed", cards=tuple(cards), choices=tuple(choices))
@@ -177,7 +177,7 @@ def ring_warning(work: Transaction, task: Task) -> str:
     """A paragraph to follow the reply, if the task has a time at which it will not ring."""
     if task.at and task.path != work.root.tasks:
         return f"\n\nIt will not ring: only the lines of {literal(work.root.tasks)} do."
-    warning = unless_serving(work.settings) if task.at else ""
+    warning = not_serving_warning(work.settings) if task.at else ""
     return warning and f"\n\n{warning}"
 
 
@@ -190,7 +190,7 @@ def _as_edited(task: Task, line: Task) -> Task:
 
 
 def _named(work: Transaction, task: Task) -> str:
-    return literal(one_line(task.text)) + where_is(task, work.root)
+    return literal(one_line(task.text)) + file_suffix(task, work.root)
 
 
 def _about_the_next(task: Task, now: datetime) -> str:

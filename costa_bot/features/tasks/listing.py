@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 
-from costa_bot.cards.tasks import task_data, task_line, where_is
+from costa_bot.cards.tasks import file_suffix, task_data, task_line
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import free_text, switch
 from costa_bot.engine.outcome import Button
@@ -84,7 +84,7 @@ class ListTasks(Action, name="tasks"):
         for title, tasks in groups.items():
             lines = [
                 task_line(task, work.today, with_person=self._names_person(task))
-                + where_is(task, work.root)
+                + file_suffix(task, work.root)
                 for task in items.used(tasks[:most])
             ]
             lines += [f"and {len(tasks) - most:,} more"] if len(tasks) > most else []

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from costa_bot.cards.tasks import done_button, task_data, task_line, where_is
+from costa_bot.cards.tasks import done_button, file_suffix, task_data, task_line
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.outcome import Button, Card
 from costa_bot.engine.transaction import Transaction
@@ -58,4 +58,4 @@ class Tidy(Action):
 def _card(work: Transaction, task: Task) -> Card:
     done = done_button(task)
     others = (Button(label, label.lower(), done.text, done.options) for label in ("Drop", "Keep"))
-    return Card(task_line(task, work.today) + where_is(task, work.root), (done, *others))
+    return Card(task_line(task, work.today) + file_suffix(task, work.root), (done, *others))

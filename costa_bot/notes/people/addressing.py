@@ -10,7 +10,7 @@ from costa_bot.root.markdown import literal
 _ADDRESSED = re.compile(r"(<[^<>]+>|(?:[^:：\n]|(?<=\d):(?=\d))++)\s*[:：]\s*(\S.*)", re.DOTALL)
 
 
-def addressed(people: People, verb: str, text: str) -> tuple[Person, str]:
+def person_and_text(people: People, verb: str, text: str) -> tuple[Person, str]:
     """The two halves of `PERSON: TEXT`."""
     found = _ADDRESSED.fullmatch(text)
     if not found:
@@ -18,5 +18,5 @@ def addressed(people: People, verb: str, text: str) -> tuple[Person, str]:
     return people.find_or_new(found[1]), found[2]
 
 
-def if_new(people: People, person: Person) -> str:
+def new_person_notice(people: People, person: Person) -> str:
     return "" if person in people.all else f" {literal(person.name)} is new to me."

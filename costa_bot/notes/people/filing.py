@@ -55,8 +55,8 @@ def file_note(
 
 
 def _opening(root: Root, path: str, person: Person, title: str) -> str:
-    """A new file is private if all their dated notes are, or all that tells of them is."""
-    # Whoever asks, as the model's roster lacks the private files and the owner's the patterns.
+    """A new file's heading, marked private if all their dated notes (or else all files) are."""
+    # Opened afresh: the model's roster lacks the private files, and the owner's root the patterns.
     guarded, heading = Root.open(root.path), f"# {title}\n"
     known = load_people(OwnersView.of(guarded)).all
     whole = next((each for each in known if each.slug == person.slug), person)

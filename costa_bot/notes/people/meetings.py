@@ -70,7 +70,7 @@ def unclear_date(view: View, person: Person) -> str:
 
 
 def _notes(view: View, person: Person) -> list[Note]:
-    """Whether each is shown is asked when it is read."""
+    """Their notes, hidden ones too. The view checks each when it is read."""
     notes = reading_of(view).notes
     return [notes[path] for path in person.files if path in notes]
 

@@ -21,8 +21,9 @@ _PEOPLE_FOLDER = re.compile(r"(?i)/(?:people|persons|profiles)/[^/]+$")
 
 
 def could_be_page(note: Note, filed: str, homes: tuple[str, ...]) -> bool:
-    """Much quicker than `page_of`, as every note is asked."""
+    """A quick test that rules most notes out before `page_of`."""
     folded = filed.casefold()
+    # Every folder that `_PEOPLE_FOLDER` matches starts with a p.
     return note.identity is not NO_IDENTITY or folded.startswith(homes) or "/p" in folded
 
 
