@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from costa_bot.engine.outcome import Card
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.errors import CostaError
-from costa_bot.root.text import literal
+from costa_bot.root.markdown import escape_outside_code
 
 
 @dataclass(frozen=True)
@@ -18,14 +18,14 @@ class FilledPanel:
 
 
 def today_panels(snapshot: Snapshot) -> list[FilledPanel]:
-    """One that fails says why, and the others still show."""
+    """The panels that have cards, in order. One that fails says why, and the others still show."""
     filled = []
     panels = (panel for feature in snapshot.registry.features for panel in feature.panels)
     for panel in sorted(panels, key=lambda panel: panel.place):
         try:
             cards = panel.cards(snapshot)
         except CostaError as error:
-            cards = [Card(f"⚠️ {literal(str(error))}")]
+            cards = [Card(f"⚠️ {escape_outside_code(str(error))}")]
         left = len(cards) - panel.most
         more = f"{left} more: send me !{panel.verb}" if left > 0 else ""
         if cards:

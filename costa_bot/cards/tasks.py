@@ -11,7 +11,8 @@ from costa_bot.notes.tasks import Task
 from costa_bot.notes.tasks.finding import reference
 from costa_bot.notes.tasks.priorities import HIGH_PRIORITY
 from costa_bot.root.folder import Root
-from costa_bot.root.text import count, literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import count, one_line
 
 _WITH = {"owe": "you owe {}", "waiting": "waiting on {}", "raise": "raise with {}", None: "{}"}
 
@@ -34,7 +35,7 @@ def task_line(task: Task, today: date, *, with_person: bool = True) -> str:
     return f"{text} ({', '.join(facts)})" if facts else text
 
 
-def where_is(task: Task, root: Root) -> str:
+def file_suffix(task: Task, root: Root) -> str:
     """The task's file, to put after its line. Empty for the task file."""
     return "" if task.path == root.tasks else f" · {as_words(task.path, 1_000)}"
 

@@ -14,7 +14,8 @@ from costa_bot.dates.clock import MORNING, NUMBERS, Clock, instant, say_time, sp
 from costa_bot.dates.phrases import day_from
 from costa_bot.dates.spelling import UNCLEAR_DATE, WEEKDAY
 from costa_bot.errors import UsageError
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import one_line
 
 EXAMPLES = "Say when, as in `at 3pm`, `in two hours`, `tomorrow morning` or `2027-01-04 15:00`."
 
@@ -144,7 +145,7 @@ def moment_from(
     return _checked_moment(said, now, opens, begins_series)
 
 
-def rejoined(text: str, value: str) -> tuple[str, str]:
+def move_time_into_flag(text: str, value: str) -> tuple[str, str]:
     """Text and a flag's value, with the time that a shell split off `--at Friday 3pm` put back."""
     day = r"(?:\d\d? )?" if value.lower() == "monthly" else ""
     stray = re.search(rf"(?i) ({day}(?:at )?\d\d?(?::\d\d(?: ?[ap]m)?| ?[ap]m))$", text)

@@ -31,7 +31,8 @@ from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import UsageError
 from costa_bot.notes.people import load_people
 from costa_bot.root.config_values import DAYS
-from costa_bot.root.text import count, literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import count, one_line
 
 MAX_DAYS = 366
 MEETINGS_SHOWN = 20
@@ -141,7 +142,7 @@ class SayLapse(Action, name="calendar-lapsed"):
         for lapse in work.services.calendars.lapses():
             if lapse.key == self.text:
                 work.store.marks.set(_lapse_mark(lapse.key), work.run.id)
-                return Result(f"⚠️ {lapse.message} Until then I may miss meetings.")
+                return Result(f"⚠️ {say_problem(lapse.message)} Until then I may miss meetings.")
         return Result("A calendar's sign-in had lapsed, and has been put right.")
 
 

@@ -12,7 +12,8 @@ from costa_bot.errors import CostaError
 from costa_bot.root import private_patterns
 from costa_bot.root.capitals import as_on_disk
 from costa_bot.root.config import CONFIG_FILE, FORMAT, Config, Folders, plain_key
-from costa_bot.root.text import decode, encoding_of, literal, one_line
+from costa_bot.root.markdown import as_code, literal
+from costa_bot.root.text import decode, encoding_of, one_line
 from costa_bot.root.trust import had_config
 
 # What a file system that minds case, or an editor that adds an ending, makes of the name.
@@ -52,7 +53,8 @@ def private_warnings(root: Path) -> list[str]:
     It looks at every name in the root, so it is for `init` and `doctor`, not for a request.
     """
     return [
-        f"`private` has `{pattern}`, which matches no file and hides nothing. Check its spelling."
+        f"`private` has {as_code(pattern)}, which matches no file and hides nothing. "
+        "Check its spelling."
         for pattern in private_patterns.unmatched(_as_written(root).private, root.resolve())
     ]
 
@@ -81,7 +83,7 @@ def parse_config(text: str) -> Config:
 
 
 def _as_written(root: Path) -> Config:
-    data = _saved(root)
+    data = _contents_once_saved(root)
     if data is not None:
         _seen.add(root)
         config = parse_config(decode(data, CONFIG_FILE))
@@ -101,8 +103,8 @@ def _as_written(root: Path) -> Config:
     return Config()
 
 
-def _saved(root: Path) -> bytes | None:
-    """Its contents. While an editor saves it, it is gone or empty for a moment."""
+def _contents_once_saved(root: Path) -> bytes | None:
+    """Reads costa.toml, waiting out the moment in which an editor leaves it gone or empty."""
     for _ in range(_SAVE_TRIES):
         if (data := _contents(root / CONFIG_FILE)) or not _is_expected(root):
             return data
@@ -130,7 +132,7 @@ def _with_folders_as_on_disk(folders: Folders, root: Path) -> Folders:
 
 
 def _check_format(table: dict[str, Any]) -> None:
-    """Refuses a later format, before the other keys, which that may spell in another way."""
+    """Refuses a later format. It is checked first, as that format may spell other keys anew."""
     version = next((str(table[key]) for key in table if plain_key(key) == "format"), "")
     if re.fullmatch(r"\d+(\.\d+)?", version) and float(version) > FORMAT:
         raise CostaError(

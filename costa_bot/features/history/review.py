@@ -9,7 +9,6 @@ from costa_bot.engine import records
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import flag, free_text, switch
 from costa_bot.engine.budget import check_budget
-from costa_bot.engine.escaping import as_code, escape_outside_code
 from costa_bot.engine.findings import Finding
 from costa_bot.engine.links import as_words, without_links
 from costa_bot.engine.outcome import Button, Card, Outcome
@@ -19,6 +18,7 @@ from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError
 from costa_bot.git_sync import commits, history, intents, proposals
+from costa_bot.root.markdown import as_code, escape_outside_code
 from costa_bot.root.text import count
 
 LOG_LENGTH = 20
@@ -29,7 +29,7 @@ class HistoryAction(Action):
     group = "History"
 
     def on_failure(self, failed: Outcome) -> Outcome:
-        """Git's refusals name files, which the model may have named."""
+        """Defuses addresses, as git's refusals name files that the model may have named."""
         return replace(failed, text=escape_outside_code(without_links(failed.text)))
 
 

@@ -8,7 +8,7 @@ from costa_bot.cards.reading_order import as_bullet
 from costa_bot.dates.clock import instant, say_time
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.findings import Finding
-from costa_bot.engine.heartbeat import unless_serving
+from costa_bot.engine.heartbeat import not_serving_warning
 from costa_bot.engine.outcome import Card
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.transaction import Transaction
@@ -16,7 +16,8 @@ from costa_bot.errors import CostaError
 from costa_bot.features.reminders.showing import reminder_buttons, reminder_data, reminder_text
 from costa_bot.notes.reminders import Reminder, read_reminders
 from costa_bot.notes.tasks.ledger import ledger
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import one_line
 from costa_bot.root.view import OwnersView, View
 
 WITH_BUTTONS = 15
@@ -42,7 +43,7 @@ class Reminders(Action):
             "\n".join(map(as_bullet, cards)) or _NONE,
             f"And {more:,} more in {literal(work.root.tasks)}." if more > 0 else "",
             "\n".join(["To mend:", *problems[:LISTED]]) if problems else "",
-            unless_serving(work.settings) if found else "",
+            not_serving_warning(work.settings) if found else "",
         )
         return Result(
             "\n\n".join(filter(None, parts)),

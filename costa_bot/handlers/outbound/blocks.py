@@ -14,12 +14,13 @@ from costa_bot.handlers.api.markdown import (
     disarm,
     escape,
     mrkdwn,
+    plain_text,
     split,
     survives_as_mrkdwn,
     unstyled,
 )
 from costa_bot.handlers.outbound.controls import buttons, label, menu
-from costa_bot.root.text import literal
+from costa_bot.root.markdown import literal
 
 # Slack's limits are 12,000 characters of markdown and 50 blocks a message.
 MARKDOWN_CHARS = 11_500
@@ -116,6 +117,10 @@ def modal(title: str, markdown: str) -> Json:
 
 
 def section(markdown: str) -> Json:
+    """With no styles at all, if Slack would take somebody's own `*` or `_` for one."""
+    if not survives_as_mrkdwn(markdown):
+        text = plain_text(markdown).strip()[:3_000]
+        return {"type": "section", "text": {"type": "plain_text", "text": text, "emoji": False}}
     text = mrkdwn(markdown).strip()[:3_000]
     return {"type": "section", "text": {"type": "mrkdwn", "text": text, "verbatim": True}}
 
