@@ -19,7 +19,7 @@ from costa_bot.engine.services import Services
 from costa_bot.engine.spending import status_after
 from costa_bot.engine.transaction import Transaction
 from costa_bot.engine.written import Written
-from costa_bot.errors import CostaError, StoppedError, UsageError, WhichError
+from costa_bot.errors import CostaError, StoppedError, WhichError
 from costa_bot.events import THINKING
 from costa_bot.git_sync.repository import DiskFullError, is_disk_full, unwritable
 from costa_bot.loop.model import ModelError
@@ -76,12 +76,12 @@ async def perform(services: Services, run: Run, routed: Routed) -> Performed:
 
 def failure(run: Run, error: Exception) -> Outcome:
     """An error as an outcome, with Retry where another try is worth offering."""
-    retry, message = (run.retry,), escape_outside_code(str(error))
+    retry = (run.retry,)
     if isinstance(error, StoppedError):
         more = " more" if run.follows_a_commit else ""
         return Outcome(run.id, "stopped", f"Stopped. Nothing{more} was written.", actions=retry)
     if isinstance(error, ModelError):
-        return Outcome(run.id, status_after(error), message, actions=retry)
+        return replace(Outcome.of_error(run.id, error, status_after(error)), actions=retry)
     if _met_a_full_disk(error) and not isinstance(error, StateUnwritableError):
         return Outcome(run.id, "failed", str(DiskFullError()), actions=retry)
     if not isinstance(error, CostaError):
@@ -89,8 +89,7 @@ def failure(run: Run, error: Exception) -> Outcome:
         text = f"COSTA met a bug ({type(error).__name__}). Its log has the details."
         return Outcome(run.id, "failed", text, actions=retry)
     # Somebody else's message cannot be typed again, so it is kept for another try.
-    actions, misuse = retry if run.request.quotes else (), isinstance(error, UsageError)
-    return Outcome(run.id, "failed", message, actions=actions, wrong_usage=misuse)
+    return replace(Outcome.of_error(run.id, error), actions=retry if run.request.quotes else ())
 
 
 def _met_a_full_disk(error: Exception) -> bool:

@@ -14,7 +14,6 @@ from costa_bot.cli.terminal import Terminal
 from costa_bot.engine.outcome import Outcome
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.redaction import LogFormatter
-from costa_bot.root.markdown import escape_outside_code
 from costa_bot.settings import Settings
 
 
@@ -25,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         invocation = parse(argv)
     except UsageError as error:
-        return Terminal(Hints(), as_json="--json" in argv).show(_failure(error))
+        return Terminal(Hints(), as_json="--json" in argv).show(Outcome.of_error("", error))
     return execute(invocation, lambda: Settings.load(invocation.root))
 
 
@@ -46,15 +45,10 @@ def execute(
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except (CostaError, OSError) as error:
-        return terminal.show(_failure(error))
+        return terminal.show(Outcome.of_error("", error))
     except KeyboardInterrupt:
         print(file=sys.stderr)
         return 130
-
-
-def _failure(error: Exception) -> Outcome:
-    message = escape_outside_code(str(error))
-    return Outcome("", "failed", message, wrong_usage=isinstance(error, UsageError))
 
 
 class _HarmlessLog(LogFormatter):

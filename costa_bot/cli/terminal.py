@@ -12,7 +12,7 @@ from costa_bot.cli.control_codes import harmless
 from costa_bot.cli.hints import Hints
 from costa_bot.engine.outcome import Card, Outcome
 from costa_bot.events import OnEvent
-from costa_bot.root.markdown import fenced, unescaped
+from costa_bot.root.markdown import fenced
 
 Style = Literal["markdown", "diff", "plain", "dim", "bold"]
 Piece = tuple[Style, str]
@@ -35,9 +35,8 @@ class Terminal:
             # A failure with more to it than a message, such as a report, is still the output.
             is_error = failed and not outcome.footer and outcome.data is None
             stream = sys.stderr if is_error else sys.stdout
-            if failed and outcome.data is None and not (outcome.cards or stream.isatty()):
-                # Nothing renders it there, and a name in an error should read as it was typed.
-                outcome = replace(outcome, text=unescaped(outcome.text))
+            if outcome.error and not stream.isatty():
+                outcome = replace(outcome, text=outcome.error)
             for style, text in self._pieces(outcome):
                 _print(text, style, stream)
         return 2 if outcome.wrong_usage else int(failed)

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
+from costa_bot.errors import UsageError
+from costa_bot.root.markdown import escape_outside_code
 from costa_bot.tools.workspace import Draft
 
 Status = Literal["done", "limit", "stopped", "failed"]
@@ -71,6 +73,14 @@ class Outcome:
     """If it asks which, what each answer runs, whether that is pressed or typed."""
     produced: tuple["Outcome", ...] = ()
     """The briefs, preps and studies that it started. Each is shown after it, as it stands."""
+    error: str = ""
+    """If `text` is an error's message, the same as it was raised, for a pipe and `--json`."""
+
+    @classmethod
+    def of_error(cls, run: str, error: Exception, status: Status = "failed") -> Self:
+        """An error as an outcome, with the names that it quotes escaped."""
+        text, misuse = escape_outside_code(str(error)), isinstance(error, UsageError)
+        return cls(run, status, text, wrong_usage=misuse, error=str(error))
 
     def in_order(self) -> tuple["Outcome", ...]:
         """Itself and what it produced: one for each message, or line of `--json`."""
@@ -79,5 +89,5 @@ class Outcome:
     def as_json(self) -> dict[str, Any]:
         """The line that `--json` prints."""
         keys = ("run", "status", "text", "agents_used", "commit", "proposal", "drafts", "data")
-        everything = asdict(self)
+        everything = asdict(self) | {"text": self.error or self.text}
         return {key: everything[key] for key in (*keys, "footer", "cards", "attachments")}

@@ -157,9 +157,11 @@ async def test_a_bad_certificate_file_is_named_as_text(monkeypatch, root):
     assert "SSL_CERT_FILE (/*a*/none.pem)" in shown(said) and not styles(said)
 
 
-def test_a_pipe_gets_an_error_as_it_was_written(root, capsys):
+def test_a_script_gets_an_error_as_it_was_raised(root, capsys):
     assert main(["usage", "*a*"]) == 2
     assert capsys.readouterr().err.startswith("`usage` does not take “*a*”. Usage: `usage`.")
+    assert main(["--json", "usage", "*a*"]) == 2
+    assert "“*a*”" in json.loads(capsys.readouterr().out)["text"]
 
 
 async def test_a_broken_setting_is_not_escaped_twice_on_home(bot, root):

@@ -30,7 +30,8 @@ class HistoryAction(Action):
 
     def on_failure(self, failed: Outcome) -> Outcome:
         """Defuses addresses, as git's refusals name files that the model may have named."""
-        return replace(failed, text=escape_outside_code(without_links(failed.text)))
+        defused = escape_outside_code(without_links(failed.error or failed.text))
+        return replace(failed, text=defused, error="")
 
 
 class Proposals(HistoryAction):

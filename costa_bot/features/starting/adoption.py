@@ -9,7 +9,6 @@ from pathlib import PurePosixPath
 from costa_bot.agents.entry import Entry
 from costa_bot.agents.loader import load_catalog
 from costa_bot.agents.selection import BUDGET, select
-from costa_bot.cards.inline_code import inline_code
 from costa_bot.features.starting.folder_guesses import Guess, guess_layout
 from costa_bot.features.starting.offers import WHAT_IT_HOLDS
 from costa_bot.git_sync.repository import Repository
@@ -19,6 +18,7 @@ from costa_bot.root.config import CONFIG_FILE
 from costa_bot.root.config_edits import set_disabled, set_value
 from costa_bot.root.config_loading import private_warnings
 from costa_bot.root.folder import Root
+from costa_bot.root.markdown import as_code
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.view import View
 
@@ -40,14 +40,14 @@ class Adoption:
         root = self.overlay.root
         if self.mapped:
             found = (
-                f"{WHAT_IT_HOLDS[each.key]} in {inline_code(each.candidates[0])}"
+                f"{WHAT_IT_HOLDS[each.key]} in {as_code(each.candidates[0])}"
                 for each in self.mapped
             )
             yield f"Noted in {CONFIG_FILE} where you keep things: {', '.join(found)}."
         yield from map(_suggestion, self.suggested)
         for entry in self.switched_off:
             yield (
-                f"Switched off {inline_code(entry.id)} in {CONFIG_FILE}: with {entry.size:,} "
+                f"Switched off {as_code(entry.id)} in {CONFIG_FILE}: with {entry.size:,} "
                 f"bytes, the always-on files would be over their budget of {BUDGET:,}. To use it, "
                 "shorten it and take it out of `disabled`."
             )
@@ -126,7 +126,7 @@ def _over_budget(overlay: Overlay, today: date) -> list[Entry]:
 
 
 def _suggestion(guess: Guess) -> str:
-    named = [inline_code(name) for name in guess.candidates[:NAMED_CANDIDATES]]
+    named = [as_code(name) for name in guess.candidates[:NAMED_CANDIDATES]]
     if more := len(guess.candidates) - len(named):
         named.append(f"{more:,} more")
     return f"Your {WHAT_IT_HOLDS[guess.key]} may be in {' or '.join(named)}."
