@@ -12,7 +12,11 @@ T = TypeVar("T")
 # Anything shorter is a stand-in, such as the key of a local model, and may be a common word.
 SHORTEST_SECRET = 10
 
-_ANY_TOKEN = r"\b(?:xox[a-z]-\d|xapp-\d|sk-ant-|GOCSPX-|ya29\.)[\w-]{16,}"
+# With the word's edge checked afterwards, `re` can skip to the letters that start a token.
+_TOKENS = [
+    rf"{start}(?<!\w{start})[\w-]{{16,}}"
+    for start in (r"xox[a-z]-\d", r"xapp-\d", "sk-ant-", "GOCSPX-", r"ya29\.")
+]
 
 
 class Redactor:
@@ -40,7 +44,7 @@ class Redactor:
 def _pattern(secrets: frozenset[str]) -> re.Pattern[str]:
     as_slack_sends = (value.replace("&", "&amp;") for value in secrets)
     longest_first = sorted({*secrets, *as_slack_sends}, key=len, reverse=True)
-    return re.compile("|".join([*map(re.escape, longest_first), _ANY_TOKEN]))
+    return re.compile("|".join([*map(re.escape, longest_first), *_TOKENS]))
 
 
 def _redacted(value: T, pattern: re.Pattern[str]) -> T:
