@@ -26,6 +26,7 @@ from costa_bot.features.search import MODELS_LIMIT
 from costa_bot.root.folder import Root
 from costa_bot.root.stamps import SETTLE_NS
 from costa_bot.root.view import View
+from costa_bot.search.filters import Filters
 from costa_bot.search.finding import Asked
 from costa_bot.search.index import SearchIndex
 from costa_bot.search.words import STOP_WORDS
@@ -68,7 +69,8 @@ def stat_walk(root: Path) -> None:
 
 
 def search(root: Path, state: Path, question: str, **filters: Any) -> None:
-    SearchIndex(state).search(View(Root.open(root)), question, **filters)
+    asked = Asked([question], Filters(**filters), with_unmatched=False)
+    SearchIndex(state).find(View(Root.open(root)), asked)
 
 
 def as_the_model_asks(root: Path, state: Path, phrasings: list[str]) -> None:

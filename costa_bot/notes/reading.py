@@ -145,7 +145,7 @@ def note_at(root: Root, path: str, pending: Mapping[str, bytes | None]) -> Note 
         return None if data is None else parse_note(path, data)
     try:
         now = time.time_ns()
-        return _note(root, path, stamp_of(path, os.stat(root.where(path)), now))  # noqa: PTH116
+        return _note(root, path, stamp_of(os.stat(root.where(path)), now))  # noqa: PTH116
     except (OSError, ValueError):
         return None
 

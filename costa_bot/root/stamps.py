@@ -5,7 +5,6 @@ import time
 from array import array
 from collections.abc import Callable, Hashable, Sequence
 from typing import Generic, TypeVar
-from zlib import crc32
 
 T = TypeVar("T")
 
@@ -16,13 +15,13 @@ UNSURE = 0
 """The stamp of a file that is missing, or too young for its stamp to be trusted."""
 
 
-def stamp_of(path: str, status: os.stat_result, now_ns: int) -> int:
+def stamp_of(status: os.stat_result, now_ns: int) -> int:
     """The same in every process until the file changes. `now_ns` is from before the `status`."""
     changed = status.st_ctime_ns
     if now_ns - changed <= SETTLE_NS and changed <= time.time_ns() + SETTLE_NS:
         return UNSURE
     # Unlike that of a string, the hash of numbers is the same in every process.
-    return hash((crc32(path.encode()), status.st_mtime_ns, changed, status.st_size, status.st_ino))
+    return hash((status.st_mtime_ns, changed, status.st_size, status.st_ino))
 
 
 def stamps_in(folder: str, paths: Sequence[str]) -> Sequence[int]:
@@ -37,7 +36,7 @@ def stamps_in(folder: str, paths: Sequence[str]) -> Sequence[int]:
     try:
         for index, path in enumerate(paths):
             try:
-                stamps[index] = stamp_of(path, os.lstat(path[start:], dir_fd=opened), now)
+                stamps[index] = stamp_of(os.lstat(path[start:], dir_fd=opened), now)
             except OSError:
                 continue
     finally:

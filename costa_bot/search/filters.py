@@ -11,7 +11,7 @@ from costa_bot.notes.people import People, Person, load_people
 from costa_bot.root.globs import escape, matcher
 from costa_bot.root.view import View, everywhere
 from costa_bot.search.query import any_of
-from costa_bot.search.tables import NOTES, SIDES
+from costa_bot.search.tables import SECONDARY, SECONDARY_BUT_BRIEFS
 
 _PATH = "(SELECT path FROM files WHERE id = file)"
 # "0" is the character after "/".
@@ -24,16 +24,16 @@ class Condition:
     sql: str
     """About a row of `passages`. Empty when all pass."""
     values: Mapping[str, object]
-    sides: tuple[str, ...]
-    """Those of `SIDES` that are searched."""
+    secondary: str
+    """About a passage's id: the range of secondary files that is searched, beside `NOTES`."""
     is_narrowed: bool
     """Whether the view's reach, as the SQL function `in_reach`, leaves files out too."""
 
-    def matching(self, side: str, order: str, most: int) -> str:
+    def matching(self, ids: str, order: str, most: int) -> str:
         """SQL for the `id` of the first passages that pass and hold `:match`."""
         join = self.sql and f"CROSS JOIN passages ON passages.id = words.rowid AND {self.sql}"
         ordered = f"""SELECT words.rowid AS id FROM words {join}
-            WHERE words MATCH :match AND words.rowid {side} ORDER BY {order}"""
+            WHERE words MATCH :match AND words.rowid {ids} ORDER BY {order}"""
         if not self.is_narrowed:
             return f"{ordered} LIMIT {most}"
         # The reach is slow, so it is asked after sorting. LIMIT -1 keeps the two steps apart.
@@ -55,8 +55,7 @@ class Filters:
     until: date | None = None
     with_undated: bool = False
     """Keeps notes with no date, which `since` and `until` would leave out."""
-    with_secondary: bool = True
-    """Keeps briefs, calendars and backups too."""
+    with_briefs: bool = True
 
     def __post_init__(self) -> None:
         if self.since and self.until and self.since > self.until:
@@ -85,8 +84,8 @@ class Filters:
             parts.append(f"(+passages.id IN ({naming}) OR is_theirs({_PATH}))")
             values["names"] = any_of(names)
         db.create_function("in_reach", 1, cache(view.reach))
-        sides = SIDES if self.with_secondary else (NOTES,)
-        return Condition(" AND ".join(parts), values, sides, view.reach is not everywhere)
+        secondary = SECONDARY if self.with_briefs else SECONDARY_BUT_BRIEFS
+        return Condition(" AND ".join(parts), values, secondary, view.reach is not everywhere)
 
 
 def _known_of(view: View, name: str) -> tuple[list[str], set[str]]:

@@ -13,6 +13,7 @@ from costa_bot.root import layout
 from costa_bot.root.view import View
 from costa_bot.search.filters import Condition, names_of
 from costa_bot.search.query import Query
+from costa_bot.search.tables import NOTES
 from costa_bot.search.words import UNSPACED, keywords, plain, spelled_out
 
 _LANGUAGES = ("german", "french", "spanish", "italian", "swedish", "russian", "greek")
@@ -60,7 +61,8 @@ def is_found(db: sqlite3.Connection, query: Query, term: str, condition: Conditi
     """Within the condition, so that the answer tells nothing of a file that is out of reach."""
     values = {**condition.values, "match": query.match(term)}
     # The last notes to be indexed are tried first, since they are the likeliest to be recent.
-    queries = (condition.matching(side, "words.rowid DESC", 1) for side in condition.sides)
+    ranges = (NOTES, condition.secondary)
+    queries = (condition.matching(ids, "words.rowid DESC", 1) for ids in ranges)
     return any(db.execute(sql, values).fetchone() for sql in queries)
 
 

@@ -5,7 +5,8 @@ import os
 import sqlite3
 import stat
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from array import array
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from itertools import takewhile
 
@@ -26,11 +27,18 @@ BATCH = 500
 
 
 def catch_up(
-    db: sqlite3.Connection, root: Root, on_progress: OnProgress, should_stop: Callable[[], bool]
+    db: sqlite3.Connection,
+    root: Root,
+    on_progress: OnProgress,
+    should_stop: Callable[[], bool],
+    but: str | None = None,
 ) -> bool:
-    """Indexes what has changed. False if it was stopped, and what it did by then is kept."""
-    changed, gone = _differences(db, root)
+    """Indexes what has changed. False if it was stopped, and what it did by then is kept.
+
+    `but` is a folder to leave as it is.
+    """
     with db:
+        changed, gone = _differences(db, root, but)
         for path in gone:
             tables.remove(db, path)
         if any(map(root.hides_name, gone)):
@@ -56,28 +64,44 @@ def add_pending(db: sqlite3.Connection, pending: Mapping[str, bytes | None]) -> 
                 _put(db, path, data)
 
 
-def _differences(db: sqlite3.Connection, root: Root) -> tuple[list[str], list[str]]:
-    """The files to read, and those to forget."""
-    unseen = {stamp for (stamp,) in db.execute("SELECT stamp FROM files")}
-    changed: list[str] = []
-    for paths, stamps in _stamps(root):
-        if not unseen.issuperset(stamps):
-            changed += (path for path, s in zip(paths, stamps, strict=True) if s not in unseen)
-        unseen.difference_update(stamps)
-    outdated = {
-        path
-        for stamp in unseen
-        for (path,) in db.execute("SELECT path FROM files WHERE stamp IS ?", (stamp,))
+def _differences(
+    db: sqlite3.Connection, root: Root, but: str | None
+) -> tuple[list[str], list[str]]:
+    """The files to read, and those to forget. A folder with none of either is marked as current."""
+    changed, gone = list[str](), list[str]()
+    current = dict(db.execute("SELECT path, digest FROM current_folders"))
+    for folder, (paths, stamps) in _folders(db, root, but).items():
+        digest = hashlib.sha256("\0".join(paths).encode() + array("q", stamps)).digest()
+        if digest == current.get(folder):
+            continue
+        held = dict(db.execute("SELECT path, stamp FROM files WHERE folder = ?", (folder,)))
+        new = [path for path, s in zip(paths, stamps, strict=True) if held.pop(path, None) != s]
+        changed += new
+        gone += held
+        if new or held:
+            db.execute("DELETE FROM current_folders WHERE path = ?", (folder,))
+        elif paths:
+            db.execute("REPLACE INTO current_folders VALUES (?, ?)", (folder, digest))
+    return sorted(changed), sorted(gone)
+
+
+def _folders(
+    db: sqlite3.Connection, root: Root, but: str | None
+) -> dict[str, tuple[Sequence[str], Sequence[int]]]:
+    """Each folder's files and their stamps. One that is only in the index has none."""
+    folders: dict[str, tuple[Sequence[str], Sequence[int]]] = {
+        folder: ((), ())
+        for (folder,) in db.execute("SELECT DISTINCT folder FROM files")
+        if not (but and layout.is_under(f"{folder}/", but))
     }
-    return sorted(changed), sorted(outdated.difference(changed))
-
-
-def _stamps(root: Root) -> Iterator[tuple[Sequence[str], Sequence[int]]]:
     for top in ("", layout.PERSONAL) if root.config.personal_agents else ("",):
-        for each in root.stamped(top):
-            yield each.files, each.stamps
+        for each in root.stamped(top, but):
+            paths, stamps = each.files, each.stamps
             if each.links:
-                yield each.links, stamps_in(root.where(each.folder), each.links)
+                paths = [*paths, *each.links]
+                stamps = [*stamps, *stamps_in(root.where(each.folder), each.links)]
+            folders[each.folder] = paths, stamps
+    return folders
 
 
 def _read_in(db: sqlite3.Connection, root: Root, path: str) -> bool:
@@ -89,7 +113,7 @@ def _read_in(db: sqlite3.Connection, root: Root, path: str) -> bool:
         tables.remove(db, path)
         return False
     # A young file could change again under the same stamp, so the next search reads it too.
-    stamp = stamp_of(path, status, now) or None
+    stamp = stamp_of(status, now) or None
     known = tables.digest_of(db, path)
     try:
         data = _contents(root, path, status)

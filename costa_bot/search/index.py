@@ -4,20 +4,18 @@ import logging
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from datetime import date
 from pathlib import Path
 from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
 from costa_bot.errors import CostaError
+from costa_bot.root import layout
 from costa_bot.root.folder import Root
 from costa_bot.root.view import View
 from costa_bot.search import tables
-from costa_bot.search.filters import Filters
 from costa_bot.search.finding import Asked, Found, find
 from costa_bot.search.freshness import OnProgress, add_pending, catch_up
-from costa_bot.search.hits import Hit
 
 log = logging.getLogger(__name__)
 
@@ -47,25 +45,6 @@ class SearchIndex:
         """With `shares_walk`, files count as they were when the view's request first looked."""
         self._file, self._shares_walk = folder / "search.db", shares_walk
 
-    def search(
-        self,
-        view: View,
-        query: str,
-        *,
-        limit: int = 5,
-        person: str = "",
-        path: str = "",
-        since: date | None = None,
-        until: date | None = None,
-        with_undated: bool = False,
-        on_progress: OnProgress = _quietly,
-        should_stop: Callable[[], bool] = _never,
-    ) -> list[Hit]:
-        """The best passages for the words as they are, best first."""
-        filters = Filters(person, path, since, until, with_undated)
-        asked = Asked((query,), filters, limit, with_unmatched=False)
-        return self.find(view, asked, on_progress, should_stop).hits
-
     def find(
         self,
         view: View,
@@ -81,7 +60,8 @@ class SearchIndex:
             add_pending(db, view.pending)
             return find(db, view, asked)
 
-        return self._when_fresh(view, look, on_progress, should_stop)
+        but = None if asked.filters.with_briefs else layout.BRIEFS
+        return self._when_fresh(view, look, on_progress, should_stop, but)
 
     def refresh(
         self,
@@ -105,18 +85,19 @@ class SearchIndex:
         use: Callable[[sqlite3.Connection], T],
         on_progress: OnProgress,
         should_stop: Callable[[], bool],
+        but: str | None = None,
     ) -> T:
         root = view.public.root
 
         def update(db: sqlite3.Connection, files: Root) -> None:
-            if not catch_up(db, files, on_progress, should_stop):
+            if not catch_up(db, files, on_progress, should_stop, but):
                 raise StillIndexingError
 
         def attempt() -> T:
             with closing(self._connect()) as db:
                 is_new = _prepare(db)
                 files = root if self._shares_walk and not is_new else root.afresh()
-                files.once(("indexed", self._file), lambda: update(db, files))
+                files.once(("indexed", self._file, but), lambda: update(db, files))
                 return use(db)
 
         with self._turn(should_stop):

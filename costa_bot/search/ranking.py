@@ -14,7 +14,7 @@ from functools import cache, cached_property, partial
 
 from costa_bot.search.filters import Condition
 from costa_bot.search.query import Query, any_of
-from costa_bot.search.tables import FIRST_SECONDARY, NOTES, SECONDARY
+from costa_bot.search.tables import FIRST_SECONDARY, NOTES
 from costa_bot.search.words import keywords
 
 CANDIDATES = 50
@@ -74,8 +74,7 @@ def scored(
         candidates = _candidates(db, query, match, condition, how_many, NOTES, newest)
         if len(candidates) == how_many:
             break
-    if SECONDARY in condition.sides:
-        candidates += _candidates(db, query, match, condition, how_many, SECONDARY, newest)
+    candidates += _candidates(db, query, match, condition, how_many, condition.secondary, newest)
     around = json.dumps(sorted({id for each in candidates for id in each.within(_NEIGHBOURS)}))
     weights = {term: math.log(1 + _odds(total, n)) for term, n in held.items()}
     for term, weight in weights.items():
@@ -133,7 +132,7 @@ def _candidates(
     match: str,
     condition: Condition,
     how_many: int,
-    side: str,
+    ids: str,
     newest: bool,
 ) -> list[Candidate]:
     order = f"{'day DESC' if newest else 'bm25(words)'}, words.rowid DESC"
@@ -142,7 +141,7 @@ def _candidates(
             start_line, end_line, text,
             (SELECT min(id) FROM passages WHERE file = this.file),
             (SELECT max(id) FROM passages WHERE file = this.file)
-        FROM ({condition.matching(side, order, how_many)}) AS best
+        FROM ({condition.matching(ids, order, how_many)}) AS best
         JOIN passages AS this USING (id) LEFT JOIN texts USING (id)"""
     rows = db.execute(sql, {**condition.values, "match": match}).fetchall()
     if any(row[5] is None for row in rows):

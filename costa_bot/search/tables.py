@@ -12,12 +12,14 @@ from costa_bot.search.passages import Passage
 from costa_bot.search.words import spaced, with_spellings
 
 # Raise the first number when the tables, or how text is cut or folded, change: the index rebuilds.
-VERSION = 3_000 + int(unicodedata.unidata_version.partition(".")[0])
+VERSION = 4_000 + int(unicodedata.unidata_version.partition(".")[0])
 
-FIRST_SECONDARY = 1 << 40
-"""Passages of secondary files have ids from here on, so that FTS5 can skip them at no cost."""
-NOTES, SECONDARY = SIDES = (f"< {FIRST_SECONDARY}", f">= {FIRST_SECONDARY}")
-"""What a passage's id is, on each side of that."""
+# Passages of notes, of secondary files and of briefs each have a range of ids to themselves, so
+# that FTS5 can skip a range at no cost.
+_RANGE = 1 << 40
+FIRST_SECONDARY, _FIRST_BRIEF = _RANGE, 2 * _RANGE
+NOTES, SECONDARY = f"< {FIRST_SECONDARY}", f">= {FIRST_SECONDARY}"
+SECONDARY_BUT_BRIEFS = f"BETWEEN {FIRST_SECONDARY} AND {_FIRST_BRIEF - 1}"
 
 # A passage has one id in `passages`, `texts` and `words`, and a file's ids are consecutive.
 # `passages` is kept narrow because a filtered search reads it for every match.
@@ -26,10 +28,12 @@ PRAGMA page_size = 16384;
 BEGIN;
 CREATE TABLE files (
     id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp INTEGER, digest BLOB, skipped TEXT,
-    has_identity INTEGER NOT NULL
+    has_identity INTEGER NOT NULL, folder TEXT NOT NULL
 );
 CREATE INDEX files_with_identity ON files (path) WHERE has_identity;
-CREATE INDEX files_by_stamp ON files (stamp);
+CREATE INDEX files_by_folder ON files (folder);
+-- While a folder's names and stamps have this digest, its files need not be compared one by one.
+CREATE TABLE current_folders (path TEXT PRIMARY KEY, digest BLOB NOT NULL);
 CREATE TABLE passages (id INTEGER PRIMARY KEY, file INTEGER NOT NULL, day INTEGER);
 CREATE INDEX passages_by_file ON passages (file);
 CREATE TABLE texts (id INTEGER PRIMARY KEY, start_line, end_line, about, text);
@@ -70,14 +74,14 @@ def put(
 ) -> None:
     remove(db, path)
     file = db.execute(
-        "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?)",
-        (path, stamp, digest, skipped, has_identity),
+        "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+        (path, stamp, digest, skipped, has_identity, path.rpartition("/")[0]),
     ).lastrowid
     name = path.rpartition(".")[0] or path
-    first = FIRST_SECONDARY if is_secondary(path) else 0
+    first = _first_id(path)
     (last,) = db.execute(
         "SELECT ifnull(max(id), :first) FROM passages WHERE id >= :first AND id < :stop",
-        {"first": first, "stop": first + FIRST_SECONDARY},
+        {"first": first, "stop": first + _RANGE},
     ).fetchone()
     rows = [
         (id, each, f"{name} {each.heading} {_in_words(each.day)}")
@@ -123,6 +127,12 @@ def digest_of(db: sqlite3.Connection, path: str) -> bytes | None:
 def purge(db: sqlite3.Connection) -> None:
     """FTS5 only marks words as deleted. This rewrites it without them."""
     db.execute("INSERT INTO words (words) VALUES ('optimize')")
+
+
+def _first_id(path: str) -> int:
+    if layout.is_under(path, layout.BRIEFS):
+        return _FIRST_BRIEF
+    return FIRST_SECONDARY if is_secondary(path) else 0
 
 
 def _indexed(text: str) -> str:

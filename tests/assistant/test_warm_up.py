@@ -1,4 +1,5 @@
 from costa_bot.assistant import warm_up
+from costa_bot.search.finding import Asked
 from costa_bot.search.index import SearchIndex
 from tests.servers.local import until
 
@@ -9,5 +10,5 @@ async def test_a_large_archive_is_indexed_apart_with_no_model_call(costa, model,
     index = costa.store.folder / "search.db"
     await costa.warm_up()
     await until(lambda: index.exists() and b"We chose Beaconly" in index.read_bytes(), "the index")
-    [hit] = SearchIndex(index.parent).search(costa.snapshot().view, "Beaconly")
+    [hit] = SearchIndex(index.parent).find(costa.snapshot().view, Asked(["Beaconly"])).hits
     assert (hit.path, model.requests) == ("meeting-notes/2027-01-05-vendor.md", [])

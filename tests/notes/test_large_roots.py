@@ -19,6 +19,7 @@ from costa_bot.root import stamps
 from costa_bot.root.folder import Root
 from costa_bot.root.view import OwnersView, View
 from costa_bot.search import index as search_index
+from costa_bot.search.finding import Asked
 from costa_bot.search.index import SearchIndex
 from tests.harness.folder import Folder
 
@@ -131,7 +132,7 @@ def test_both_views_and_several_searches_share_one_walk(vault, monkeypatch):
     monkeypatch.setattr(os, "lstat", counting)
     view = vault.view()
     reading_of(view), reading_of(OwnersView.of(view.root))
-    assert [len(index.search(view, "zeppelin")) for _ in range(3)] == [1, 1, 1]
+    assert [len(index.find(view, Asked(["zeppelin"])).hits) for _ in range(3)] == [1, 1, 1]
     assert looks["bo-reed.md"] == 1
 
 
@@ -140,7 +141,7 @@ def test_the_searches_of_one_request_catch_up_once(vault, monkeypatch):
     index.refresh(vault.view())
     monkeypatch.setattr(search_index, "catch_up", lambda *a: calls.append(a) or catch_up(*a))
     for view in (vault.view(), vault.view()):
-        assert [len(index.search(view, "zeppelin")) for _ in range(3)] == [1, 1, 1]
+        assert [len(index.find(view, Asked(["zeppelin"])).hits) for _ in range(3)] == [1, 1, 1]
     assert len(calls) == 2
 
 
@@ -166,7 +167,8 @@ def test_a_request_that_narrowed_the_ledger_leaves_nothing_behind(vault):
 def test_any_other_search_finds_a_note_saved_during_the_request(vault):
     reading_of(view := vault.view())
     vault.write(ADA, "A dirigible.\n")
-    assert [hit.path for hit in SearchIndex(vault.state).search(view, "dirigible")] == [ADA]
+    [hit] = SearchIndex(vault.state).find(view, Asked(["dirigible"])).hits
+    assert hit.path == ADA
 
 
 @pytest.mark.parametrize(
@@ -209,3 +211,32 @@ def test_only_the_saved_messages_that_wait_are_opened(vault, monkeypatch):
     monkeypatch.setattr(saved, "read", lambda view, note: opened.append(note) or read(view, note))
     assert [each.text for each in saved.kept_for_later(vault.view())] == ["b"]
     assert len(opened) == 1
+
+
+def ledgers(vault):
+    """The words of the owner's open tasks, and then of the model's."""
+    view = vault.view()
+    return [
+        sorted(task.text for task in ledger(each, TODAY).live)
+        for each in (OwnersView.of(view.root), view)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("path", "top"),
+    [("tasks.md", "---\nprivate: true\n---\n"), ("costa.toml", 'private = ["tasks.md"]\n')],
+)
+def test_the_views_stop_sharing_a_ledger_when_the_task_file_turns_private(vault, path, top):
+    owners, models = ledgers(vault)
+    assert owners == models == ["Call", "Read plan", "the zeppelin plan"]
+    vault.write(path, top + NOTES[path])
+    assert ledgers(vault) == [owners, ["Read plan", "the zeppelin plan"]]
+
+
+def test_an_outdated_reading_is_freed(vault):
+    ledgers(vault)
+    first = weakref.ref(reading_of(vault.view()))
+    vault.write("journal/2027-01-11.md", "A quiet day.\n")
+    ledgers(vault)
+    gc.collect()
+    assert first() is None

@@ -3,6 +3,8 @@ import pytest
 from costa_bot.root import stamps
 from costa_bot.root.folder import Root
 from costa_bot.root.view import View, everywhere
+from costa_bot.search.filters import Filters
+from costa_bot.search.finding import Asked
 from costa_bot.search.index import SearchIndex
 from tests.harness.folder import Folder
 
@@ -18,8 +20,10 @@ class Archive(Folder):
     def view(self, reach=everywhere):
         return View(Root.open(self.path), reach)
 
-    def search(self, query, reach=everywhere, **options):
-        return self.index.search(self.view(reach), query, **options)
+    def search(self, query, reach=everywhere, limit=5, **options):
+        waiting = {key: options.pop(key) for key in ("on_progress", "should_stop") & options.keys()}
+        asked = Asked([query], Filters(**options), limit)
+        return self.index.find(self.view(reach), asked, **waiting).hits
 
     def paths(self, query, **options):
         return [hit.path for hit in self.search(query, **options)]

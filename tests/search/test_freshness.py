@@ -30,7 +30,7 @@ def test_an_edit_a_rename_and_a_deletion_show_at_once(archive, either_age):
 
 
 def test_an_edit_shows_on_a_disk_whose_clock_is_too_coarse_to_tell(archive, monkeypatch):
-    monkeypatch.setattr(stamps, "hash", lambda numbers: numbers[0], raising=False)
+    monkeypatch.setattr(stamps, "hash", lambda numbers: 1, raising=False)
     archive.write("a.md", "alpha\n")
     archive.search("alpha")
     archive.write("a.md", "omega\n")
@@ -150,3 +150,24 @@ def test_personal_agents_are_searched_only_when_switched_on(archive, tmp_path):
     assert archive.paths("alpha") == []
     archive.configure("personal_agents = true")
     assert archive.paths("alpha") == ["~/.agents/notes/a.md"]
+
+
+def test_a_note_comes_back_when_the_pattern_that_hid_it_is_removed(archive, settled):
+    archive.write("hr/a.md", "alpha\n")
+    archive.write("hr/b.md", "alpha\n")
+    found = []
+    for private in ("[]", '["hr/a.md"]', "[]", '["hr/**"]', "[]"):
+        archive.write("costa.toml", f"format = 1\nprivate = {private}\n")
+        archive.search("alpha")  # The second search finds nothing changed, and marks the folder.
+        found.append(len(archive.paths("alpha")))
+    assert found == [2, 1, 2, 0, 2]
+
+
+def test_a_search_without_briefs_leaves_them_indexed_and_still_finds_a_copy(archive, settled):
+    archive.write("briefs/2027-01-04-brief.md", "The launch.\n")
+    archive.write("Website copy.md", "The launch.\n")
+    archive.search("launch")
+    assert archive.paths("launch", with_briefs=False) == ["Website copy.md"]
+    totals = []
+    assert len(archive.paths("launch", on_progress=lambda _, total: totals.append(total))) == 2
+    assert totals == []

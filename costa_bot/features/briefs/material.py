@@ -86,7 +86,7 @@ def search_notes(
             is_owners_note(view, path) or layout.is_under(path, layout.SAVED)
         )
 
-    filters = Filters(since=since, with_undated=True, with_secondary=False)
+    filters = Filters(since=since, with_undated=True, with_briefs=False)
     asked = Asked((query,), filters, most, with_unmatched=False)
     index = SearchIndex(snapshot.store.folder, shares_walk=True)
     return index.find(view.unlogged().narrowed(reach), asked).hits
