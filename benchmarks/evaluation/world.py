@@ -61,7 +61,7 @@ def _filler(last: date, path: str, heading: str, chores: str) -> Iterator[tuple[
     for day in (last - timedelta(days=back) for back in range(350)):
         if day.weekday() < 5:
             lines = [f"- {each}\n" for each in dice.sample(chores.split(", "), 3)]
-            yield format(day, path), format(day, heading) + "".join(lines)
+            yield day.strftime(path), day.strftime(heading) + "".join(lines)
 
 
 def _director() -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Which of the scored passages are worth a place in the list."""
 
+import re
 from collections.abc import Iterable
 from datetime import date
 
@@ -12,6 +13,7 @@ _ALIKE = 0.8
 _FEWEST_TO_REPEAT = 6
 """Fewer words than this, such as "Budget agreed", take their meaning from their file."""
 _AS_GOOD = 0.9
+_DIGITS = re.compile(r"\d")
 
 
 def chosen(candidates: Iterable[Candidate], limit: int) -> list[Candidate]:
@@ -44,7 +46,14 @@ def distinct(candidates: Iterable[Candidate]) -> list[Candidate]:
 def are_alike(one: Candidate, other: Candidate) -> bool:
     both = len(one.words & other.words)
     either = len(one.words) + len(other.words) - both
-    return one.id == other.id or (both >= _FEWEST_TO_REPEAT and both >= _ALIKE * either)
+    is_repeat = both >= _FEWEST_TO_REPEAT and both >= _ALIKE * either
+    return one.id == other.id or is_repeat or _are_one_chore(one, other)
+
+
+def _are_one_chore(one: Candidate, other: Candidate) -> bool:
+    """Whether only the same items match, in notes of one series, as "- invoices" in a journal."""
+    has_same_items = bool(one.matching_items) and one.matching_items == other.matching_items
+    return has_same_items and _DIGITS.sub("", one.path) == _DIGITS.sub("", other.path)
 
 
 class Known:

@@ -17,6 +17,7 @@ from costa_bot.notes.identity import NO_IDENTITY, identity_of
 from costa_bot.root import front_matter, layout
 from costa_bot.root.folder import Root
 from costa_bot.root.stamps import stamp_of, stamps_in
+from costa_bot.root.starter import is_unfilled
 from costa_bot.search import tables
 from costa_bot.search.passages import cut
 
@@ -138,7 +139,9 @@ def _put(
     text = text_of(data, path)
     # A note that is named for a day is nobody's page, and parsing front matter is slow.
     is_named = not date_of_name(path) and identity_of(front_matter.parse(text)) is not NO_IDENTITY
-    tables.put(db, path, cut(text, path), stamp=stamp, digest=digest, has_identity=is_named)
+    is_blank = layout.steers(path) and is_unfilled(front_matter.parse(text).body)
+    passages = () if is_blank else cut(text, path)
+    tables.put(db, path, passages, stamp=stamp, digest=digest, has_identity=is_named)
 
 
 def _contents(root: Root, path: str, status: os.stat_result) -> bytes:

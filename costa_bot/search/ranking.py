@@ -6,11 +6,13 @@ subject once and goes on about "it", and by its best line, because a note says o
 
 import json
 import math
+import re
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache, cached_property, partial
+from itertools import compress, pairwise
 
 from costa_bot.search.filters import Condition
 from costa_bot.search.query import Query, any_of
@@ -26,6 +28,7 @@ _NEIGHBOURS, _NEIGHBOURS_WEIGHT = 3, 0.8
 _FADE = 0.7
 """What is left of a term's strength with each passage of distance."""
 _SECONDARY_KEEPS = 0.5
+_ITEM = re.compile(r"\s*[-*+] ")
 
 
 @dataclass(eq=False)
@@ -50,6 +53,19 @@ class Candidate:
     @cached_property
     def words(self) -> frozenset[str]:
         return frozenset(keywords(self.text))
+
+    @cached_property
+    def terms_by_line(self) -> list[set[str]]:
+        return list(map(self.query.terms_in, self.text.split("\n")))
+
+    @cached_property
+    def matching_items(self) -> tuple[str, ...] | None:
+        """Its lines that match, if each is an item of a list with nothing indented below it."""
+        lines = self.text.split("\n")
+        found = list(compress(pairwise([*lines, ""]), self.terms_by_line))
+        if not all(_ITEM.match(line) and _indent(below) <= _indent(line) for line, below in found):
+            return None
+        return tuple(line.strip() for line, _ in found)
 
     def within(self, reach: int) -> range:
         return range(
@@ -83,7 +99,7 @@ def scored(
         for each in candidates:
             each.score += weight * _evidence(each, strength)
     for each in candidates:
-        lines = map(query.terms_in, each.text.split("\n"))
+        lines = each.terms_by_line
         each.score += max(sum(weights.get(term, 0) for term in sorted(line)) for line in lines)
         each.score *= _SECONDARY_KEEPS if each.is_secondary else 1
     return candidates
@@ -93,6 +109,10 @@ def holders(db: sqlite3.Connection, match: str, most: int | None = None) -> int:
     """How many passages an FTS5 query matches, counting no further than `most`."""
     matches = "SELECT 1 FROM words WHERE words MATCH ?" + (f" LIMIT {most}" if most else "")
     return int(db.execute(f"SELECT count(*) FROM ({matches})", (match,)).fetchone()[0])
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _odds(total: int, held_by: int) -> float:

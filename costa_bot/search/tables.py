@@ -51,8 +51,8 @@ _MONTHS = """january february march april may june july august september october
     december""".split()  # noqa: SIM905
 
 _SECONDARY = re.compile(
-    rf"^{layout.BRIEFS}/|\.ics$|/agent\.json$|(?:^|/)_?(?:bak|backups?)/"
-    r"|[ ._(-](?:bak|backup|copy)(?: \d+)?\)?\.\w+$",
+    rf"^{layout.BRIEFS}/|\.ics$|/agent\.json$|^{layout.AGENTS}/index\.md$"
+    r"|(?:^|/)_?(?:bak|backups?)/|[ ._(-](?:bak|backup|copy)(?: \d+)?\)?\.\w+$",
     re.IGNORECASE,
 )
 

@@ -4,6 +4,7 @@ from datetime import date, timedelta
 
 import pytest
 
+from costa_bot.root.starter import starter_files
 from costa_bot.root.view import everywhere
 from costa_bot.search.finding import Asked
 from costa_bot.search.hits import EXCERPT_CHARS
@@ -47,6 +48,38 @@ def test_a_line_in_every_daily_note_shows_once_and_hides_nothing(archive):
     archive.write("deal.md", f"{'Plenty else was on the table that day. ' * 9}The vendor left.\n")
     hits = {hit.path: hit.repeats for hit in archive.search("vendor")}
     assert hits == {"2026-03-11.md": 69, "deal.md": 0}
+
+
+def test_a_chore_among_other_chores_shows_once(archive):
+    for number in range(60):
+        day = date(2026, 1, 1) + timedelta(number)
+        archive.write(f"daily/{day:%Y/%m}/{day}.md", f"- job {number}\n- vendor call\n")
+    archive.write("deal.md", f"{'Plenty else was on the table that day. ' * 9}The vendor left.\n")
+    hits = {hit.path: hit.repeats for hit in archive.search("vendor")}
+    assert hits == {"daily/2026/03/2026-03-01.md": 59, "deal.md": 0}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("2026-01-0{n}.md", "- vendor\n\t- point {n}\n"),
+        ("2026-01-0{n}.md", "## Vendor\n- point {n}\n"),
+        ("2026-01-0{n} vendor.md", "- point {n}\n"),
+        ("{project}.md", "- vendor agreed\n"),
+    ],
+)
+def test_a_line_that_heads_others_or_is_in_another_series_is_no_chore(archive, name, text):
+    for n, project in enumerate(("heron", "lantern", "otter"), 1):
+        archive.write(name.format(n=n, project=project), text.format(n=n))
+    assert len(archive.search("vendor")) == 3
+
+
+def test_a_starter_page_is_found_once_it_is_filled_in(archive):
+    page = "context/agents/profile/career.md"
+    archive.write(page, starter_files()[page])
+    assert archive.paths("career") == []
+    archive.write(page, starter_files()[page] + "I want to run a larger group.\n")
+    assert archive.paths("career") == [page]
 
 
 def test_of_two_versions_the_newer_is_shown_unless_the_question_names_the_month(archive):
