@@ -28,6 +28,7 @@ _NEIGHBOURS, _NEIGHBOURS_WEIGHT = 3, 0.8
 _FADE = 0.7
 """What is left of a term's strength with each passage of distance."""
 _SECONDARY_KEEPS = 0.5
+_EVERYWHERE = 0.4
 _ITEM = re.compile(r"\s*[-*+] ")
 
 
@@ -85,19 +86,21 @@ def scored(
     (total,) = db.execute("SELECT count(*) FROM passages").fetchone()
     count = cache(partial(holders, db))
     held = {term: n for term in query.terms if (n := count(query.match(term)))}
-    terms = sorted((term for term in held if " " not in term), key=held.__getitem__)
-    for match in _matches(query, terms, held, how_many):
-        candidates = _candidates(db, query, match, condition, how_many, NOTES, newest)
-        if len(candidates) == how_many:
+    for telling in _terms_to_try(held, total):
+        for match in _matches(query, telling, held, how_many):
+            candidates = _candidates(db, query, match, condition, how_many, NOTES, newest)
+            if len(candidates) == how_many:
+                break
+        if candidates:
             break
     candidates += _candidates(db, query, match, condition, how_many, condition.secondary, newest)
     around = json.dumps(sorted({id for each in candidates for id in each.within(_NEIGHBOURS)}))
     weights = {term: math.log(1 + _odds(total, n)) for term, n in held.items()}
-    for term, weight in weights.items():
+    for term in telling:
         forms = (any_of([form]) for form in (term, *query.forms.get(term, ())))
         strength = _strengths(db, {form: _odds(total, count(form)) for form in forms}, around)
         for each in candidates:
-            each.score += weight * _evidence(each, strength)
+            each.score += weights[term] * _evidence(each, strength)
     for each in candidates:
         lines = each.terms_by_line
         each.score += max(sum(weights.get(term, 0) for term in sorted(line)) for line in lines)
@@ -109,6 +112,17 @@ def holders(db: sqlite3.Connection, match: str, most: int | None = None) -> int:
     """How many passages an FTS5 query matches, counting no further than `most`."""
     matches = "SELECT 1 FROM words WHERE words MATCH ?" + (f" LIMIT {most}" if most else "")
     return int(db.execute(f"SELECT count(*) FROM ({matches})", (match,)).fetchone()[0])
+
+
+def _terms_to_try(held: Mapping[str, int], total: int) -> Iterator[list[str]]:
+    """First without any word that is nearly everywhere in a large index, and then with.
+
+    Such a word is the slowest to look up, and BM25 gives it next to no weight.
+    """
+    rarer = [term for term, n in held.items() if n <= max(MATCHES_TO_SCORE, total * _EVERYWHERE)]
+    if 0 < len(rarer) < len(held):
+        yield rarer
+    yield list(held)
 
 
 def _indent(line: str) -> int:
@@ -134,9 +148,10 @@ def _strengths(db: sqlite3.Connection, forms: Mapping[str, float], among: str) -
 
 
 def _matches(
-    query: Query, rarest_first: Sequence[str], held: Mapping[str, int], how_many: int
+    query: Query, terms: Sequence[str], held: Mapping[str, int], how_many: int
 ) -> Iterator[str]:
     """The FTS5 queries to try in turn: for passages with one of the rarer terms, then for all."""
+    rarest_first = sorted((term for term in terms if " " not in term), key=held.__getitem__)
     matches, everything = 0, query.match(*rarest_first)
     for number, term in enumerate(rarest_first):
         if matches >= how_many and matches + held[term] > MATCHES_TO_SCORE:

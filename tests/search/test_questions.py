@@ -102,6 +102,16 @@ def test_a_common_word_still_finds_what_a_filter_leaves(archive, monkeypatch):
     assert archive.paths("vendor plan", limit=1, path="kept") == ["kept/x.md"]
 
 
+def test_a_word_that_is_nearly_everywhere_only_orders_what_a_rarer_one_finds(archive, monkeypatch):
+    monkeypatch.setattr(ranking, "MATCHES_TO_SCORE", 2)
+    for name in "abcd":
+        archive.write(f"{name}.md", "plan\n")
+    archive.write("x.md", "vendor lunch\n")
+    archive.write("y.md", "vendor plan\n")
+    assert archive.paths("vendor plan") == ["y.md", "x.md"]
+    assert len(archive.paths("plan")) == 5
+
+
 @pytest.mark.parametrize("path", ["Work [old]", "./work [old]/", "Work*/*.md", "Work [old]/x.md"])
 def test_a_path_is_a_folder_a_file_or_a_glob(archive, path):
     archive.write("Work [old]/x.md", "vendor\n")
