@@ -105,6 +105,20 @@ def test_a_shared_box_is_listed_once_and_with_each_of_its_people(vault, path, wo
     assert [n for n in ("Ada", "Bo") if book.with_person(book.person(n))] == sharing.split()
 
 
+@pytest.mark.parametrize("path", [DAILY, "tasks.md"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Move @Ada and @Bo to the redundancy list",
+        "Ask @Ada and @Bo to review",
+        "Promote @Ada & @Bo to senior",
+        "Move @Ada @Bo and @Noor to the new team",
+    ],
+)
+def test_a_word_before_a_mention_is_not_a_partner(vault, path, words):
+    assert held(vault, path, words) == [(words, None, None)]
+
+
 def test_a_shared_box_in_a_one_on_one_stays_out_of_the_partners_reach(vault):
     vault.write(BO, "- [ ] bo and ada to pair\n")
     view = View(Root.open(vault.path))

@@ -27,7 +27,7 @@ _I_WILL = re.compile(r"(?i)I['’]ll (?P<rest>.+)")
 _MENTION = re.compile(r"(?<![\w@])@([^\W\d_][\w'’.-]*+(?<!\.))((?: [^\W\d_][\w'’-]*+)?)")
 _LINK = r"\[\[(?P<target>[^\[\]|#]++)[^\[\]|]*+(?:\|(?P<shown>[^\[\]]*+))?\]\]"
 _LEADING_LINK = re.compile(rf"[*_]{{0,2}}{_LINK}(?!['’])")
-_JOINT = re.compile(r"(?i),? and | ?[&+/,] ?| (?=@)")
+_JOINT = re.compile(r"(?i),? and | ?[&+/,] ?")
 _AND = re.compile(r"(?i) and |[&+]")
 _ME = frozenset({("me",), ("i",), ("myself",), ("mine",)})
 # After one of these, a name says whom the task is about: "send the plan to @Priya".
@@ -69,7 +69,7 @@ class Owners:
         if found := _I_WILL.match(task.text):
             return Owner("me", "", found["rest"])
         for name, rest in self._names_in(task, place):
-            names = _JOINT.split(name)
+            names = _each_name(name)
             owners = [self._named(each, rest, party, attendees) for each in names]
             known = [owner for owner in owners if owner]
             unknown = [each for each, owner in zip(names, owners, strict=True) if not owner]
@@ -118,6 +118,15 @@ class Owners:
         if name not in self._matches:
             self._matches[name] = self._people.matching(name)
         return self._matches[name]
+
+
+def _each_name(names: str) -> list[str]:
+    """A space alone joins "@Ana @Ben", and not "Move @Ana"."""
+    return [
+        name
+        for part in _JOINT.split(names)
+        for name in (re.split(" (?=@)", part) if part.startswith("@") else [part])
+    ]
 
 
 def _has_unknown_partners(text: str, names: str, known: list[Owner], unknown: list[str]) -> bool:
