@@ -212,6 +212,40 @@ async def test_a_chore_that_was_ticked_before_is_not_closed_again(ask_without_mo
     assert "2 closed" in (await ask_without_model("!eod")).text
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "closed"),
+    [
+        ("[x] Renew the vendor contarct", "[x] Renew the vendor contract", 0),
+        ("[x] Call [[Ana]]", "[x] Call [[Ana Diaz]]", 0),
+        ("[x] Plan [[Ana]] #owe", "[x] Plan [[Ana Diaz]] #owe", 0),
+        ("[x] Pay Acme", "[x] Pay Acme (the receipt is in the shared drive)", 0),
+        ("[x] Pay Acme ✅ 2026-12-01", "[x] Pay Acme", 0),
+        ("[ ] Renew the vendor contarct", "[x] Renew the vendor contract", 1),
+        ("[x] Send the Q1 budget|[ ] Send the Q2 budget", "[x] Send the Q2 budget!", 1),
+        ("[x] Send the Q1 budget", "[x] Send the Q1 budget|[x] Send the Q2 budget", 1),
+        ("[x] Water the plants|[ ] Water the plants", "[x] Water the plants today", 1),
+        ("[x] Renew the contract", "[x] Book flights", 1),
+    ],
+)
+async def test_editing_a_ticked_line_is_no_tick(ask_without_model, root, before, after, closed):
+    root.write("tasks.md", "".join(f"- {line}\n" for line in before.split("|")))
+    root.commit()
+    root.write("tasks.md", "".join(f"- {line}\n" for line in after.split("|")))
+    assert f"{closed} closed" in (await ask_without_model("!eod")).text
+
+
+@pytest.mark.parametrize("verb", ["eod", "weekly"])
+@pytest.mark.parametrize("dates", ["", " ➕ 2027-01-11", " 📅 2027-01-15 ✅ 2027-01-12"])
+async def test_a_task_ticked_in_the_list_and_the_journal_counts_once(
+    ask_without_model, root, verb, dates
+):
+    root.write("tasks.md", "- [ ] Send the budget\n")
+    root.commit()
+    root.write("tasks.md", f"- [x] Send the budget{dates}\n")
+    root.write("journal/2027-01-12.md", "- [x] send the budget\n")
+    assert "1 closed" in (await ask_without_model(f"!{verb}")).text
+
+
 @pytest.mark.parametrize("path", ["tasks.md", "journal/2027-01-11.md"])
 async def test_a_link_to_them_does_not_put_a_task_on_their_agenda(ask_without_model, root, path):
     root.write(path, "- [ ] tell [[Priya Nair]] the date\n- [ ] ask HR about [[Priya Nair]]\n")
