@@ -162,7 +162,7 @@ def test_nor_are_those_of_a_transcript(vault):
         ("plan by Jan 20", "plan", "2027-01-20"),
         ("plan before Friday.", "plan", "2027-01-08"),
         ("plan (due 20 Jan)", "plan", "2027-01-20"),
-        ("plan until 2027-03-01", "plan", "2027-03-01"),
+        ("plan until 2027-03-01", None, "2027-03-01"),
         ("plan by Dec 23", "plan", "2026-12-23"),
         ("plan by end of month", "plan", "2027-01-31"),
         ("by Friday, plan", None, "2027-01-08"),
@@ -202,6 +202,28 @@ def test_a_deadline_typed_in_the_task_file_is_read_or_named(vault, words, due, u
     vault.write("tasks.md", f"- [ ] plan {words}\n")
     [task] = read(vault).live
     assert (task.due and str(task.due), task.bad_due) == (due, unclear)
+
+
+@pytest.mark.parametrize("path", [DAILY, "tasks.md"])
+@pytest.mark.parametrize(
+    ("words", "text", "due"),
+    [
+        ("Review PRs opened before Dec 1", None, None),
+        ("Delete logs from before 2026-06-01", None, None),
+        ("Chase the invoices sent before 01/02", None, None),
+        ("Use the voucher valid until Feb 1", None, None),
+        ("Review PRs opened before Dec 1 by Jan 20", "Review PRs opened before Dec 1", "01-20"),
+        ("Review PRs opened before Dec 1 📅 2027-01-20", "Review PRs opened before Dec 1", "01-20"),
+        ("Get the contract signed before Jan 20", None, "01-20"),
+        ("Send the deck to Ahmed before Jan 20", None, "01-20"),
+        ("Cancel meetings before Jan 20", None, "01-20"),
+        ("All reviews submitted by Jan 20", None, "01-20"),
+    ],
+)
+def test_a_date_that_describes_the_object_stays_in_the_words(vault, path, words, text, due):
+    vault.write(path, f"- [ ] {words}\n")
+    [task] = read(vault).live
+    assert (task.text, task.due and f"{task.due:%m-%d}", task.bad_due) == (text or words, due, "")
 
 
 def test_a_deadline_in_a_note_with_no_date_is_named_and_not_guessed(vault):

@@ -13,6 +13,7 @@ from costa_bot.dates.times import moment_from, span_from, split_time
 from costa_bot.errors import UsageError
 from costa_bot.notes.checkboxes import Task
 from costa_bot.notes.task_fields import fields_in
+from costa_bot.notes.tasks.deadlines import split_deadline
 from costa_bot.root.markdown import literal
 from costa_bot.root.text import one_line
 
@@ -49,12 +50,12 @@ def when_added(text: str, due: str, now: datetime) -> When:
     rest, at = split_time(text, now)
     if at:
         # "By Friday at 3pm" is a deadline too.
-        rest, day = split_due(rest, now.date()) if rest != text else (rest, None)
-        day = day or split_due(text, now.date())[1]
+        rest, day = split_deadline(rest, now.date()) if rest != text else (rest, None)
+        day = day or split_deadline(text, now.date())[1]
         # On a Friday evening, "by Friday 3pm" is next week's.
         is_next_weeks = day == now.date() == at.date() - timedelta(days=7)
         return When(rest, at.date() if is_next_weeks else day, at)
-    rest, day = split_due(text, now.date())
+    rest, day = split_deadline(text, now.date())
     loses_words = len(_PART_OF_A_DAY.findall(rest)) < len(_PART_OF_A_DAY.findall(text))
     return When(text if loses_words else rest, day)
 

@@ -16,6 +16,13 @@ CARRIED_DAYS = 60
 _LEAD_IN = re.compile(
     r"(?i)(?<!\bnot )(?<!n['’]t )(?<!\bdue )\(?\b(?:due(?: by| on|:)?|by|before|until|till) +"
 )
+_PARTICIPLE = (
+    r"(?-i:[a-z]+[a-df-z]ed|sent|made|written|paid|built|bought|sold|held|taken|seen|left|begun)"
+)
+# The words before a date that says which things are meant: "logs from", "review PRs opened".
+_DESCRIBES = re.compile(rf"(?i)(?:\b(?:from|since|dated|valid|on leave)|\w \S+ {_PARTICIPLE}) $")
+# "Get the contract signed before Friday" is a deadline after all.
+_WANTS_IT_DONE = re.compile(r"(?i)\b(?:get|have|needs?|wants?|ensure|sure|be)\b")
 _NAMES_A_MONTH = re.compile(rf"(?i)\b{MONTH}\b")
 # "Extend the trial by 2 weeks"
 _AMOUNT = re.compile(
@@ -44,6 +51,25 @@ def with_listed_deadline(task: Task, today: date) -> Task:
         return _with_due(task, text, due, "")
     is_worth_naming = not task.day and (_has_a_number(phrase) or (due and not task.created))
     return _with_due(task, task.text, None, phrase if is_worth_naming else "")
+
+
+def split_deadline(text: str, today: date) -> tuple[str, date | None]:
+    """As `split_due`, but a date that describes the task's object stays in its words."""
+    rest, due = split_due(text, today)
+    cut = (lead for lead in _LEAD_IN.finditer(text) if not rest.startswith(text[: lead.end()]))
+    return (text, None) if due and any(map(_describes_the_object, cut)) else (rest, due)
+
+
+def _describes_the_object(lead: re.Match[str]) -> bool:
+    """As in "PRs opened before Dec 1". "Reviews submitted by Dec 1" is more often a deadline."""
+    before = lead.string[max(0, lead.start() - 200) : lead.start()]
+    return bool(
+        _is_a_bound(lead) and _DESCRIBES.search(before) and not _WANTS_IT_DONE.search(before)
+    )
+
+
+def _is_a_bound(lead: re.Match[str]) -> bool:
+    return lead[0].lower().strip() in ("before", "until", "till")
 
 
 def _is_certain(task: Task, phrase: str, due: date, today: date) -> bool:
@@ -77,6 +103,8 @@ def _has_a_number(phrase: str) -> bool:
 def _deadline(text: str, written_on: date | None) -> tuple[str, date | None, str]:
     """The text less a deadline at its end, the deadline's day if it is clear, and its words."""
     for lead in reversed(list(_LEAD_IN.finditer(text))[-5:]):
+        if _describes_the_object(lead):
+            continue
         said, after = split_leading_day(text[lead.end() :]) or ("", "")
         phrase, goes_on = said.strip(".,;!?() "), any(map(str.isalnum, after))
         if not phrase and (unclear := UNCLEAR_DATE.match(text, lead.end())):
@@ -89,7 +117,11 @@ def _deadline(text: str, written_on: date | None) -> tuple[str, date | None, str
         if not due:
             return text, None, phrase
         before = text[: lead.start()].rstrip(",;:-–— ")
-        keeps_phrase = goes_on or not before or _WITH_A_TIME.search(phrase)
+        # "Delete logs before Jun 1" and "Count tickets closed by Jun 1" can be read both ways.
+        may_describe = _has_a_number(phrase) and (
+            _is_a_bound(lead) or re.search(rf"\b{_PARTICIPLE} by $", text[: lead.end()])
+        )
+        keeps_phrase = goes_on or not before or may_describe or _WITH_A_TIME.search(phrase)
         return text if keeps_phrase else before, due, phrase
     return text, None, ""
 

@@ -149,3 +149,13 @@ async def test_a_snooze_goes_to_the_owners_next_working_day(ask, root, due, unti
     root.write("tasks.md", f"- [ ] Book the room 📅 {due}\n")
     await ask("!snooze room")
     assert f"📅 {until}" in root.read("tasks.md")
+
+
+@pytest.mark.parametrize(
+    "words", ["Delete logs from before 2026-06-01", "Review PRs opened before Jan 20"]
+)
+@pytest.mark.parametrize(("ending", "due"), [("", None), (" by Friday", "2027-01-15")])
+async def test_todo_takes_no_deadline_from_a_date_that_describes(verb, words, ending, due):
+    await verb(f"!todo {words}{ending}")
+    [task] = (await verb("!tasks")).data
+    assert (task["text"], task["due"]) == (words, due)
