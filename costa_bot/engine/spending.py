@@ -12,6 +12,10 @@ from costa_bot.state.calls import Usage
 
 # genai-prices lacks the default model. Its cache prices are taken to be Sonnet 5.5's.
 _PRICES = {"claude-sonnet-5-6": Price(input=2, output=10, cache_read=0.10)}
+# Its tables take 6 MiB, which the default small model's summaries need not load.
+_SMALL_MODEL, _SMALL_PRICE = "claude-haiku-5-5", Price(input=0.1, output=0.5)
+_SHORT_PROMPT = 100_000
+"""Past this many tokens, it costs more."""
 ASSUMED_PRICE = Price(input=15, output=75)
 """What a model with no known price counts as toward the daily limit, unless it is local."""
 # Fifty times Sonnet 4.6's price, as a ceiling for any model's.
@@ -139,7 +143,9 @@ def _own_price(model: str, overrides: Mapping[str, Price]) -> Price | None:
 
 @lru_cache(maxsize=1024)
 def _listed_cost(usage: Usage) -> float | None:
-    import genai_prices  # Its tables take several MiB.
+    if usage.model == _SMALL_MODEL and usage.prompt <= _SHORT_PROMPT:
+        return _cost_at(_SMALL_PRICE, usage)
+    import genai_prices
 
     # It counts cached tokens inside input_tokens, which Anthropic does not.
     counts = genai_prices.Usage(

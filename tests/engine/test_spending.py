@@ -1,5 +1,6 @@
 import asyncio
 
+import genai_prices
 import pytest
 
 from costa_bot import Costa, Request
@@ -17,6 +18,16 @@ COUNTS = {
     "cache_write_5m": 1000,
     "cache_write_1h": 1000,
 }
+
+
+@pytest.mark.parametrize("tokens", [1_000, 100_000, 100_001])
+def test_the_small_model_costs_what_the_price_tables_say(tokens):
+    listed = genai_prices.calc_price(
+        genai_prices.Usage(input_tokens=tokens, cache_read_tokens=500, output_tokens=700),
+        "claude-haiku-5-5",
+    )
+    usage = Usage("claude-haiku-5-5", input=tokens - 500, cache_read=500, output=700)
+    assert cost(usage, {}) == pytest.approx(float(listed.total_price))
 
 
 @pytest.mark.parametrize(
