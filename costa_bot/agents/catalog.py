@@ -12,7 +12,6 @@ from typing import get_args
 from costa_bot.agents.entry import Entry, Problem, Scope
 from costa_bot.agents.knowledge_agents import Agent
 from costa_bot.errors import WhichError
-from costa_bot.root.markdown import literal
 from costa_bot.root.text import fold
 
 MAX_DEPTH = 3
@@ -67,12 +66,10 @@ class Catalog:
             return found[0]
         if found:
             ids = [entry.id for entry in found]
-            question = literal(f"{name} could be {' or '.join(ids)}. Give its path.")
-            raise WhichError(question, name, ids)
+            raise WhichError(f"{name} could be {' or '.join(ids)}. Give its path.", name, ids)
         near = get_close_matches(name, sorted({entry.name for entry in self.entries}))
-        likely = literal(" or ".join(near))
-        hint = f"Did you mean {likely}?" if near else "`list` shows what there is."
-        raise WhichError(f"There is no entry called {literal(name)}. {hint}", name, near)
+        hint = f"Did you mean {' or '.join(near)}?" if near else "`list` shows what there is."
+        raise WhichError(f"There is no entry called {name}. {hint}", name, near)
 
     def invocable(self, today: date) -> dict[str, Entry]:
         """Commands and skills in force, by folded name. The nearer scope wins, then a command."""

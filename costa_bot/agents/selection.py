@@ -11,7 +11,6 @@ from costa_bot.agents.catalog import Catalog
 from costa_bot.agents.entry import PRIORITIES, Entry
 from costa_bot.agents.index import index_line
 from costa_bot.root.layout import Delivery
-from costa_bot.root.markdown import literal
 from costa_bot.root.starter import is_as_shipped
 from costa_bot.root.text import fold
 
@@ -71,7 +70,7 @@ class Selection:
         if self.used <= BUDGET:
             return ""
         largest = sorted(self.entries("always"), key=lambda entry: -entry.size)
-        named = ", ".join(f"{literal(entry.id)} ({entry.size:,})" for entry in largest)
+        named = ", ".join(f"{entry.id} ({entry.size:,})" for entry in largest)
         return (
             f"The always-on entries take {self.used:,} bytes, over the budget of {BUDGET:,}: "
             f"{named}. Shorten one, or switch one off with `disable`."

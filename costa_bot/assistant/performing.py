@@ -148,13 +148,14 @@ def _question(work: Transaction, action: Action, error: WhichError) -> Result:
         buttons=(*buttons, *retry),
         choices=tuple(choices),
         exchange=Exchange(asked + fence("data", str(error)), "Noted.") if is_shared else None,
+        error=str(error),
     )
 
 
 def _outcome(run: Run, result: Result, written: Written) -> Outcome:
     """The result, with what the run wrote under its text."""
     if written.obstacle and result.if_parked:
-        result = replace(result, text=result.if_parked, buttons=())
+        result = replace(result, text=result.if_parked, buttons=(), error="")
     outcome = Outcome(
         run.id,
         result.status,
@@ -170,6 +171,7 @@ def _outcome(run: Run, result: Result, written: Written) -> Outcome:
         aside=result.aside,
         on_reply=result.on_reply,
         choices=result.choices,
+        error=result.error,
     )
     if result.is_filed and written.applied.changes and not written.obstacle:
         # An Undo here would seem to take back a Done that was pressed above it.

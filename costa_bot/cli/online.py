@@ -13,7 +13,6 @@ from costa_bot.errors import CostaError
 from costa_bot.features.audit.doctor import report
 from costa_bot.handlers.install import checks
 from costa_bot.loop.model import Call, message
-from costa_bot.root.markdown import literal
 from costa_bot.root.text import count
 from costa_bot.settings import Settings
 
@@ -62,7 +61,7 @@ async def _slack(settings: Settings) -> list[Finding]:
         # The offline checks name what is not set, and only the bot can look the owner up.
         if settings.value_of(name) and (has_bot or name != "COSTA_OWNER"):
             try:
-                findings.append(Finding("info", name, literal(await check(settings))))
+                findings.append(Finding("info", name, await check(settings)))
             except CostaError as error:
                 findings.append(Finding("error", name, str(error)))
     return findings

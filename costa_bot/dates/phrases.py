@@ -23,7 +23,6 @@ from costa_bot.dates.resolving import (
 )
 from costa_bot.dates.spelling import DAY_OF_MONTH, FULL_WEEKDAY, MONTH, WEEKDAY, YEAR_LAST, say_day
 from costa_bot.errors import UsageError
-from costa_bot.root.markdown import literal
 from costa_bot.root.text import one_line
 
 _ANY_DAY = date(2000, 1, 1)
@@ -215,7 +214,7 @@ def _is_in_a_name(words: list[str], at: int) -> bool:
 def _required_day(text: str, today: date, direction: int) -> date:
     if day := _resolve_typed(normalised(text), text, today, direction):
         return day
-    raise UsageError(f"“{literal(one_line(text, 60))}” is not a date. {EXAMPLES}")
+    raise UsageError(f"“{one_line(text, 60)}” is not a date. {EXAMPLES}")
 
 
 def _resolve_typed(phrase: str, text: str, today: date, direction: int) -> date | None:

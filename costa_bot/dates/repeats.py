@@ -12,7 +12,6 @@ from costa_bot.dates.clock import NUMBERS, instant, split_clock
 from costa_bot.dates.spelling import DAY_OF_MONTH, MONTH, MONTHS, WEEKDAY
 from costa_bot.errors import UsageError
 from costa_bot.root.config_values import DAYS
-from costa_bot.root.markdown import literal
 from costa_bot.root.text import one_line
 
 Unit = Literal["day", "week", "month", "year"]
@@ -146,7 +145,7 @@ def repeat_from(text: str) -> tuple[Repeat, time | None]:
     if found := _read(text):
         return found
     raise UsageError(
-        f"“{literal(one_line(text, 60))}” is no rule for repeating. Write one such as "
+        f"“{one_line(text, 60)}” is no rule for repeating. Write one such as "
         "`daily 09:00`, `weekdays 09:00`, `mon,fri 15:00` or `monthly 1 09:00`."
     )
 

@@ -14,7 +14,6 @@ from costa_bot.dates.clock import MORNING, NUMBERS, Clock, instant, say_time, sp
 from costa_bot.dates.phrases import day_from
 from costa_bot.dates.spelling import UNCLEAR_DATE, WEEKDAY
 from costa_bot.errors import UsageError
-from costa_bot.root.markdown import literal
 from costa_bot.root.text import one_line
 
 EXAMPLES = "Say when, as in `at 3pm`, `in two hours`, `tomorrow morning` or `2027-01-04 15:00`."
@@ -141,7 +140,7 @@ def moment_from(
     phrase = _plain(text)
     said = _read(phrase, now.date(), alone=True) or _read(f"in {phrase}", now.date(), alone=True)
     if said is None:
-        raise UsageError(f"“{literal(one_line(text, 60))}” is not a time. {EXAMPLES}")
+        raise UsageError(f"“{one_line(text, 60)}” is not a time. {EXAMPLES}")
     return _checked_moment(said, now, opens, begins_series)
 
 

@@ -79,6 +79,8 @@ class Result:
     """It is shown as a card of its first child's outcome, and not as a message of its own."""
     applied: Applied | None = None
     """From the actions whose very job is a commit, such as `undo`."""
+    error: str = ""
+    """If `text` tells of an error, the same with no escapes, for a pipe and `--json`."""
 
 
 class Action(Arguments):

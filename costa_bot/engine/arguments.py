@@ -14,7 +14,6 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from costa_bot.dates.phrases import day_from, last_day_from, past_day_from, split_leading_day
 from costa_bot.errors import UsageError
-from costa_bot.root.markdown import literal
 from costa_bot.root.text import one_line
 
 # A phone turns "--" into a dash.
@@ -239,7 +238,7 @@ class Arguments(BaseModel):
             return cls.model_validate({**given, "text": text}, context=today)
         except ValidationError as error:
             fault = error.errors()[0]
-            name, typed = _flag_name(str(fault["loc"][0])), literal(one_line(str(fault["input"])))
+            name, typed = _flag_name(str(fault["loc"][0])), one_line(str(fault["input"]))
             wanted = fault["msg"].replace("Input should be", "Give").removeprefix("Value error, ")
             if fault["type"] == "literal_error":
                 wanted = "Use one of " + ", ".join(re.findall(r"'(\w+)'", wanted))

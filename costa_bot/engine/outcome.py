@@ -74,7 +74,7 @@ class Outcome:
     produced: tuple["Outcome", ...] = ()
     """The briefs, preps and studies that it started. Each is shown after it, as it stands."""
     error: str = ""
-    """If `text` is an error's message, the same as it was raised, for a pipe and `--json`."""
+    """If `text` tells of an error, the same with no escapes, for a pipe and `--json`."""
 
     @classmethod
     def of_error(cls, run: str, error: Exception, status: Status = "failed") -> Self:

@@ -11,7 +11,6 @@ from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.written import Written, write
 from costa_bot.errors import CostaError, StoppedError
 from costa_bot.git_sync.repository import SecretError
-from costa_bot.root.markdown import literal
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.view import View
 
@@ -69,7 +68,7 @@ class Transaction(Snapshot):
             # The file as it is now would be committed too, as the owner's.
             both = (change.before or b"") + (change.after or b"")
             if setting := self.services.redactor.setting_in(both):
-                raise SecretError(literal(change.path), setting)
+                raise SecretError(change.path, setting)
         if self.run.receipt:
             changes = with_source_run(changes, self.run.id)
         return write(self.repository, changes, self.run.id, list(self.for_review), self.revising)

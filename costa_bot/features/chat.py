@@ -17,7 +17,6 @@ from costa_bot.engine.transaction import Transaction
 from costa_bot.engine.turn import converse
 from costa_bot.errors import CostaError, UsageError, WhichError
 from costa_bot.root import layout
-from costa_bot.root.markdown import literal
 from costa_bot.root.text import count
 
 FILL_IN_FROM = 10
@@ -92,7 +91,7 @@ class Command(Action):
         for entry in work.catalog.matching(self.called):
             if entry.role in ("command", "skill"):
                 reason = work.catalog.why_inactive(entry, work.today) or "it is for the model alone"
-                raise CostaError(literal(f"{entry.id} cannot be run: {reason}."))
+                raise CostaError(f"{entry.id} cannot be run: {reason}.")
         raise work.registry.unknown(self.called, work.registry.owners_commands(work))
 
 

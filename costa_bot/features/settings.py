@@ -18,7 +18,6 @@ from costa_bot.root import layout
 from costa_bot.root.config import CONFIG_FILE, Config, Price, Table, bare_key
 from costa_bot.root.config_edits import describe, say_value, set_value
 from costa_bot.root.config_loading import BadConfigError, parse_config
-from costa_bot.root.markdown import literal
 from costa_bot.root.overlay import Overlay
 from costa_bot.root.text import one_line
 from costa_bot.root.zones import Zone, zone
@@ -84,7 +83,7 @@ def _known_key(typed: str) -> str:
         return named[0]
     near = named or get_close_matches(typed.lower(), keys)
     hint = f"Did you mean {' or '.join(near)}?" if near else f"There are {', '.join(keys)}."
-    raise WhichError(literal(f"There is no setting {one_line(typed, 60)}. {hint}"), typed, near)
+    raise WhichError(f"There is no setting {one_line(typed, 60)}. {hint}", typed, near)
 
 
 def _keys(table: type[Table], prefix: str = "") -> Iterator[str]:
@@ -113,7 +112,7 @@ def _first_that_fits(work: Transaction, key: str, typed: str) -> tuple[object, C
             return value, parse_config(trial.read(CONFIG_FILE) or "")
         except CostaError as error:
             fault = str(error).partition(": ")[2]
-    raise UsageError(f"{literal(key)} was not changed: {literal(fault)}")
+    raise UsageError(f"{key} was not changed: {fault}")
 
 
 def _possible_values(work: Transaction, key: str, typed: str) -> Iterator[object]:
@@ -141,7 +140,7 @@ def _check_task_file(work: Transaction, config: Config) -> None:
     path = replace(work.root, config=config).tasks
     is_own_notes = zone(work.root, path) is Zone.NOTES
     if not is_own_notes and (work.by_model or not work.view.shows(path) or layout.steers(path)):
-        raise CostaError(f"{literal(path)} cannot be the task file. Name an ordinary note.")
+        raise CostaError(f"{path} cannot be the task file. Name an ordinary note.")
 
 
 FEATURE = Feature((SetSetting,))

@@ -11,7 +11,6 @@ from costa_bot.git_sync.merge import ConflictError, overriding, rebase
 from costa_bot.git_sync.repository import BRANCHES, PROPOSAL_REFS, Repository, unwritable
 from costa_bot.git_sync.verdicts import Verdict
 from costa_bot.root.changes import Change, ChangeSet
-from costa_bot.root.markdown import literal
 from costa_bot.root.text import one_line
 
 # How many later commits to its files are looked through for a squash of a proposal.
@@ -112,7 +111,7 @@ def find(repository: Repository, name: str) -> Proposal:
     matches = list(islice(still_waiting(repository, unmerged(repository, name)), CHOICES))
     if len(matches) > 1:
         ids = [each.id for each in matches]
-        raise WhichError(literal(f"{name} could be {' or '.join(ids)}. Say which."), name, ids)
+        raise WhichError(f"{name} could be {' or '.join(ids)}. Say which.", name, ids)
     if not matches:
         raise CostaError(f"{_why_not_waiting(repository, name)} `proposals` lists those that wait.")
     return matches[0]
@@ -163,7 +162,7 @@ def _why_not_waiting(repository: Repository, name: str) -> str:
     if verdict is None:
         return f"No proposal {name} is waiting: it may have been approved or rejected already."
     if verdict.kind != "revised":
-        reason = f" (“{literal(one_line(verdict.note))}”)" if verdict.note else ""
+        reason = f" (“{one_line(verdict.note)}”)" if verdict.note else ""
         return f"Proposal {name} was {verdict.kind} already{reason}."
     if not verdict.note:
         return f"Proposal {name} was revised until nothing was left of it."

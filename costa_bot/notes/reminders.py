@@ -13,7 +13,7 @@ from costa_bot.notes.checkboxes import Task, parse_tasks, sections_of, with_fini
 from costa_bot.notes.prose import prose_lines
 from costa_bot.notes.task_fields import fields_in
 from costa_bot.notes.tasks.repeats import rule_of
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.text import one_line
 from costa_bot.root.view import View
 
 ALARM = "⏰"
@@ -79,7 +79,7 @@ def _parsed(text: str, path: str, opens: time) -> Reminders:
         if task.is_open or repeat:
             reminders.append(Reminder(task, task.text, at, repeat))
     problems = (
-        f"Line {line}, “{literal(one_line(lines[line - 1], 80))}”, {fault}"
+        f"Line {line}, “{one_line(lines[line - 1], 80)}”, {fault}"
         for line, fault in sorted(faults.items())
     )
     return Reminders(tuple(reminders), tuple(problems))

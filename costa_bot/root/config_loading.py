@@ -12,7 +12,7 @@ from costa_bot.errors import CostaError
 from costa_bot.root import private_patterns
 from costa_bot.root.capitals import as_on_disk
 from costa_bot.root.config import CONFIG_FILE, FORMAT, Config, Folders, plain_key
-from costa_bot.root.markdown import as_code, literal
+from costa_bot.root.markdown import as_code
 from costa_bot.root.text import decode, encoding_of, one_line
 from costa_bot.root.trust import had_config
 
@@ -158,4 +158,4 @@ def _remedy(text: str, complaint: str) -> str:
     }
     shown = line[:200].partition("#")[0]
     cause = next((say for sign, say in causes.items() if re.search(sign, shown)), "Fix that line")
-    return f"{cause}: {literal(one_line(line, 80))}"
+    return f"{cause}: {one_line(line, 80)}"

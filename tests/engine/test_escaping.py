@@ -1,12 +1,16 @@
 """A file's name, a front matter value or a commit's subject is text wherever it is quoted."""
 
+import ast
 import json
+import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+import costa_bot
 from costa_bot import Costa, Request
 from costa_bot.cli.main import main
 from costa_bot.engine.transaction import Transaction
@@ -20,6 +24,7 @@ VALUE = "[x](https://example.com) *a*"
 # The backtick would end a code span around the name.
 NAME = "`[x](example.com) *a*"
 RULE = f".agents/rules/{NAME}.md"
+STILL_ESCAPING = ("features/briefs/", "features/tasks/")
 
 marked_up = st.lists(st.sampled_from([*"`*_~\\[]()! a\n", "](b)", "``"])).map("".join)
 
@@ -162,6 +167,47 @@ def test_a_script_gets_an_error_as_it_was_raised(root, capsys):
     assert capsys.readouterr().err.startswith("`usage` does not take “*a*”. Usage: `usage`.")
     assert main(["--json", "usage", "*a*"]) == 2
     assert "“*a*”" in json.loads(capsys.readouterr().out)["text"]
+
+
+@pytest.mark.parametrize(
+    ("argv", "raised"),
+    [
+        (["agenda", "--date", "~friday"], "“~friday” is not a date."),
+        (["show", "my*rule_"], "There is no entry called my*rule_."),
+        (["show", r"a\*b"], r"There is no entry called a\*b."),
+        (["undo", "_a*"], " _a*"),
+        (["undo", "[x](example.com)"], " [x](example.com)"),
+        (["why", "_a*"], "There is no run _a* on record."),
+        (["list", "_a*"], "There is no kind _a*."),
+        (["set", "_a*", "1"], "There is no setting _a*."),
+        (["whose", "_a*.md"], "There is no file _a*.md."),
+        (["digest", "_a*.md"], "There is no file _a*.md."),
+        (["search", "plan", "--limit", "_a*"], "--limit _a* will not do."),
+        (["init", "{root}/_sub_"], "/_sub_ is inside the git repository"),
+        (["add", "{root}/_a*.xyz"], "_a*.xyz"),
+    ],
+)
+def test_no_verb_gives_a_script_markdowns_escapes(root, capsys, argv, raised):
+    root.write("_a*.xyz", "Words.\n")
+    argv = [each.format(root=root.path) for each in argv]
+    assert main(argv)
+    assert raised in "".join(capsys.readouterr())
+    assert main(["--json", *argv])
+    assert raised in json.loads(capsys.readouterr().out)["text"]
+
+
+def test_no_error_or_finding_is_escaped_where_it_is_made():
+    escaping = re.compile(r"\b(literal|as_words|say_problem|escape_outside_code)\b")
+    package = Path(costa_bot.__file__).parent
+    found = {
+        file.relative_to(package).as_posix()
+        for file in package.rglob("*.py")
+        for node in ast.walk(ast.parse(file.read_text()))
+        if isinstance(node, ast.Call)
+        and ast.unparse(node.func).endswith(("Error", "Finding", ".misuse"))
+        and escaping.search(ast.unparse(node))
+    }
+    assert not {path for path in found if not path.startswith(STILL_ESCAPING)}
 
 
 async def test_a_broken_setting_is_not_escaped_twice_on_home(bot, root):

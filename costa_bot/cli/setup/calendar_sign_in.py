@@ -10,7 +10,6 @@ from costa_bot.calendars.accounts.sign_in import TITLES, SignIn, SignInFile
 from costa_bot.cli.setup.consent import get_consent
 from costa_bot.cli.setup.interview import InputEndedError, Interview, typed_path
 from costa_bot.errors import CostaError
-from costa_bot.root.markdown import literal
 from costa_bot.root.text import decode
 
 _MAKING_A_CLIENT = {
@@ -86,8 +85,8 @@ def _google_client(interview: Interview, held: SignIn | None) -> SignIn:
 def _downloaded_client(path: str) -> dict[str, str]:
     file = typed_path(path)
     if not file.is_file():
-        raise CostaError(f"There is no file {literal(str(file))}.")
-    name = literal(file.name)
+        raise CostaError(f"There is no file {file}.")
+    name = file.name
     try:
         kinds = json.loads(decode(file.read_bytes(), name))
         if "web" in kinds:

@@ -17,7 +17,6 @@ from costa_bot.cli.setup.settings_file import store
 from costa_bot.cli.terminal import Terminal
 from costa_bot.errors import CostaError
 from costa_bot.root.config_values import plain_spaces
-from costa_bot.root.markdown import unescaped
 from costa_bot.root.text import decode
 from costa_bot.settings import Settings, full_path
 
@@ -65,7 +64,7 @@ class Interview:
                 # A script's next line answers the next question, and may be another's secret.
                 if not self.is_interactive:
                     raise
-                self.say(f"  {unescaped(str(error))}")
+                self.say(f"  {error}")
 
     @contextmanager
     def optional(self) -> Iterator[None]:

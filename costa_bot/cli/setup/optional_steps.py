@@ -12,7 +12,7 @@ from costa_bot.features.starting.folder_guesses import Guess, guess_layout
 from costa_bot.features.starting.offers import WHAT_IT_HOLDS, Offer, privacy_offers, set_button
 from costa_bot.notes.people import load_people
 from costa_bot.root.folder import Root
-from costa_bot.root.markdown import literal, unescaped
+from costa_bot.root.markdown import unescaped
 from costa_bot.root.view import View
 
 LISTED = 9
@@ -75,9 +75,7 @@ def _use(interview: Interview, guess: Guess, answer: str) -> str:
     path = numbered.get("1" if answer.lower() in ("", "y", "yes") else answer, answer)
     there = _view(interview).root.locate(path)
     if not (there.is_file() if guess.key == "tasks" else there.is_dir()):
-        raise CostaError(
-            f"There is no {literal(path)} in the root. Give a number, or a path inside it."
-        )
+        raise CostaError(f"There is no {path} in the root. Give a number, or a path inside it.")
     return _run(interview, set_button("", guess.setting, path))
 
 
@@ -99,7 +97,7 @@ def _run(interview: Interview, button: Button) -> str:
         async with Costa(settings=interview.settings) as costa:
             outcome = await costa.run(Request.of(button))
         if outcome.status != "done":
-            raise CostaError(outcome.text)
+            raise CostaError(outcome.error or outcome.text)
         return " ".join(outcome.footer) if outcome.proposal else unescaped(outcome.text)
 
     return asyncio.run(run())

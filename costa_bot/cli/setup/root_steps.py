@@ -13,7 +13,6 @@ from costa_bot.errors import CostaError
 from costa_bot.features.starting import new_root
 from costa_bot.root.config import CONFIG_FILE, Schedule
 from costa_bot.root.folder import Root
-from costa_bot.root.markdown import literal
 from costa_bot.root.trust import is_trusted
 from costa_bot.settings import Settings, full_path
 
@@ -25,9 +24,7 @@ def choose_root(interview: Interview) -> None:
         settings = interview.settings.at(answer) if answer else interview.settings
         root = settings.costa_root
         if full_path("~").is_relative_to(root):
-            raise CostaError(
-                f"{literal(str(root))} holds all of your files. Name a folder that is for notes."
-            )
+            raise CostaError(f"{root} holds all of your files. Name a folder that is for notes.")
         settings.state_folder()
         is_ready = is_trusted(settings.costa_home, root) and (root / CONFIG_FILE).exists()
         # First, or `init` would tell the owner to set it.
@@ -51,7 +48,7 @@ def _make_root(settings: Settings, terminal: Terminal) -> None:
     with terminal.progress("Looking through the folder"):
         made = new_root.init(settings)
     if made.status != "done":
-        raise CostaError(" ".join((made.text, *map(literal, made.footer))))
+        raise CostaError(" ".join((made.error, *made.footer)))
     # An empty folder has no notes to report on, and a later step asks for the calendar.
     terminal.say(_MADE_NEW if is_new else made.text, "markdown")
 
@@ -78,6 +75,6 @@ async def _set_brief_time(settings: Settings, typed: str) -> str:
         async with Costa(settings=settings) as costa:
             outcome = await costa.run(Request.of(Button("", "set", f"schedule.brief {at}")))
         if outcome.status != "done" or outcome.proposal:
-            return " ".join(outcome.footer) or outcome.text
+            return " ".join(outcome.footer) or outcome.error or outcome.text
     days = ", ".join(map(str.title, config.working_days))
     return f"It comes at {at} on {days}." if wanted else "It comes only when you ask."

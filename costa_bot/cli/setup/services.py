@@ -118,5 +118,5 @@ async def _add_file(path: str, settings: Settings) -> str:
     async with Costa(settings=settings) as costa:
         added = await costa.run(add_request([file], settings))
     if added.status != "done":
-        raise CostaError(added.text)
+        raise CostaError(added.error or added.text)
     return unescaped(added.text)

@@ -12,7 +12,7 @@ from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.root.config import CONFIG_FILE
 from costa_bot.root.config_loading import BadConfigError, MissingConfigError
-from costa_bot.root.markdown import as_code, escape_outside_code, unescaped
+from costa_bot.root.markdown import as_code, escape_outside_code
 from costa_bot.root.text import count
 
 LISTED = 200
@@ -56,8 +56,7 @@ def report(findings: Sequence[Finding]) -> Result:
         text,
         "failed" if errors else "done",
         data=[
-            {"level": each.level, "path": each.path, "message": unescaped(each.message)}
-            for each in ordered
+            {"level": each.level, "path": each.path, "message": each.message} for each in ordered
         ],
         buttons=tuple(each.fix for each in ordered if each.fix)[:MAX_FIXES],
     )

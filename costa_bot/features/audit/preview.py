@@ -15,7 +15,7 @@ from costa_bot.engine.receipt import EntryLine
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import UsageError
 from costa_bot.features.audit.entries import entry_lists
-from costa_bot.root.markdown import as_code
+from costa_bot.root.markdown import as_code, escape_outside_code
 from costa_bot.root.text import fold
 
 LISTED = 30
@@ -39,7 +39,8 @@ class Preview(Action):
         lists = entry_lists(lines, None if self.full else LISTED)
         budget = f"Budget: {selection.used:,} of {BUDGET:,} bytes."
         if selection.overflow:
-            return Result("\n\n".join([f"It would fail. {selection.overflow}", *lists]), data=data)
+            failure = f"It would fail. {escape_outside_code(selection.overflow)}"
+            return Result("\n\n".join([failure, *lists]), data=data)
         prompt = prepare(work, plan).prompt
         texts = (*prompt.system, prompt.ranked.text, prompt.remembered)
         whole = "\n\n".join(filter(None, texts))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from costa_bot.cards.events import say_problem
 from costa_bot.engine.findings import Finding
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.errors import CostaError
@@ -65,7 +64,7 @@ def check_working_files(snapshot: Snapshot) -> Iterator[Finding]:
         yield Finding("warning", snapshot.root.tasks, str(error))
     agenda = snapshot.agenda(snapshot.today, 7)
     for problem in (*agenda.problems, *agenda.notes):
-        yield Finding("warning", layout.CALENDARS, say_problem(problem))
+        yield Finding("warning", layout.CALENDARS, problem)
 
 
 def check_search(snapshot: Snapshot) -> Iterator[Finding]:

@@ -6,14 +6,14 @@ from costa_bot.dates.spelling import say_day
 from costa_bot.engine import records, spending
 from costa_bot.engine.action import Action, Result
 from costa_bot.engine.arguments import free_text, switch
-from costa_bot.engine.links import as_words
+from costa_bot.engine.links import as_words, without_links
 from costa_bot.engine.outcome import Attachment, Button, Outcome
 from costa_bot.engine.receipt import Receipt
 from costa_bot.engine.transaction import Transaction
 from costa_bot.errors import CostaError
 from costa_bot.features.audit.entries import entry_lists
 from costa_bot.root.markdown import as_code
-from costa_bot.root.text import count
+from costa_bot.root.text import count, one_line
 from costa_bot.state.runs import StoredRun
 
 LISTED = 12
@@ -82,9 +82,8 @@ def _find(work: Transaction, name: str) -> StoredRun:
         parent = runs.get(work.request.follows) if work.request.follows else None
         found = in_thread or parent or runs.last_with_receipt()
     if found is None:
-        raise CostaError(
-            f"There is no run {as_words(name)} on record." if name else "No run has a receipt yet."
-        )
+        missing = f"There is no run {without_links(one_line(name))} on record."
+        raise CostaError(missing if name else "No run has a receipt yet.")
     return found
 
 

@@ -15,7 +15,7 @@ from costa_bot.events import Step
 from costa_bot.features.files.intake import Filed, Intake, check_kind
 from costa_bot.formats.pictures import Picture, is_picture, picture
 from costa_bot.root import layout
-from costa_bot.root.markdown import escape_outside_code, literal
+from costa_bot.root.markdown import escape_outside_code, literal, unescaped
 from costa_bot.root.text import one_line
 
 
@@ -103,13 +103,15 @@ def _result(work: Transaction, got: _Received) -> Result:
         )
         return "\n\n".join([*(literal(line.strip()) for line in lines), *got.problems])
 
+    text = said("is filed as")
     return Result(
-        said("is filed as"),
+        text,
         "failed" if got.problems else "done",
         data=[{"path": each.path} for each in got.filed],
         buttons=digest_buttons(_transcripts_among(work, got.filed)),
         # In the middle of a merge, say, the files wait as a proposal.
         if_parked=said("waits to be filed as"),
+        error=unescaped(text) if got.problems else "",
     )
 
 

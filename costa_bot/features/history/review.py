@@ -31,7 +31,7 @@ class HistoryAction(Action):
     def on_failure(self, failed: Outcome) -> Outcome:
         """Defuses addresses, as git's refusals name files that the model may have named."""
         defused = escape_outside_code(without_links(failed.error or failed.text))
-        return replace(failed, text=defused, error="")
+        return replace(failed, text=defused)
 
 
 class Proposals(HistoryAction):

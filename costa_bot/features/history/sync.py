@@ -18,7 +18,7 @@ from costa_bot.root import layout
 from costa_bot.root.config import CONFIG_FILE
 from costa_bot.root.folder import Root
 from costa_bot.root.globs import matcher
-from costa_bot.root.markdown import escape_outside_code, literal
+from costa_bot.root.markdown import escape_outside_code, literal, unescaped
 from costa_bot.root.text import count, one_line
 from costa_bot.root.zones import is_denied
 
@@ -55,12 +55,14 @@ class SyncRemote(HistoryAction, name="sync"):
         found = proposals.unmerged(work.repository)
         new = [each for each in found if each.id in synced.proposals.arrived]
         arrived = list(proposals.still_waiting(work.repository, new))
+        listed = "\n".join(f"- {line}" for line in lines)
         return Result(
-            "\n\n".join(filter(None, (heading, "\n".join(f"- {line}" for line in lines)))),
+            "\n\n".join(filter(None, (heading, listed))),
             "failed" if synced.error else "done",
             cards=tuple(map(proposal_card, arrived)),
             attachments=long_diffs(arrived),
             data=files,
+            error="\n\n".join(filter(None, (said, unescaped(listed)))) if synced.error else "",
         )
 
 

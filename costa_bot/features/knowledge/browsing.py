@@ -109,7 +109,7 @@ def _of_kind(snapshot: Snapshot, typed: str) -> list[Entry]:
     ]
     known = (*_TITLES, *_KINDS, *DELIVERIES, *get_args(Scope))
     if not found and word not in (label.removesuffix("s") for label in known):
-        raise UsageError(f"There is no kind {literal(typed)}. Use one of {', '.join(known)}.")
+        raise UsageError(f"There is no kind {typed}. Use one of {', '.join(known)}.")
     return found
 
 

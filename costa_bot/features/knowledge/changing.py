@@ -144,9 +144,7 @@ def _switch(work: Transaction, name: str, on: bool) -> Result:
     changes = overlay.changes(f"{'Enable' if on else 'Disable'} {what}")
     enabled = [after.find(entry.id) for entry in entries if on]
     if stuck := next((entry for entry in enabled if not entry.enabled), None):
-        raise CostaError(
-            f"{literal(stuck.id)} is read-only here. Take `enabled: false` out of it by hand."
-        )
+        raise CostaError(f"{stuck.id} is read-only here. Take `enabled: false` out of it by hand.")
     state = "on" if on else "off"
     said = f"is {state}" if changes.changes else f"was {state} already"
     lines = [f"{as_code(what)} {said}."]

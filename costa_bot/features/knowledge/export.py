@@ -21,15 +21,13 @@ def export(settings: Settings, id: str, path: str) -> Outcome:
         if path.endswith("/") or target.is_dir():
             target /= entry.name + PurePosixPath(entry.id).suffix
         if target.exists():
-            raise CostaError(
-                f"{literal(str(target))} is there already. Remove it, or give another path."
-            )
+            raise CostaError(f"{target} is there already. Remove it, or give another path.")
         target.parent.mkdir(parents=True, exist_ok=True)
         with target.open("xb") as stream:
             stream.write(data)
     except OSError as error:
         raise CostaError(
-            f"{literal(str(target))} cannot be written: {error.strerror}. Give another path."
+            f"{target} cannot be written: {error.strerror}. Give another path."
         ) from None
     said = f"Exported {as_code(entry.id)} to {literal(str(target))}."
     return Outcome("", "done", said, data={"id": entry.id, "path": str(target)})

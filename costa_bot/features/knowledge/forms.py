@@ -97,7 +97,7 @@ class EditForm(_Form):
         overlay.write(path, with_line_ends(self.text_.rstrip("\n") + "\n", like=current))
         try:
             if _version(current) != self.version:
-                raise CostaError(f"{literal(path)} changed while you were editing it.")
+                raise CostaError(f"{path} changed while you were editing it.")
             check_budget(work, work.catalog_after(overlay.pending), "Not saved")
         except CostaError as error:
             work.for_review.add(path)

@@ -63,7 +63,7 @@ class TeachPerson(Action, name="person"):
         name, when = _name_and_rest(people, self.text) if self.left else (self.text, "")
         aliases, emails = _listed(self.alias), [each.lower() for each in _listed(self.email)]
         if wrong := next((each for each in emails if not _ADDRESS.fullmatch(each)), None):
-            raise UsageError(f"“{literal(one_line(wrong, 40))}” is not an email address.")
+            raise UsageError(f"“{one_line(wrong, 40)}” is not an email address.")
         twin = None
         if self.same_as:
             person, twin = _pair(people, name, self.same_as)
@@ -140,14 +140,13 @@ def _check_free(people: People, own: set[Person | None], names: list[str]) -> No
     """Refuses a name or address that is somebody else's, as names decide whose notes are whose."""
     for name in names:
         if not words_of(name) or len(name) > MAX_NAME_CHARS:
-            raise UsageError(f"“{literal(one_line(name, 40))}” is not a name.")
+            raise UsageError(f"“{one_line(name, 40)}” is not a name.")
         if key_of(name) in people.owner:
-            raise CostaError(f"{literal(name)} is you.")
+            raise CostaError(f"{name} is you.")
         for other in set(people.matching(name)) - own:
             if "@" in name or (words_of(name) in other.names and other.page):
                 raise CostaError(
-                    f"{literal(name)} is {literal(other.name)} already. "
-                    "If the two are one person, say so in chat."
+                    f"{name} is {other.name} already. If the two are one person, say so in chat."
                 )
 
 
@@ -160,9 +159,7 @@ def _page_of(work: Transaction, people: People, person: Person) -> _Page:
     stem = person.name if has_names and not _UNFIT_FOR_A_FILE.search(person.name) else person.slug
     path = f"{work.root.resolve(folder) or folder}/{stem}.md"
     if work.overlay.read_bytes(path) is not None:
-        raise CostaError(
-            f"{literal(path)} is there, but is not read as their page. Edit it by hand."
-        )
+        raise CostaError(f"{path} is there, but is not read as their page. Edit it by hand.")
     work.overlay.write(path, f"# {person.name}\n")
     return _Page(work.overlay, path)
 

@@ -39,7 +39,7 @@ class Whose(Action):
             return _questions(work)
         path = work.view.admit(self.text.strip('`"“”'))
         if work.overlay.read_bytes(path) is None:
-            raise CostaError(f"There is no file {literal(path)}. Has it been moved?")
+            raise CostaError(f"There is no file {path}. Has it been moved?")
         if not self.options:
             return Result(_as_it_stands(work, path))
         if self.person:
@@ -61,7 +61,7 @@ def checks(snapshot: Snapshot) -> Iterator[Finding]:
     for copy, original in sorted(census_of(view).copies.items()):
         if view.shows(copy) and view.shows(original):
             message = (
-                f"It looks like a sync tool's copy of {literal(original)}, so it is in nobody's "
+                f"It looks like a sync tool's copy of {original}, so it is in nobody's "
                 "prep. Move what is new in it there, and delete it. If it is not, rename it."
             )
             yield Finding("warning", copy, message)
@@ -98,7 +98,7 @@ def _as_it_stands(work: Transaction, path: str) -> str:
 def _record(work: Transaction, path: str, answer: str) -> None:
     """Writes the answer into the note, to outlast a move. Other files get a note beside them."""
     if layout.steers_in_any_scope(path):
-        raise UsageError(f"{literal(path)} steers the model, and is no note.")
+        raise UsageError(f"{path} steers the model, and is no note.")
     if not path.casefold().endswith((*layout.TEXT_SUFFIXES, ".markdown")):
         path = f"{path}.md"
     work.overlay.write(path, front_matter.patch(work.overlay.read(path) or "", ANSWER_KEY, answer))

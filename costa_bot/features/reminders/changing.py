@@ -146,7 +146,7 @@ def _add(work: Transaction, words: str, when: When, source: str) -> Result:
     task = add_task(work.overlay, words, today=today, source=source, at=when.at, every=every)
     if not (work.by_model or work.view.shows(task.path)):
         raise CostaError(
-            f"{literal(task.path)} is a link that leaves the root. Move the file into the root."
+            f"{task.path} is a link that leaves the root. Move the file into the root."
         )
     RingLog(work.store.marks).remember_second_pass(when.at)
     repeats = f", and then {every}" if every else ""

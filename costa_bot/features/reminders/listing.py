@@ -16,7 +16,7 @@ from costa_bot.errors import CostaError
 from costa_bot.features.reminders.showing import reminder_buttons, reminder_data, reminder_text
 from costa_bot.notes.reminders import Reminder, read_reminders
 from costa_bot.notes.tasks.ledger import ledger
-from costa_bot.root.markdown import literal
+from costa_bot.root.markdown import escape_outside_code, literal
 from costa_bot.root.text import one_line
 from costa_bot.root.view import OwnersView, View
 
@@ -38,7 +38,10 @@ class Reminders(Action):
         timed = sorted(((r.next_after(work.now) or r.at, r) for r in found), key=lambda t: t[0])
         cards = [_card(work, reminder, at) for at, reminder in timed[:LISTED]]
         more = len(timed) - LISTED
-        problems = [f"- {literal(path)}: {fault}" for path, fault in _problems(work, work.view)]
+        problems = [
+            f"- {literal(path)}: {escape_outside_code(fault)}"
+            for path, fault in _problems(work, work.view)
+        ]
         parts = (
             "\n".join(map(as_bullet, cards)) or _NONE,
             f"And {more:,} more in {literal(work.root.tasks)}." if more > 0 else "",
@@ -64,9 +67,8 @@ def _problems(snapshot: Snapshot, view: View) -> Iterator[tuple[str, str]]:
     everything = ledger(view, snapshot.today)
     elsewhere = (t for t in everything.unlogged.live if t.at and t.path != task_file)
     for task in everything.used(elsewhere):
-        words = literal(one_line(task.text, 80))
-        remedy = f"Move it to {literal(task_file)}."
-        yield task.path, f"Line {task.line}, “{words}”, will not ring. {remedy}"
+        words = one_line(task.text, 80)
+        yield task.path, f"Line {task.line}, “{words}”, will not ring. Move it to {task_file}."
 
 
 def _card(snapshot: Snapshot, reminder: Reminder, at: datetime) -> Card:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from costa_bot.calendars import Event
-from costa_bot.cards.events import say_problem
 from costa_bot.dates.clock import say_time, wall_time
 from costa_bot.dates.repeats import Repeat, repeat_from, split_repeat
 from costa_bot.dates.spelling import WEEKDAY
@@ -127,6 +126,6 @@ def _next_with(snapshot: Snapshot, who: str, *, only_one_on_ones: bool) -> Event
     coming = (each for each in agenda.events if each.takes_time and each.start > snapshot.now)
     if event := next(filter(is_with_them, coming), None):
         return event
-    name = literal(person.name if person else one_line(who, 60))
+    name = person.name if person else one_line(who, 60)
     none = f"I see no meeting with {name} in the next two months, so no reminder is set."
-    raise CostaError(" ".join((none, *map(say_problem, agenda.problems), "Give a time instead.")))
+    raise CostaError(" ".join((none, *agenda.problems, "Give a time instead.")))

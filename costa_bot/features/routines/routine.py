@@ -12,7 +12,6 @@ from costa_bot.engine import records
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.root.config_values import DAYS
-from costa_bot.root.markdown import literal
 from costa_bot.root.text import one_line
 from costa_bot.state.marks import Marks
 
@@ -156,7 +155,7 @@ def find_routine(snapshot: Snapshot, name: str) -> Routine:
     ids = [entry.id for entry in snapshot.catalog.meant_by(name)]
     if routine := next((each for each in routines if each.entry.id in ids), None):
         return routine
-    missing = f"There is no routine called {literal(one_line(name, 80))}. `routines` lists them."
+    missing = f"There is no routine called {one_line(name, 80)}. `routines` lists them."
     raise CostaError(next((each.message for each in problems if each.path in ids), missing))
 
 

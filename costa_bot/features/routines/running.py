@@ -29,7 +29,7 @@ from costa_bot.features.routines.routine import (
     find_routine,
     load_routines,
 )
-from costa_bot.root.markdown import escape_outside_code, literal
+from costa_bot.root.markdown import escape_outside_code, literal, unescaped
 from costa_bot.root.text import folded_words, one_line
 
 NO_NEWS = "Nothing to report."
@@ -74,7 +74,9 @@ class RunRoutine(Action, name="routine-run"):
             result = await converse(work, _plan(routine))
         except SpendLimitError as error:
             self._record_run(work, routine, "over the daily limit")
-            return Result(f"{_title(routine)} was skipped. {error}", "limit")
+            return Result(
+                f"{_title(routine)} was skipped. {escape_outside_code(str(error))}", "limit"
+            )
         except StoppedError:
             self._record_run(work, routine, "stopped")
             raise
@@ -107,7 +109,7 @@ class RunRoutine(Action, name="routine-run"):
         if past.failures >= MAX_FAILURES:
             text += f"\n\nIt is paused after {MAX_FAILURES} failures in a row."
             buttons.append(switch_button(routine, is_paused=True))
-        return Result(text, "failed", buttons=tuple(buttons))
+        return Result(text, "failed", buttons=tuple(buttons), error=unescaped(text))
 
     def _record_run(
         self, work: Transaction, routine: Routine, ending: RunEnding, why: str = ""

@@ -68,7 +68,7 @@ class SavedFor(Action):
             choice = (
                 f"could be {' or '.join(targets)}" if targets else "is no person or meeting I know"
             )
-            raise WhichError(literal(f"{wanted} {choice}."), wanted, targets)
+            raise WhichError(f"{wanted} {choice}.", wanted, targets)
         saved.keep_for(work.overlay, path, targets[0])
         return Result(
             will_come_back(targets[0]),

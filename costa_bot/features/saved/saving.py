@@ -65,7 +65,7 @@ class DraftReply(Action, name="reply"):
     async def perform(self, work: Transaction) -> Result:
         if not any(quote.text for quote in _quotes(work)):
             none = "Slack gave no text for that message. Paste its words and ask for a draft."
-            raise CostaError(literal(" ".join((none, *_unread(work)))))
+            raise CostaError(" ".join((none, *_unread(work))))
         quotes = tuple(map(with_its_thread, work.request.quotes))
         command = await asyncio.to_thread(packaged_command, work, "reply")
         plan = Plan("reply", self.text, command, quotes, access="draft")

@@ -11,7 +11,8 @@ from costa_bot.notes.people import load_people
 from costa_bot.notes.reading import Note, all_notes, read_note
 from costa_bot.root import layout
 from costa_bot.root.folder import Root
-from costa_bot.root.text import count, literal
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import count
 from costa_bot.root.view import View
 from costa_bot.settings import Settings
 

@@ -1,6 +1,7 @@
 """`costa init`: making a root, or adopting a folder of notes as one."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -18,8 +19,8 @@ from costa_bot.root import layout
 from costa_bot.root.config import CONFIG_FILE, Config
 from costa_bot.root.config_loading import MissingConfigError
 from costa_bot.root.folder import Root
+from costa_bot.root.markdown import literal
 from costa_bot.root.starter import starter_files
-from costa_bot.root.text import literal
 from costa_bot.root.trust import check_mounted, trust
 from costa_bot.root.view import View
 from costa_bot.settings import Settings
@@ -32,13 +33,13 @@ def init(
 
     Inside a larger repository, `in_repo` joins it and `own_repo` starts another.
     """
-    path, where = settings.costa_root, literal(str(settings.costa_root))
+    path = settings.costa_root
     settings.state_folder()  # Refuses a COSTA_HOME inside the root before anything is made.
     check_mounted(path, settings.costa_home)
     if path.exists() and not path.is_dir():
-        raise CostaError(f"{where} is a file. Name a folder.")
+        raise CostaError(f"{path} is a file. Name a folder.")
     if sample and not is_unused(path):
-        raise CostaError(f"{where} already has files. Give --sample a new or empty folder.")
+        raise CostaError(f"{path} already has files. Give --sample a new or empty folder.")
     _check_not_in_a_larger_repository(path, in_repo or own_repo)
     path.mkdir(parents=True, exist_ok=True)
     repository = Repository(path)
@@ -58,12 +59,15 @@ def init(
     run = new_run_id()
     written = write(repository, adoption.overlay.changes("Start a COSTA root"), run, ())
     if written.obstacle:
-        text = f"The root at {where} is not ready. Fix this, and run `costa init` again."
-        return Outcome(run, "failed", text, footer=tuple(written.lines()))
+        error = CostaError(
+            f"The root at {path} is not ready. Fix this, and run `costa init` again."
+        )
+        return replace(Outcome.of_error(run, error), footer=tuple(written.lines()))
     trust(settings.costa_home, path)  # Again, so that the record knows of costa.toml.
     root = Root.open(path)
     found, sensitive = take_inventory(root, settings, now.date()), list(privacy_offers(View(root)))
     if sample:
+        where = literal(str(path))
         said = [f"Made a sample root at {where}. Everyone and everything in it is fictional."]
         said += _how_to_reach(path)
     else:
@@ -75,7 +79,7 @@ def init(
             "The folder is now a git repository, with none of your notes in it. To commit them, "
             "list what must stay out in .gitignore, then run `git add --all` and `git commit`."
         )
-    said += [f"{literal(each.path)}: {each.reason}" for each in sensitive]
+    said += [f"{literal(each.path)}: {literal(each.reason)}" for each in sensitive]
     said += [*map(say_problem, found.calendar_problems), found.summary()]
     data = found.as_data() | adoption.as_data() | {"sensitive": [each.path for each in sensitive]}
     buttons = tuple(
@@ -130,7 +134,6 @@ def _check_not_in_a_larger_repository(path: Path, allowed: bool) -> None:
     top = Repository(existing).top()
     if top not in (None, path) and not allowed:
         raise CostaError(
-            f"{literal(str(path))} is inside the git repository at {literal(str(top))}, so your "
-            "notes would be committed there. Choose another folder, or pass --in-repo if you want "
-            "that."
+            f"{path} is inside the git repository at {top}, so your notes would be committed "
+            "there. Choose another folder, or pass --in-repo if you want that."
         )

@@ -18,7 +18,8 @@ from costa_bot.features.starting.survey import survey
 from costa_bot.notes.people import load_people
 from costa_bot.root import layout
 from costa_bot.root.globs import escape
-from costa_bot.root.text import count, literal
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import count
 from costa_bot.root.view import View
 
 CANDIDATES_OFFERED = 3
@@ -60,7 +61,7 @@ def layout_offers(view: View, guesses: Iterable[Guess]) -> Iterator[Offer]:
         what = WHAT_IT_HOLDS[guess.key]
         now = root.tasks if guess.key == "tasks" else getattr(root.config.folders, guess.key)
         reason = f"It {'seems to hold' if guess.is_clear else 'may hold'} your {what}"
-        reason += f", but COSTA looks for them in {literal(now)}."
+        reason += f", but COSTA looks for them in {now}."
         if not guess.is_clear and root.locate(now).exists():
             reason += " If you switch, move over what is there."
         for rank, path in enumerate(guess.candidates[:CANDIDATES_OFFERED]):
@@ -113,13 +114,13 @@ def _offers(view: View) -> list[Offer]:
 
 def _how_to_decline(offer: Offer) -> str:
     declining = set_button("", "not_offered", offer.path)
-    return f"To decline: !set {literal(declining.text)}"
+    return f"To decline: !set {declining.text}"
 
 
 def _cards(snapshot: Snapshot) -> list[Card]:
     return [
         Card(
-            f"**{literal(each.path)}**: {each.reason}",
+            f"**{literal(each.path)}**: {literal(each.reason)}",
             (each.button, set_button("No", "not_offered", each.path)),
         )
         for each in _offers(snapshot.view.unlogged())

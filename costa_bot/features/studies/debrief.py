@@ -59,7 +59,7 @@ class Debrief(Action):
             path = file_note(work.overlay, person, day, said)
             what = f"your 1-on-1 with {person.name}"
         elif _may_be_a_person(work.view, who):
-            question = f"Was that a 1-on-1 with {literal(who)}, who is new to me, or a meeting?"
+            question = f"Was that a 1-on-1 with {who}, who is new to me, or a meeting?"
             raise WhichError(question, who, (f"1-on-1 with {who}", f"{who} meeting"))
         else:
             path, what = _file_meeting(work, who, day, said), who

@@ -96,15 +96,15 @@ def _note(work: Transaction, typed: str, day: date | None) -> Passage:
         near = sorted(p for p in notes if wanted <= set(words_of(p)) and work.view.shows(p))
         if len(near) != 1:
             hint = f"Did you mean {' or '.join(near[-3:])}?" if near else "Upload it first."
-            raise WhichError(literal(f"There is no file {typed}. {hint}"), typed, near[-3:])
+            raise WhichError(f"There is no file {typed}. {hint}", typed, near[-3:])
         path = near[0]
     note = whole_note(work.view, path)
     if days := {each.day: each for each in by_heading(note) if each.is_dated and each is not note}:
         if day and day not in days:
-            raise CostaError(f"{literal(path)} has no meeting of {say_day(day, work.today)}.")
+            raise CostaError(f"{path} has no meeting of {say_day(day, work.today)}.")
         note = days[day or max(days)]
     if not note.text.strip():
-        raise CostaError(f"{literal(path)} has no text to digest.")
+        raise CostaError(f"{path} has no text to digest.")
     return note
 
 

@@ -13,7 +13,7 @@ from costa_bot.calendars import Attendee, Event
 from costa_bot.errors import CostaError, UsageError, WhichError
 from costa_bot.notes.attendance import ONE_ON_ONE, person_behind
 from costa_bot.root import layout
-from costa_bot.root.text import fold, literal, one_line, slug
+from costa_bot.root.text import fold, one_line, slug
 
 MAX_NAME_CHARS = 80
 NAMES_OFFERED = 8
@@ -108,7 +108,7 @@ class People:
         return whole or [p for p in near if any(_is_part(words, each) for each in p.names)]
 
     def find(self, text: str) -> Person:
-        found, shown = self.matching(text), literal(one_line(bare_name(text), MAX_NAME_CHARS))
+        found, shown = self.matching(text), one_line(bare_name(text), MAX_NAME_CHARS)
         if len(found) == 1:
             return found[0]
         if not found and key_of(bare_name(text)) in self.owner:
@@ -121,7 +121,7 @@ class People:
                 text,
                 _told_apart(near),
             )
-        known = ", ".join(literal(person.name) for person in self.all[:NAMES_OFFERED])
+        known = ", ".join(person.name for person in self.all[:NAMES_OFFERED])
         more = " and others: `people` lists them" if len(self.all) > NAMES_OFFERED else ""
         hint = f"I know {known}{more}." if known else "Start their notes with `note NAME: TEXT`."
         raise CostaError(f"I know nobody called {shown}. {hint}")
@@ -133,11 +133,11 @@ class People:
         if self.matching(text) or is_address or words_of(name) in self.owner:
             return self.find(text)
         if not slug(name) or len(name) > MAX_NAME_CHARS or len(name.split()) > 5:
-            raise UsageError(f"“{literal(one_line(text, 40))}” is not a name.")
+            raise UsageError(f"“{one_line(text, 40)}” is not a name.")
         if not _WIKILINK.fullmatch(text.strip()) and (near := self._nearest(text, 0.75)):
             raise WhichError(
-                f"I know nobody called {literal(name)}. Did you mean {_either(near)}? "
-                f"For somebody new, write [[{literal(name)}]].",
+                f"I know nobody called {name}. Did you mean {_either(near)}? "
+                f"For somebody new, write [[{name}]].",
                 text,
                 [*_told_apart(near), f"[[{name}]]"],
             )
@@ -289,5 +289,5 @@ def _told_apart(people: list[Person]) -> list[str]:
 
 
 def _either(people: list[Person]) -> str:
-    *others, last = map(literal, _told_apart(people))
+    *others, last = _told_apart(people)
     return f"{', '.join(others)} or {last}" if others else last
