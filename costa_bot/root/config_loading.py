@@ -12,7 +12,6 @@ from costa_bot.errors import CostaError
 from costa_bot.root import private_patterns
 from costa_bot.root.capitals import as_on_disk
 from costa_bot.root.config import CONFIG_FILE, FORMAT, Config, Folders, plain_key
-from costa_bot.root.markdown import as_code
 from costa_bot.root.text import decode, encoding_of, one_line
 from costa_bot.root.trust import had_config
 
@@ -53,8 +52,7 @@ def private_warnings(root: Path) -> list[str]:
     It looks at every name in the root, so it is for `init` and `doctor`, not for a request.
     """
     return [
-        f"`private` has {as_code(pattern)}, which matches no file and hides nothing. "
-        "Check its spelling."
+        f"`private` has `{pattern}`, which matches no file and hides nothing. Check its spelling."
         for pattern in private_patterns.unmatched(_as_written(root).private, root.resolve())
     ]
 

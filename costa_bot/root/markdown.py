@@ -8,8 +8,15 @@ import re
 
 _MARK = re.compile(r"[\\`*~]|(?<!\w)_|_(?!\w)|\](?=[(\[:])")
 _LINE_BREAK = re.compile(r"\s*[\r\n]\s*")
-# What `literal` adds, or a code span on one line. Markdown makes no link or emphasis in either.
-_ESCAPE_OR_CODE = r"\\[\\`*~_\]]|(?<!`)(?P<ticks>`++)[^\r\n]+?(?<!`)(?P=ticks)(?!`)"
+_ESCAPE = r"\\[\\`*~_\]]"
+_CODE = r"(?<!`)(?P<ticks>`++)[^\r\n]+?(?<!`)(?P=ticks)(?!`)"
+# Code as COSTA writes it. Any other backtick is somebody's own, and must not pair with ours.
+_OUR_CODE = (
+    r"(?<![^\s(])`(?!\s)"  # It starts a word,
+    r"(?:(?!\]\()[^`\r\n])++"  # holds no link,
+    r"(?<!\s)`(?![\w`])"  # ends a word,
+    r"(?![^“”\r\n]*”)"  # and is not in a quotation.
+)
 
 
 def literal(text: str) -> str:
@@ -34,15 +41,15 @@ def fenced(text: str, language: str = "") -> str:
 def escape_outside_code(message: str) -> str:
     """An error or a finding as markdown, whatever names and values it quotes.
 
-    Its code spans, lines and `-` lists are kept, and what is already escaped is not escaped again.
+    Its commands, lines and `-` lists are kept, and what is already escaped is not escaped again.
     """
-    kept_or_mark = f"(?P<kept>{_ESCAPE_OR_CODE})|{_MARK.pattern}"
+    kept_or_mark = f"(?P<kept>{_ESCAPE}|{_OUR_CODE})|{_MARK.pattern}"
     return re.sub(kept_or_mark, lambda found: found["kept"] or f"\\{found[0]}", message)
 
 
 def unescaped(message: str) -> str:
     """Without the backslashes that escaping added, for where markdown is not rendered."""
-    return re.sub(_ESCAPE_OR_CODE, lambda found: found[0].removeprefix("\\"), message)
+    return re.sub(f"{_ESCAPE}|{_CODE}", lambda found: found[0].removeprefix("\\"), message)
 
 
 def _most_backticks(text: str) -> int:

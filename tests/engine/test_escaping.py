@@ -63,6 +63,34 @@ def test_a_value_reads_as_it_was_written(value):
     assert unescaped(sentence) == f"It names {value}. Run `a*b*`."
 
 
+@pytest.mark.parametrize("name", ["`a", "a`", "a`b`", "``a``", "`[x](y)`", "` *a* `", NAME])
+def test_a_names_backticks_stay_text_beside_a_command(name):
+    escaped = escape_outside_code(f"Run `doctor`. There is no {name}. `list` shows what there is.")
+    assert [each.content for each in tokens(escaped)] == [
+        "Run ",
+        "doctor",
+        f". There is no {name}. ",
+        "list",
+        " shows what there is.",
+    ]
+
+
+@pytest.mark.parametrize("verb", ["show", "whose", "digest", "agenda --date"])
+async def test_a_typed_name_reads_the_same_in_an_error(ask, verb):
+    name = "z`[x](y)*a*~~b~~_c_"
+    said = (await ask(f"!{verb} {name}")).text
+    assert name in shown(said) and not styles(said)
+
+
+async def test_a_quoted_line_stays_text_in_reminders_and_doctor(ask, root):
+    line = f"Run `ls` {VALUE} ⏰ 9"
+    root.write("tasks.md", f"{line}\n")
+    listed, checked = await ask("!reminders"), await ask("!doctor")
+    for said in (listed.text, checked.text):
+        assert line in shown(said) and not styles(said)
+    assert any(line in each["message"] for each in checked.data)
+
+
 @pytest.mark.parametrize(
     "verb", ["doctor", "preview hello", "list", "agents", f"show {RULE}", f"disable {RULE}"]
 )
@@ -150,7 +178,7 @@ async def test_gits_own_words_stay_text_and_keep_their_lines(ask, root, monkeypa
         "Git refused:",
         r"- \*a\*.md",
         r"- \_b\_.md",
-        "Run `git add *a*` or ``x`*y*``.",
+        r"Run `git add *a*` or \`\`x\`\*y\*\`\`.",
     ]
 
 
@@ -179,10 +207,10 @@ def test_a_script_gets_an_error_as_it_was_raised(root, capsys):
         (["undo", "[x](example.com)"], " [x](example.com)"),
         (["why", "_a*"], "There is no run _a* on record."),
         (["list", "_a*"], "There is no kind _a*."),
-        (["set", "_a*", "1"], "There is no setting _a*."),
+        (["set", "_a_", "1"], "There is no setting _a_."),
         (["whose", "_a*.md"], "There is no file _a*.md."),
         (["digest", "_a*.md"], "There is no file _a*.md."),
-        (["search", "plan", "--limit", "_a*"], "--limit _a* will not do."),
+        (["prep", "_a*"], "I know nobody called _a*."),
         (["init", "{root}/_sub_"], "/_sub_ is inside the git repository"),
         (["add", "{root}/_a*.xyz"], "_a*.xyz"),
     ],
