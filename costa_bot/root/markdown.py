@@ -6,7 +6,7 @@ block. `escape_outside_code` is for a finished message, such as an error's.
 
 import re
 
-_MARK = re.compile(r"[\\`*~]|(?<!\w)_|_(?!\w)|\](?=[(\[:])")
+_MARK = re.compile(r"[\\`*~]|(?<![^\W_])_|_(?![^\W_])|\](?=[(\[:])")
 _LINE_BREAK = re.compile(r"\s*[\r\n]\s*")
 _ESCAPE = r"\\[\\`*~_\]]"
 _CODE = r"(?<!`)(?P<ticks>`++)[^\r\n]+?(?<!`)(?P=ticks)(?!`)"

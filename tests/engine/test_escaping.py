@@ -63,6 +63,12 @@ def test_a_value_reads_as_it_was_written(value):
     assert unescaped(sentence) == f"It names {value}. Run `a*b*`."
 
 
+@pytest.mark.parametrize("escape", [literal, escape_outside_code])
+def test_doubled_underscores_stay_text(escape):
+    assert shown(escape("__init__.py")) == "__init__.py"
+    assert escape("snake_case") == "snake_case"
+
+
 @pytest.mark.parametrize("name", ["`a", "a`", "a`b`", "``a``", "`[x](y)`", "` *a* `", NAME])
 def test_a_names_backticks_stay_text_beside_a_command(name):
     escaped = escape_outside_code(f"Run `doctor`. There is no {name}. `list` shows what there is.")
