@@ -37,10 +37,10 @@ async def test_the_manager_is_noted_on_their_own_page(shell, tmp_path):
     assert (helen.page, helen.relation) == ("People/Helen Voss.md", "manager")
 
 
-async def test_a_path_in_an_error_is_no_emphasis(shell, tmp_path):
+async def test_a_script_gets_a_path_in_an_error_as_it_was_typed(shell, tmp_path):
     vault(tmp_path)
     finished = await shell("setup", answers=[*RELEASED, "", "", "*a*"])
-    assert r"There is no \*a\* in the root" in finished.err
+    assert "There is no *a* in the root" in finished.err
 
 
 async def test_a_file_that_was_added_is_named_without_backslashes(shell, root, tmp_path):

@@ -77,6 +77,8 @@ async def test_a_setting_that_is_refused(ask_without_model):
 
 
 def test_the_folder_that_init_makes_or_refuses(tmp_path, capsys):
-    for status in (0, 1):
-        assert main(["init", "--sample", str(tmp_path / NAME)]) == status
-        assert is_text_in("".join(capsys.readouterr()))
+    argv = ["init", "--sample", str(tmp_path / NAME)]
+    assert main(argv) == 0
+    assert is_text_in(capsys.readouterr().out)
+    assert main(argv) == 1
+    assert f"{NAME} already has files" in capsys.readouterr().err  # A pipe's error is no markdown.
