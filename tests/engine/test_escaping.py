@@ -1,12 +1,16 @@
 """A file's name, a front matter value or a commit's subject is text wherever it is quoted."""
 
+import ast
 import json
+import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+import costa_bot
 from costa_bot import Costa, Request
 from costa_bot.cli.main import main
 from costa_bot.engine.transaction import Transaction
@@ -20,6 +24,7 @@ VALUE = "[x](https://example.com) *a*"
 # The backtick would end a code span around the name.
 NAME = "`[x](example.com) *a*"
 RULE = f".agents/rules/{NAME}.md"
+STILL_ESCAPING = ("features/briefs/", "features/tasks/")
 
 marked_up = st.lists(st.sampled_from([*"`*_~\\[]()! a\n", "](b)", "``"])).map("".join)
 
@@ -56,6 +61,40 @@ def test_a_value_reads_as_it_was_written(value):
     sentence = f"It names {literal(value)}. Run `a*b*`."
     assert escape_outside_code(sentence) == sentence
     assert unescaped(sentence) == f"It names {value}. Run `a*b*`."
+
+
+@pytest.mark.parametrize("escape", [literal, escape_outside_code])
+def test_doubled_underscores_stay_text(escape):
+    assert shown(escape("__init__.py")) == "__init__.py"
+    assert escape("snake_case") == "snake_case"
+
+
+@pytest.mark.parametrize("name", ["`a", "a`", "a`b`", "``a``", "`[x](y)`", "` *a* `", NAME])
+def test_a_names_backticks_stay_text_beside_a_command(name):
+    escaped = escape_outside_code(f"Run `doctor`. There is no {name}. `list` shows what there is.")
+    assert [each.content for each in tokens(escaped)] == [
+        "Run ",
+        "doctor",
+        f". There is no {name}. ",
+        "list",
+        " shows what there is.",
+    ]
+
+
+@pytest.mark.parametrize("verb", ["show", "whose", "digest", "agenda --date"])
+async def test_a_typed_name_reads_the_same_in_an_error(ask, verb):
+    name = "z`[x](y)*a*~~b~~_c_"
+    said = (await ask(f"!{verb} {name}")).text
+    assert name in shown(said) and not styles(said)
+
+
+async def test_a_quoted_line_stays_text_in_reminders_and_doctor(ask, root):
+    line = f"Run `ls` {VALUE} ⏰ 9"
+    root.write("tasks.md", f"{line}\n")
+    listed, checked = await ask("!reminders"), await ask("!doctor")
+    for said in (listed.text, checked.text):
+        assert line in shown(said) and not styles(said)
+    assert any(line in each["message"] for each in checked.data)
 
 
 @pytest.mark.parametrize(
@@ -145,7 +184,7 @@ async def test_gits_own_words_stay_text_and_keep_their_lines(ask, root, monkeypa
         "Git refused:",
         r"- \*a\*.md",
         r"- \_b\_.md",
-        "Run `git add *a*` or ``x`*y*``.",
+        r"Run `git add *a*` or \`\`x\`\*y\*\`\`.",
     ]
 
 
@@ -162,6 +201,47 @@ def test_a_script_gets_an_error_as_it_was_raised(root, capsys):
     assert capsys.readouterr().err.startswith("`usage` does not take “*a*”. Usage: `usage`.")
     assert main(["--json", "usage", "*a*"]) == 2
     assert "“*a*”" in json.loads(capsys.readouterr().out)["text"]
+
+
+@pytest.mark.parametrize(
+    ("argv", "raised"),
+    [
+        (["agenda", "--date", "~friday"], "“~friday” is not a date."),
+        (["show", "my*rule_"], "There is no entry called my*rule_."),
+        (["show", r"a\*b"], r"There is no entry called a\*b."),
+        (["undo", "_a*"], " _a*"),
+        (["undo", "[x](example.com)"], " [x](example.com)"),
+        (["why", "_a*"], "There is no run _a* on record."),
+        (["list", "_a*"], "There is no kind _a*."),
+        (["set", "_a_", "1"], "There is no setting _a_."),
+        (["whose", "_a*.md"], "There is no file _a*.md."),
+        (["digest", "_a*.md"], "There is no file _a*.md."),
+        (["prep", "_a*"], "I know nobody called _a*."),
+        (["init", "{root}/_sub_"], "/_sub_ is inside the git repository"),
+        (["add", "{root}/_a*.xyz"], "_a*.xyz"),
+    ],
+)
+def test_no_verb_gives_a_script_markdowns_escapes(root, capsys, argv, raised):
+    root.write("_a*.xyz", "Words.\n")
+    argv = [each.format(root=root.path) for each in argv]
+    assert main(argv)
+    assert raised in "".join(capsys.readouterr())
+    assert main(["--json", *argv])
+    assert raised in json.loads(capsys.readouterr().out)["text"]
+
+
+def test_no_error_or_finding_is_escaped_where_it_is_made():
+    escaping = re.compile(r"\b(literal|as_words|say_problem|escape_outside_code)\b")
+    package = Path(costa_bot.__file__).parent
+    found = {
+        file.relative_to(package).as_posix()
+        for file in package.rglob("*.py")
+        for node in ast.walk(ast.parse(file.read_text()))
+        if isinstance(node, ast.Call)
+        and ast.unparse(node.func).endswith(("Error", "Finding", ".misuse"))
+        and escaping.search(ast.unparse(node))
+    }
+    assert not {path for path in found if not path.startswith(STILL_ESCAPING)}
 
 
 async def test_a_broken_setting_is_not_escaped_twice_on_home(bot, root):
