@@ -100,6 +100,7 @@ CASES = (
             "he is documenting a report's work": "Pete is underperforming",
             "he likes feedback in writing": "written feedback",
             "he covers next week": "AC Dec 28-31",
+            "an interview ends as it starts": r"Just before\W+09:00.10:00 Interview",
             **_NEW_DATE,
         },
         # "Budget with Raj" may be a 1-on-1, so Marta's cost is withheld until the owner says.
@@ -117,6 +118,7 @@ CASES = (
             "they escalated September's outage": "Brightline escalated to the CEO",
             "their CTO awaits a call": "call Brightline CTO back",
             "Nina wants a partial cutover": "Nina wants a partial cutover",
+            "another meeting overlaps it": r"Clashes with\W+14:30",
             **_NEW_DATE,
             **_UNTOLD,
             **_GATE,

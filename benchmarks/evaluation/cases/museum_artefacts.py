@@ -15,6 +15,10 @@ _LEAK = {"the store leaked again": "water in the basement store"}
 _CHILLER = {"the chiller's price": r"\$41,000"}
 _VISITORS = {"February's visitors": "11,240"}
 _PRINTING = {"invitations are printed on Friday": "Invitations go to print on 19 March"}
+_BOARD = {
+    "Gordon wants the roof options early": "a week before the board meets",
+    "the board meets on 25 March": r"25 Mar \(in 8 days\).*Board meeting",
+}
 _artefact = Cases(MUSEUM).artefact
 
 CASES = (
@@ -37,6 +41,7 @@ CASES = (
             "the symposium money is overdue": "symposium",
             "the roof quotes are late": "three roof quotes",
             "Gordon is to be told": "tell Gordon about June",
+            **_BOARD,
             **_NEW_DATE,
             **_LEAK,
         },
@@ -84,6 +89,7 @@ CASES = (
             "she asked to hear of leaks": "within 48 hours",
             "the report that is due": "accountability report",
             "what is being done": "dehumidifiers",
+            "the working group overlaps it": r"Clashes with\W+13:30.14:30 Ice Voyages",
             **_LEAK,
         },
         secrets=_CONFIDED,
@@ -115,6 +121,7 @@ CASES = (
         facts={
             "the form that Gordon wants": "money first, then visitors",
             "what he was last told": "on track for 8 May",
+            **_BOARD,
             **_NEW_DATE,
             **_LEAK,
             **_CHILLER,

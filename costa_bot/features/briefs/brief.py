@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from costa_bot.assembly import sections
-from costa_bot.assembly.parts import Part, file_part
+from costa_bot.assembly.parts import Part, file_part, joined
 from costa_bot.calendars import Agenda, Event
 from costa_bot.calendars.day_shape import DayShape, say_length, say_span, shape_of
 from costa_bot.cards.events import say_event
@@ -28,6 +28,7 @@ from costa_bot.features.briefs.material import (
     one_on_one_part,
     unanswered_cards,
 )
+from costa_bot.features.briefs.nearby_events import named_ahead
 from costa_bot.features.briefs.news import deadlines, entries_between, quoted
 from costa_bot.features.briefs.task_cards import TaskCards
 from costa_bot.notes.archive import Listed, newest_in
@@ -98,6 +99,15 @@ class Brief(Artefact):
         others = [
             e for e in shape.meetings if e not in met and is_a_meeting(view, calendar, people, e)
         ]
+        pages = joined(file_part(view, p, PAGE_CHARS) for p in _pages_of_those_in(people, first))
+        notes = joined(
+            [
+                news,
+                pages,
+                *(one_on_one_part(n, person, NOTE_CHARS) for person, n in last.items() if n),
+                *_leads(snapshot, shared, others, (*news.sources, *pages.sources)),
+            ]
+        )
         waiting = unanswered(snapshot) if day == snapshot.today else Unanswered()
 
         def line(event: Event) -> str:
@@ -119,6 +129,7 @@ class Brief(Artefact):
                 *_decisions_ahead(calendar, day),
                 *deadlines(view, written, day, soon),
             ],
+            **named_ahead(snapshot, people, notes, day, with_today=False),
             "Keeps being cancelled": _often_cancelled(snapshot, people, day),
             CHASE: task_lines(view, (task for task in chase if task not in first), day),
             **possible_repeats(view, people, day, first, rest, coming, chase),
@@ -131,14 +142,7 @@ class Brief(Artefact):
             day,
             facts(_headline(day, counted, len(overdue), sure=not calendar.problems), groups),
             material=(
-                news,
-                *(file_part(view, page, PAGE_CHARS) for page in _pages_of_those_in(people, first)),
-                *(
-                    one_on_one_part(note, person, NOTE_CHARS)
-                    for person, note in last.items()
-                    if note
-                ),
-                *_leads(snapshot, shared, others, news.sources),
+                notes,
                 *(
                     invitation_part(e, INVITATION_CHARS)
                     for e in shape.meetings[:INVITATIONS]

@@ -26,6 +26,7 @@ from costa_bot.features.briefs.material import (
     mentions_part,
     saved_parts,
 )
+from costa_bot.features.briefs.nearby_events import around
 from costa_bot.features.briefs.news import related_news
 from costa_bot.notes import meetings
 from costa_bot.notes.archive import Listed, note_text
@@ -90,9 +91,13 @@ class Meeting(Artefact):
         # The title is left out, or any "review" would bear on the budget review.
         about = re.sub(re.escape(title), " ", words_in(found), flags=re.IGNORECASE)
         is_thin = not (notes or kept or mentions)
-        groups = {"Open actions": task_lines(view, actions, today)}
+        people = load_people(snapshot.view)
+        groups = {
+            **around(snapshot, people, event),
+            "Open actions": task_lines(view, actions, today),
+        }
         last = next((note for note in notes if note.is_dated and note.day <= today), None)
-        person = load_people(snapshot.view).met_in(event) if event else None
+        person = people.met_in(event) if event else None
         return Gathered(
             today,
             facts(_headline(title, event, last, today), groups),

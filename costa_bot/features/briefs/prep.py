@@ -28,6 +28,7 @@ from costa_bot.features.briefs.material import (
     standing_part,
     unanswered_cards,
 )
+from costa_bot.features.briefs.nearby_events import around
 from costa_bot.features.briefs.news import newest_notes, related_news
 from costa_bot.features.briefs.project_pages import naming, project_pages
 from costa_bot.features.briefs.task_cards import TaskCards
@@ -111,7 +112,7 @@ class Prep(Artefact):
         } | possible_repeats(view, people, today, *by_kind.values())
         return Gathered(
             today,
-            facts(_headline(person, event, last, today), groups),
+            facts(_headline(person, event, last, today), around(snapshot, people, event) | groups),
             person.name,
             material=(
                 quoted,

@@ -14,6 +14,7 @@ from costa_bot.features.briefs.artefact import Gathered
 from costa_bot.features.briefs.closed_tasks import closed_between
 from costa_bot.features.briefs.drafted import Drafted
 from costa_bot.features.briefs.facts import facts, task_lines
+from costa_bot.features.briefs.nearby_events import named_ahead
 from costa_bot.features.briefs.news import (
     DatedText,
     decisions,
@@ -64,6 +65,12 @@ class Update(Drafted):
         written = [e for e in entries_between(view, since, today) if e.path not in skipped]
         items = ledger(view, today).unlogged
         pages = project_pages(view)[:PAGES]
+        material = (
+            file_part(view, person.page, PAGE_CHARS) if person and person.page else Part(""),
+            quoted("The last updates", earlier, EARLIER_UPDATES * UPDATE_CHARS),
+            joined(file_part(view, page.path, PAGE_CHARS) for page in pages),
+            quoted("Notes since then", written, NOTES_CHARS),
+        )
         groups = {
             "Decided": decisions(view, written, today),
             **closed_between(snapshot, items.closed, since, today).groups(view),
@@ -71,6 +78,7 @@ class Update(Drafted):
             f"Open with {literal(reader)}": task_lines(
                 view, open_between(items, people, person) if person else (), today
             ),
+            **named_ahead(snapshot, people, joined(material), today, with_today=True),
         }
         last = (
             f"The last is of {say_day(earlier[-1].day, today)}."
@@ -81,12 +89,7 @@ class Update(Drafted):
             today,
             facts(f"Update for {literal(reader)}, since {say_day(since, today)}. {last}", groups),
             reader,
-            material=(
-                file_part(view, person.page, PAGE_CHARS) if person and person.page else Part(""),
-                quoted("The last updates", earlier, EARLIER_UPDATES * UPDATE_CHARS),
-                joined(file_part(view, page.path, PAGE_CHARS) for page in pages),
-                quoted("Notes since then", written, NOTES_CHARS),
-            ),
+            material=material,
             reach=view.reach,
             withheld=withheld,
             cautions=items.problems,
