@@ -135,7 +135,7 @@ CASES = (
             "the promo packet slipped": "promo packet",
             "the contractor decision is due next week": "contractor extension",
             "next week's roadmap cut": "Q1 roadmap cut",
-            "Tom has gone longest without a 1-on-1": "Tom Brandt",
+            "Tom has had no note for 59 days": "Tom Brandt: in the calendar.*no note.*59 days",
             **_NEW_DATE,
             **_STIPEND,
             **_WEEKS_NEWS,

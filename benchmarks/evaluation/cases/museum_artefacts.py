@@ -105,6 +105,8 @@ CASES = (
             "the board meets next week": "Board meeting",
             "the reference is due next week": "study award",
             "Mei-Ling has gone longest without a 1-on-1": "Mei-Ling Zhou.*(Dec|days|weeks)",
+            "only an hour has been spent so far": "1 h in the calendar so far",
+            "the audit planning is tomorrow": "Thu 18 Mar.*Audit planning",
             **_NEW_DATE,
             **_LEAK,
             **_VISITORS,

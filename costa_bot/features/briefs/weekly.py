@@ -1,10 +1,10 @@
-"""`weekly`: the week added up, and the next one's crunch."""
+"""`weekly`: the week added up so far, and the crunch from now to the end of the next."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from datetime import date, timedelta
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date, datetime, timedelta
 
-from costa_bot.calendars import Agenda
+from costa_bot.calendars import Agenda, Event
 from costa_bot.calendars.day_shape import DayShape, say_length, shape_of
 from costa_bot.cards.events import say_event
 from costa_bot.dates.spelling import say_day
@@ -20,7 +20,7 @@ from costa_bot.features.briefs.slipping import has_slipped, slipped_lines
 from costa_bot.features.briefs.task_cards import TaskCards
 from costa_bot.notes.checkboxes import Task
 from costa_bot.notes.confidential import people_with_all_notes
-from costa_bot.notes.people import People, last_one_on_one
+from costa_bot.notes.people import People, Person, last_one_on_one
 from costa_bot.notes.tasks import priorities
 from costa_bot.notes.tasks.ledger import ledger
 from costa_bot.root.text import literal
@@ -29,6 +29,8 @@ from costa_bot.root.view import View
 WEEK = timedelta(days=7)
 NOTES_CHARS = 20_000
 LONGEST_MEETINGS = 4
+NOTES_OVERDUE = timedelta(weeks=6)
+"""After so long with no note, an entry in the calendar no longer shows that they met."""
 
 _OTHER_MEETINGS = "Other meetings"
 
@@ -41,42 +43,48 @@ class Weekly(Artefact):
 
     def gather(self, snapshot: Snapshot) -> Gathered:
         view, today, config = snapshot.view, snapshot.today, snapshot.root.config
-        asked = self.date_ or today
+        asked, now = self.date_ or today, snapshot.now
         monday = asked - timedelta(days=asked.weekday())
         last = min(monday + timedelta(days=6), max(today, monday))
-        week, coming = _days(monday, last), _days(monday + WEEK, monday + WEEK + timedelta(days=6))
+        week = _days(monday, last)
+        coming = _days(min(today, monday + WEEK), monday + WEEK + timedelta(days=6))
         calendar, people = snapshot.agenda(monday, 14), people_with_all_notes(view)
         items, written = ledger(view, today).unlogged, entries_between(view, monday, last)
 
         closed = closed_between(snapshot, items.closed, monday, last)
-        slipped = [task for task in items.live if has_slipped(task, last, snapshot.now, config)]
+        slipped = [task for task in items.live if has_slipped(task, last, now, config)]
         listed = set(slipped)
         stale = [task for task in items.live if task not in listed and _is_stale(task, last)]
         due = [task for task in items.live if task.due and last < task.due <= coming[-1]]
         due.sort(key=lambda task: task.due or last)
-        shapes = {day: shape_of(calendar.on(day), day, config) for day in (*week, *coming)}
-        taken = sum((shapes[day].taken for day in week), timedelta())
-        usual = {event.title for event in calendar.events if event.start.date() < coming[0]}
+        past = {d: shape_of([e for e in calendar.on(d) if e.start < now], d, config) for d in week}
+        ahead = {
+            # What is under way is in today's hours already.
+            d: shape_of([e for e in calendar.on(d) if d != today or e.start >= now], d, config)
+            for d in coming
+        }
+        taken = sum((shape.taken for shape in past.values()), timedelta())
+        left = sum((ahead[day].taken for day in coming if day < monday + WEEK), timedelta())
         groups = {
             **closed.groups(view),
             "Slipped": slipped_lines(view, slipped, last),
             "Decided": decisions(view, written, today),
-            "Hours": _hours(view, calendar, people, {day: shapes[day] for day in week}),
-            "Not seen": _not_seen(view, calendar, people, week),
+            "Hours so far" if left else "Hours": _hours(view, calendar, people, past),
+            "Not seen": _not_seen(view, calendar, people, week, now),
             "Promises going stale": task_lines(view, stale, last),
-            "Next week": _crunch({day: shapes[day] for day in coming}, due, today),
-            "New next week": (
-                f"{say_day(day, today)}, {say_event(event)}"
-                for day in coming
-                for event in shapes[day].meetings
-                if event.title not in usual and not people.met_in(event)
+            f"Ahead, to {say_day(coming[-1], today)}": _crunch(ahead, due, today),
+            "New in the calendar": (
+                f"{say_day(event.start.date(), today)}, {say_event(event)}"
+                for event in _unusual(past, ahead, monday + WEEK)
+                if not people.met_in(event)
             ),
             "Due by the end of next week": task_lines(view, due, last),
             **possible_repeats(view, people, today, slipped, stale, due),
         }
+        so_far = f" so far, with {say_length(left)} still to come this week" if left else ""
         headline = (
             f"Week of {say_day(monday, today)}: {closed.number_done} closed, "
-            f"{len(slipped)} slipped, {say_length(taken)} in the calendar."
+            f"{len(slipped)} slipped, {say_length(taken)} in the calendar{so_far}."
         )
         return Gathered(
             last,
@@ -137,25 +145,50 @@ def _length(minutes: int) -> str:
     return say_length(timedelta(minutes=minutes))
 
 
-def _not_seen(view: View, calendar: Agenda, people: People, week: list[date]) -> list[str]:
-    """Those whom the owner meets, with no 1-on-1 this week in the calendar or the notes."""
-    met = {people.met_in(event) for day in week for event in calendar.on(day)}
+def _not_seen(
+    view: View, calendar: Agenda, people: People, week: list[date], now: datetime
+) -> list[str]:
+    """Those whom the owner meets, with no 1-on-1 this week, or none but a calendar's entry."""
+    first, end = week[0], week[-1]
+    met = _one_on_ones(people, (e for day in week for e in calendar.on(day) if e.start < now))
+    booked = _one_on_ones(people, (e for e in reversed(calendar.events) if e.start >= now))
     unseen = []
     for person in people.all:
-        if (
-            person in met
-            or not person.is_here(week[-1])
-            or not (person.files or person.relation == "report")
-        ):
+        if not person.is_here(end) or not (person.files or person.relation == "report"):
             continue
-        last = last_one_on_one(view.unlogged(), person, week[-1])
-        if last is None or last.day < week[0]:
-            unseen.append((last.day if last else date.max, person.name))
-    return [
-        f"{literal(name)}: "
-        + ("no dated note" if day == date.max else f"last note {say_past(day, week[-1])}")
-        for day, name in sorted(unseen)
-    ]
+        last = last_one_on_one(view.unlogged(), person, end)
+        if person in met:
+            if last is None or end - last.day < NOTES_OVERDUE:
+                continue
+            said = (
+                f"in the calendar on {say_day(met[person], end)}, "
+                f"but no note since {say_past(last.day, end)}"
+            )
+        elif last is None or last.day < first:
+            said = f"last note {say_past(last.day, end)}" if last else "no dated note"
+        else:
+            continue
+        if person in booked:
+            said += f", next on {say_day(booked[person], end)}"
+        unseen.append((last.day if last else date.max, f"{literal(person.name)}: {said}"))
+    return [line for _, line in sorted(unseen)]
+
+
+def _one_on_ones(people: People, events: Iterable[Event]) -> dict[Person, date]:
+    """The day of each person's last in the order given."""
+    return {person: event.start.date() for event in events if (person := people.met_in(event))}
+
+
+def _unusual(
+    past: Mapping[date, DayShape], ahead: Mapping[date, DayShape], next_monday: date
+) -> list[Event]:
+    """The first of each coming meeting that has not been held this week, and is not in both."""
+    held = {event.title for shape in past.values() for event in shape.meetings}
+    coming = [event for shape in ahead.values() for event in shape.meetings]
+    this_week = {event.title for event in coming if event.start.date() < next_monday}
+    next_week = {event.title for event in coming if event.start.date() >= next_monday}
+    usual = held | (this_week & next_week)
+    return sorted({e.title: e for e in reversed(coming) if e.title not in usual}.values())
 
 
 def _crunch(shapes: Mapping[date, DayShape], due: Sequence[Task], today: date) -> Iterator[str]:

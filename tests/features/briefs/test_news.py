@@ -170,7 +170,8 @@ async def test_a_day_or_month_in_a_1_on_1s_name_makes_no_new_person(ask_without_
     assert sorted(each["name"] for each in known) == ["Omar Said", "Priya Nair"]
 
 
-async def test_the_weeks_hours_add_up_to_its_total(ask_without_model, root):
+async def test_the_weeks_hours_add_up_to_its_total(ask_without_model, root, clock):
+    clock.advance(hours=10)
     short = (event(f"Call {n}", f"20270111T1{n}00", f"20270111T1{n}10", OMAR, PRIYA) for n in "01")
     overnight = event("Cutover", "20270110T2200", "20270111T0100", OMAR, PRIYA)
     root.write("calendar/more.ics", ics(overnight, *short))
