@@ -119,6 +119,8 @@ CASES = (
             "their CTO awaits a call": "call Brightline CTO back",
             "Nina wants a partial cutover": "Nina wants a partial cutover",
             "another meeting overlaps it": r"Clashes with\W+14:30",
+            "telling Helen is an open action": r"Open in related notes(.*\n)+- tell Helen about",
+            "so is the costing": r"cost out partial cutover \(waiting on Lucia",
             **_NEW_DATE,
             **_UNTOLD,
             **_GATE,

@@ -27,7 +27,7 @@ from costa_bot.features.briefs.material import (
     saved_parts,
 )
 from costa_bot.features.briefs.nearby_events import around
-from costa_bot.features.briefs.news import related_news
+from costa_bot.features.briefs.news import related_news, tasks_beside
 from costa_bot.notes import meetings
 from costa_bot.notes.archive import Listed, note_text
 from costa_bot.notes.people import load_people
@@ -90,11 +90,19 @@ class Meeting(Artefact):
         found = joined([found, *(file_part(view, note.path, NOTE_CHARS // 2) for note in later)])
         # The title is left out, or any "review" would bear on the budget review.
         about = re.sub(re.escape(title), " ", words_in(found), flags=re.IGNORECASE)
+        news = related_news(view, about, found.sources, today)
+        whole = {note.path for note in later}
+        also = [
+            *(task for task in items.live if task.path in whole),
+            *tasks_beside(items.live, dict.fromkeys((*found.sources, *news.sources), matter)),
+        ]
+        also = [task for task in dict.fromkeys(also) if task not in actions]
         is_thin = not (notes or kept or mentions)
         people = load_people(snapshot.view)
         groups = {
             **around(snapshot, people, event),
             "Open actions": task_lines(view, actions, today),
+            "Open in related notes": task_lines(view, also, today),
         }
         last = next((note for note in notes if note.is_dated and note.day <= today), None)
         person = people.met_in(event) if event else None
@@ -103,7 +111,7 @@ class Meeting(Artefact):
             facts(_headline(title, event, last, today), groups),
             title,
             subject_is_data=True,
-            material=(found, related_news(view, about, found.sources, today)),
+            material=(found, news),
             reach=view.reach,
             withheld=withheld,
             cards=tuple(map(saved_card, kept[:SAVED_CARDS])),

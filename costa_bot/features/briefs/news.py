@@ -1,7 +1,8 @@
 """What was written in a period: whole notes for the model, and lines that code can pick out."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import lru_cache
@@ -12,7 +13,7 @@ from costa_bot.assembly.parts import Part, joined, text_part
 from costa_bot.dates.spelling import DAY_OF_MONTH, MONTH, date_in, say_day
 from costa_bot.errors import CostaError
 from costa_bot.notes.archive import note_text
-from costa_bot.notes.checkboxes import CHECKBOX
+from costa_bot.notes.checkboxes import CHECKBOX, Task
 from costa_bot.notes.confidential import is_draft, is_made_from_one_on_ones
 from costa_bot.notes.note import Note
 from costa_bot.notes.prose import prose_lines
@@ -29,6 +30,9 @@ RELATED_DAYS = timedelta(days=10)
 RELATED_NOTES = 3
 """Of the best, and then as many of the newest."""
 RELATED_CHARS = 3_000
+SHARED_WORDS = 3
+RARE_IN = 2
+"""A word that is in more of the last days' notes than this tells no subject from another."""
 
 _DECIDED = re.compile(
     r"(?i)\b(decision|decided|agreed|approved|chose|settled|signed? off|scrapp(ed|ing)|cancell?ed"
@@ -40,6 +44,10 @@ _PRESSING = re.compile(
 _A_DAY = re.compile(
     rf"(?i)\b(?:\d{{4}}-\d\d-\d\d|(?:{DAY_OF_MONTH} {MONTH}|{MONTH}\.? {DAY_OF_MONTH})"
     r"(?:,? 20\d\d)?)\b"
+)
+_ATTENDEES = re.compile(
+    r"(?i)\W*+(?:attendees?|attending|in attendance|participants|present|apologies)"
+    r"[*_ ]*+(?::|$)\W*+(?P<names>.*)"
 )
 _MARKUP = re.compile(r"^[\s>]*+(?:(?:[-*+]|\d++[.)])\s++)?|\*\*|\[\[|\]\]")
 
@@ -109,10 +117,20 @@ def quoted(title: str, entries: Sequence[DatedText], limit: int) -> Part:
 
 
 def statements(text: str) -> Iterator[str]:
-    """Its lines, less headings and rules, and less checkboxes, which are in the ledger."""
+    """Its lines, less headings, rules, who attended, and checkboxes, which are in the ledger."""
+    names_follow = False
     for line in prose_lines(text):
-        if re.search(r"\w", line) and not (line.startswith("#") or CHECKBOX.match(line)):
-            yield _MARKUP.sub("", line).strip()
+        if attendees := _ATTENDEES.match(line.rstrip()):
+            names_follow = not attendees["names"]
+        elif re.search(r"\w", line) and not (names_follow and _is_names(line)):
+            names_follow = False
+            if not (line.startswith("#") or CHECKBOX.match(line)):
+                yield _MARKUP.sub("", line).strip()
+
+
+def _is_names(line: str) -> bool:
+    words = re.findall(r"\w+", line)
+    return not line.startswith("#") and all(word == "me" or word[0].isupper() for word in words)
 
 
 def say_line(view: View, entry: DatedText, line: str, today: date) -> str:
@@ -160,15 +178,43 @@ def days_named(text: str, written: date) -> list[date]:
     return days
 
 
-def related_news(view: View, about: str, quoted_paths: Iterable[str], today: date) -> Part:
-    """The last days' notes that bear on a text. News often names a thing, and not its project."""
-    skipped, wanted = set(quoted_paths), set(keywords(about))
-    recent = [
-        e for e in entries_between(view, today - RELATED_DAYS, today) if e.path not in skipped
-    ]
+def recent_entries(view: View, quoted_paths: Iterable[str], today: date) -> list[DatedText]:
+    """The last days' notes that are not quoted yet."""
+    skipped = set(quoted_paths)
+    return [e for e in entries_between(view, today - RELATED_DAYS, today) if e.path not in skipped]
+
+
+def related(recent: Sequence[DatedText], about: str) -> list[DatedText]:
+    """Those that bear on a text. News often names a thing, and not its project."""
+    wanted = set(keywords(about))
     near = [entry for entry in recent if wanted.intersection(keywords(entry.text))]
     scored = zip(ranking.scores(about, [entry.text for entry in near]), near, strict=True)
     best = [entry for _, entry in sorted(scored, reverse=True)[:RELATED_NOTES]]
-    return quoted(
-        "Recent notes that may bear on it", sorted({*best, *near[-RELATED_NOTES:]}), RELATED_CHARS
-    )
+    return sorted({*best, *near[-RELATED_NOTES:]})
+
+
+def related_part(entries: Sequence[DatedText]) -> Part:
+    return quoted("Recent notes that may bear on it", entries, RELATED_CHARS)
+
+
+def related_news(view: View, about: str, quoted_paths: Iterable[str], today: date) -> Part:
+    return related_part(related(recent_entries(view, quoted_paths, today), about))
+
+
+def in_words_of(subject: str, recent: Iterable[DatedText]) -> Callable[[str], bool]:
+    """A test of whether a line has several words of `subject` that few recent notes have."""
+    wanted = _subject_words(subject)
+    notes_with = Counter(word for e in recent for word in wanted.intersection(keywords(e.text)))
+    rare = {word for word in wanted if notes_with[word] <= RARE_IN}
+    return lambda line: len(rare.intersection(keywords(line))) >= SHARED_WORDS
+
+
+def tasks_beside(tasks: Iterable[Task], subject_by_path: Mapping[str, str]) -> list[Task]:
+    """Those in the files that share a word with the file's subject. A day's note has others too."""
+    wanted = {path: _subject_words(subject) for path, subject in subject_by_path.items()}
+    return [t for t in tasks if t.path in wanted and wanted[t.path].intersection(keywords(t.text))]
+
+
+def _subject_words(text: str) -> set[str]:
+    """Figures and dates are alike in notes about anything."""
+    return {word for word in keywords(_A_DAY.sub(" ", text)) if not word.isdigit()}

@@ -2,7 +2,8 @@
 
 import asyncio
 import re
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from datetime import date
 from difflib import get_close_matches
@@ -29,21 +30,27 @@ from costa_bot.features.briefs.news import (
     DatedText,
     days_named,
     entries_of,
+    in_words_of,
     newest_notes,
     quoted,
-    related_news,
+    recent_entries,
+    related,
+    related_part,
     say_line,
     statements,
+    tasks_beside,
 )
 from costa_bot.features.briefs.project_pages import find_page, naming, project_pages
 from costa_bot.features.briefs.task_cards import TaskCards
 from costa_bot.notes.confidential import Confidences
 from costa_bot.notes.dating import date_of_name
 from costa_bot.notes.note import Note
+from costa_bot.notes.tasks import Task
 from costa_bot.notes.tasks.ledger import ledger
 from costa_bot.root import front_matter
 from costa_bot.root.text import fold, literal
 from costa_bot.root.view import View
+from costa_bot.search.hits import Hit
 
 PAGE_CHARS = 4_000
 LINKED_NOTES = 4
@@ -113,28 +120,39 @@ def _gather(snapshot: Snapshot, view: View, typed: str) -> Gathered:
     for note in linked:
         subject = front_matter.parse(view.read(note.path) or "").body[:LINKED_CHARS]
         hits += search_notes(snapshot, view, subject, skipped, note.day, LATER_WORD)
-    hits = [
-        hit for hit in dict.fromkeys(hits) if not any(hit.text.strip() in e.text for e in newest)
-    ]
     if not (page or newest or hits):
         near = get_close_matches(typed, [each.name for each in project_pages(view)], cutoff=0.5)
         hint = f"Did you mean {' or '.join(near)}?" if near else "Try another of its names."
         raise WhichError(literal(f"No page or note names “{typed}”. {hint}"), typed, near)
 
+    latest_notes = quoted("The newest notes that name it", newest, NEWEST_CHARS)
+    recent = recent_entries(view, (*skipped, *latest_notes.sources), today)
+    near = related(recent, f"{text} {words_in(latest_notes)}")
+    hits = [hit for hit in dict.fromkeys(hits) if not _is_in(hit, (*newest, *near))]
+
+    own = [entry for entry in newest if is_named(entry.path)]
+    # "The sledge cannot ship" is news of the exhibition, whose page speaks of the sledge.
+    is_news = in_words_of("\n".join([text[:PAGE_CHARS], *(e.text for e in own[-1:])]), recent)
+    news = {entry: _about(entry, is_named) for entry in newest}
+    news |= {e: said for e in near if (said := list(filter(is_news, statements(e.text))))}
+    news = dict(sorted(news.items()))
+
     items = ledger(view, today).unlogged
-    homes = {entry.path for entry in newest if is_named(entry.path)} | {page.path if page else ""}
-    actions = [task for task in items.live if task.path in homes or is_named(task.text)]
-    lines = [(e, line) for e in reversed(newest) for line in _about(e, is_named)]
-    since = [entry for entry in newest if page and entry.day > (page.day or date.min)]
+    homes = {entry.path for entry in own} | {page.path if page else ""}
+    actions = _open_actions(items.live, homes, news, is_named)
+    lines = [(entry, line) for entry in reversed(news) for line in news[entry]]
+    since = {e: said for e, said in news.items() if page and e.day > (page.day or date.min)}
     groups = {
         "On its page": map(literal, page.fields if page else ()),
-        "Dates that its page lacks": _new_dates(text, since, is_named, today),
-        "Latest": [say_line(view, entry, line, today) for entry, line in lines[:NEWEST]],
+        "Dates that its page lacks": _new_dates(text, since, today),
+        "Latest": [
+            say_line(view, entry, line, today) + ("" if entry in newest else " (does not name it)")
+            for entry, line in lines[:NEWEST]
+        ],
         "Open actions": task_lines(view, actions, today),
     }
-    latest_notes = quoted("The newest notes that name it", newest, NEWEST_CHARS)
     where = f"Its page is `{page.path}`" if page else "It has no page"
-    latest = f", and the last mention is of {say_past(newest[-1].day, today)}" if newest else ""
+    latest = f", and the latest news is of {say_past(max(news).day, today)}" if news else ""
     return Gathered(
         today,
         facts(f"{literal(name)}. {where}{latest}.", groups),
@@ -144,9 +162,7 @@ def _gather(snapshot: Snapshot, view: View, typed: str) -> Gathered:
             joined(file_part(view, note.path, LINKED_CHARS) for note in linked),
             mentions_part(in_date_order(hits)),
             latest_notes,
-            related_news(
-                view, f"{text} {words_in(latest_notes)}", (*skipped, *latest_notes.sources), today
-            ),
+            related_part(near),
         ),
         sections=(sections.tasks_section,),
         task_cards=TaskCards({"Open actions": actions}),
@@ -185,13 +201,31 @@ def _about(entry: DatedText, is_named: Callable[[str], bool]) -> list[str]:
     return [line for line in statements(entry.text) if is_named(entry.path) or is_named(line)]
 
 
-def _new_dates(
-    page: str, since: Sequence[DatedText], is_named: Callable[[str], bool], today: date
-) -> list[str]:
+def _is_in(hit: Hit, entries: Iterable[DatedText]) -> bool:
+    """A note's first passage has its front matter, which an entry lacks."""
+    passage = front_matter.parse(hit.text).body.strip()
+    return bool(passage) and any(passage in entry.text for entry in entries)
+
+
+def _open_actions(
+    live: list[Task],
+    homes: set[str],
+    news: Mapping[DatedText, list[str]],
+    is_named: Callable[[str], bool],
+) -> list[Task]:
+    """Those in its own notes, those that name it, and those written beside news of it."""
+    said = defaultdict[str, str](str)
+    for entry, lines in news.items():
+        said[entry.path] += "".join(f"{line}\n" for line in lines)
+    beside = set(tasks_beside(live, said))
+    return [task for task in live if task.path in homes or is_named(task.text) or task in beside]
+
+
+def _new_dates(page: str, since: Mapping[DatedText, list[str]], today: date) -> list[str]:
     """Days still to come that later notes give it. Often the first sign of a page left behind."""
     known, new = set(days_named(page, today)), dict[date, date]()
-    for entry in since:
-        for line in _about(entry, is_named):
+    for entry, lines in since.items():
+        for line in lines:
             new |= {
                 d: entry.day for d in days_named(line, entry.day) if d > today and d not in known
             }

@@ -224,3 +224,11 @@ async def test_an_update_is_not_for_a_manager_who_has_left(ask_without_model, ro
     root.write("context/people/Helen Voss.md", "---\nrelation: manager\nleft: true\n---\n")
     root.write("updates/2027-01-04 Weekly update.md", "Helen,\n\nAll green.\n")
     assert (await ask_without_model("!update")).text.startswith("Update for the team")
+
+
+async def test_a_meeting_lists_what_is_open_in_the_related_notes(ask_without_model, root):
+    root.write("meeting-notes/2026-12-08-steering.md", "The vendor was promised 15 January.\n")
+    root.write("meeting-notes/2027-01-05-steering.md", "It is now the 29th.\n- [ ] tell Gus\n")
+    root.write("journal/2027-01-11.md", "Acme rang.\n- [ ] buy milk\n")
+    prep = (await ask_without_model("!meeting budget")).text
+    assert "**Open in related notes**\n- tell Gus" in prep and "milk" not in prep

@@ -50,3 +50,39 @@ async def test_a_project_needs_no_page_and_a_slip_is_offered_the_nearest(ask_wit
     assert "It has no page" in (await ask_without_model("!project incident")).text
     missed = await ask_without_model("!project Projct Kitte")
     assert [each.label for each in missed.actions] == ["Project Kite"]
+
+
+async def test_news_in_its_words_counts_with_the_task_beside_it(ask_without_model, root):
+    root.write("meeting-notes/2027-01-11-kite.md", "The invoice export needs a tax audit.\n")
+    root.write(
+        "journal/2027-01-12.md",
+        "- Tax audit failed, so no export until 9 April. Gus is unaware\n- The tax office rang\n"
+        "- [ ] tell Gus\n- [ ] buy milk\n",
+    )
+    status = (await ask_without_model("!project kite")).text
+    assert "the latest news is of today" in status and "Fri 9 Apr, in the note of" in status
+    assert "Gus is unaware (does not name it)" in status and "- tell Gus" in status
+    assert "office" not in status and "milk" not in status
+
+
+async def test_words_that_many_notes_use_make_no_news(ask_without_model, root):
+    root.write("meeting-notes/2027-01-11-kite.md", "The team needs a plan this week.\n")
+    for day in (6, 7, 12):
+        root.write(f"journal/2027-01-{day:02}.md", "The sales team needs a plan.\n")
+    assert "sales" not in (await ask_without_model("!project kite")).text
+
+
+@pytest.mark.parametrize(
+    "who", ["Present: me, Bo Li", "**Attendees:** Bo Li", "## Attendees\n\n- me\n- [[Bo Li]]\n"]
+)
+async def test_who_attended_is_not_news(ask_without_model, root, who):
+    root.write("meeting-notes/2027-01-11-kite.md", f"{who}\n- Present load is a risk\n")
+    status = (await ask_without_model("!project kite")).text
+    assert "Present load is a risk" in status and "Bo Li" not in status
+
+
+async def test_a_note_that_is_dated_by_its_front_matter_is_quoted_once(ask, model, root):
+    root.write("inbox/classes.md", "---\ndate: 2027-01-05\n---\nKite kite has 34 classes.\n")
+    model.will(say("So."))
+    await ask("!project kite")
+    assert model.last.newest.count('path="inbox/classes.md"') == 1
