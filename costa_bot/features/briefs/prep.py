@@ -1,6 +1,6 @@
 """Prep for a 1-on-1."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import date, timedelta
 from itertools import islice, takewhile
 
@@ -47,6 +47,7 @@ from costa_bot.notes.people.mentions import Mentions
 from costa_bot.notes.tasks.ledger import Ledger, ledger
 from costa_bot.root.text import count, literal
 from costa_bot.root.view import View
+from costa_bot.search.hits import Hit
 
 RECENT_NOTES = 6
 FEW_NOTES = 3
@@ -88,9 +89,8 @@ class Prep(Artefact):
                 saved_parts("Saved for this 1-on-1", kept, SAVED_CHARS),
             ]
         )
-        names = " ".join((person.name, *person.aliases))
         skipped = (*quoted.sources, *person.files)
-        mentions = in_date_order(search_notes(snapshot, view, names, skipped, since, MENTIONS))
+        mentions = _mentions(snapshot, view, people, person, skipped, since)
         # What is open between them may turn on something that never names them, such as a cost.
         things = {n for t in between for n in background.names_in(t.text) if not people.matching(n)}
         if things:
@@ -142,6 +142,31 @@ def open_between(items: Ledger, people: People, person: Person) -> list[Task]:
     places = {(task.path, task.line) for task in theirs}
     own = (task for task in items.live if not (task.person or (task.path, task.line) in places))
     return [*theirs, *(task for task in own if names_them(task.text))]
+
+
+def _mentions(
+    snapshot: Snapshot,
+    view: View,
+    people: People,
+    person: Person,
+    quoted: Iterable[str],
+    since: date,
+) -> list[Hit]:
+    """Passages with a word of their name, less those in which it is plainly somebody else's."""
+    words = {word for name in person.names for word in name}
+    namesakes = [
+        Mentions(people, other)
+        for other in people.all
+        if other != person and any(words.intersection(name) for name in other.names)
+    ]
+    names_them = Mentions(people, person).are_in
+
+    def may_be_theirs(text: str) -> bool:
+        return not any(other.are_in(text) for other in namesakes) or names_them(text)
+
+    names = " ".join((person.name, *person.aliases))
+    hits = search_notes(snapshot, view, names, quoted, since, MENTIONS * (2 if namesakes else 1))
+    return in_date_order([h for h in hits if may_be_theirs(f"{h.path}\n{h.text}")][:MENTIONS])
 
 
 def _project_news(view: View, names_them: Callable[[str], bool], today: date) -> Part:

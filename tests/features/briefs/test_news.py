@@ -232,3 +232,12 @@ async def test_a_meeting_lists_what_is_open_in_the_related_notes(ask_without_mod
     root.write("journal/2027-01-11.md", "Acme rang.\n- [ ] buy milk\n")
     prep = (await ask_without_model("!meeting budget")).text
     assert "**Open in related notes**\n- tell Gus" in prep and "milk" not in prep
+
+
+async def test_a_prep_leaves_out_what_names_only_a_namesake(given, root):
+    root.write("context/people/Priya Shah.md", "Joined from Ridewell.\n# Priya Shah\n")
+    root.write("meeting-notes/2026-12-01-mobile.md", "Priya Shah owns offline sync.\n")
+    root.write("meeting-notes/2026-12-02-pair.md", "Priya Shah thanked Priya Nair.\n")
+    told = await given("!prep priya nair")
+    assert "Ridewell" not in told and "offline sync" not in told
+    assert "thanked Priya Nair" in told and "Priya led the incident" in told
