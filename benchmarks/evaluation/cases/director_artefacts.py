@@ -45,6 +45,7 @@ CASES = (
             "Helen wants it by 3pm": "Friday by 3pm",
             "the vendor risk policy is overdue": "vendor risk policy",
             "the customer's CTO awaits a call": "call Brightline CTO back",
+            "the expenses have no date": r"Also for today\W+approve expenses",
             **_NEW_DATE,
             **_UNTOLD,
             **_STIPEND,

@@ -110,6 +110,9 @@ class Brief(Artefact):
         )
         waiting = unanswered(snapshot) if day == snapshot.today else Unanswered()
 
+        def is_due(task: Task) -> bool:
+            return task.due is not None and task.due <= day
+
         def line(event: Event) -> str:
             person = met.get(event)
             return say_event(event) + (
@@ -123,7 +126,8 @@ class Brief(Artefact):
             if shape.meetings and free
             else [],
             "First": task_lines(view, first, day),
-            "Also due or overdue": task_lines(view, rest, day),
+            "Also due or overdue": task_lines(view, filter(is_due, rest), day),
+            "Also for today": task_lines(view, (task for task in rest if not is_due(task)), day),
             "About to pass": [
                 *task_lines(view, coming, day),
                 *_decisions_ahead(calendar, day),

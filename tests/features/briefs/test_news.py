@@ -241,3 +241,10 @@ async def test_a_prep_leaves_out_what_names_only_a_namesake(given, root):
     told = await given("!prep priya nair")
     assert "Ridewell" not in told and "offline sync" not in told
     assert "thanked Priya Nair" in told and "Priya led the incident" in told
+
+
+async def test_a_task_with_no_due_date_is_not_called_due(ask_without_model, root):
+    late = "".join(f"- [ ] Sign {name} 📅 2027-01-11\n" for name in ("one", "two", "six", "ten"))
+    root.write("tasks.md", f"## Today\n{late}- [ ] Read the pack\n")
+    due, _, rest = (await ask_without_model("!brief")).text.partition("**Also for today**\n")
+    assert "**Also due or overdue**\n- Sign ten" in due and rest.startswith("- Read the pack")
