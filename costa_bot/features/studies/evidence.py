@@ -68,7 +68,7 @@ class Evidence(PeriodStudy):
     """Dated wins, growth and feedback from every note of six months."""
 
     group = "Artefacts"
-    hint = "For a review."
+    hint = "For a review; six months by default."
     text: str = free_text("PERSON")
     fresh: bool = switch("Read the notes again even if nothing has changed.")
 
