@@ -1,6 +1,7 @@
 """Prep for a meeting that is not a 1-on-1."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, timedelta
 from difflib import get_close_matches
@@ -91,12 +92,8 @@ class Meeting(Artefact):
         # The title is left out, or any "review" would bear on the budget review.
         about = re.sub(re.escape(title), " ", words_in(found), flags=re.IGNORECASE)
         news = related_news(view, about, found.sources, today)
-        whole = {note.path for note in later}
-        also = [
-            *(task for task in items.live if task.path in whole),
-            *tasks_beside(items.live, dict.fromkeys((*found.sources, *news.sources), matter)),
-        ]
-        also = [task for task in dict.fromkeys(also) if task not in actions]
+        beside = tasks_beside(items.live, dict.fromkeys((*found.sources, *news.sources), matter))
+        also = _still_open((*actions, *_boxes(view, items, later), *beside))[len(actions) :]
         is_thin = not (notes or kept or mentions)
         people = load_people(snapshot.view)
         groups = {
@@ -170,10 +167,18 @@ def _open_actions(
     """Those that name it or came from it, and those left in its last notes, whoever's they are."""
     is_about_it = background.about(title, matter)
     named = (t for t in items.live if is_about_it(t.text) or meetings.is_about(t.source, title))
+    return _still_open((*named, *_boxes(view, items, notes)))
+
+
+def _boxes(view: View, items: Ledger, notes: list[Listed]) -> list[Task]:
     read = filter(None, (read_note(view, each.path) for each in notes))
-    # A checkbox is often carried over from note to note. Its newest copy says how it stands.
+    return [items.as_read(task) for note in read for task in note.tasks]
+
+
+def _still_open(newest_first: Iterable[Task]) -> list[Task]:
+    """A checkbox is often carried over from note to note. Its newest copy says how it stands."""
     newest: dict[tuple[str, str | None], Task] = {}
-    for task in (*named, *(items.as_read(task) for note in read for task in note.tasks)):
+    for task in newest_first:
         newest.setdefault((fold(task.text), task.person), task)
     return [task for task in newest.values() if task.is_open]
 
