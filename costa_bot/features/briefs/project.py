@@ -127,14 +127,14 @@ def _gather(snapshot: Snapshot, view: View, typed: str) -> Gathered:
 
     latest_notes = quoted("The newest notes that name it", newest, NEWEST_CHARS)
     recent = recent_entries(view, (*skipped, *latest_notes.sources), today)
-    near = related(recent, f"{text} {words_in(latest_notes)}")
-    hits = [hit for hit in dict.fromkeys(hits) if not _is_in(hit, (*newest, *near))]
+    bearing = related(recent, f"{text} {words_in(latest_notes)}")
+    hits = [hit for hit in dict.fromkeys(hits) if not _is_in(hit, (*newest, *bearing))]
 
     own = [entry for entry in newest if is_named(entry.path)]
     # "The sledge cannot ship" is news of the exhibition, whose page speaks of the sledge.
     is_news = in_words_of("\n".join([text[:PAGE_CHARS], *(e.text for e in own[-1:])]), recent)
     news = {entry: _about(entry, is_named) for entry in newest}
-    news |= {e: said for e in near if (said := list(filter(is_news, statements(e.text))))}
+    news |= {e: said for e in bearing if (said := list(filter(is_news, statements(e.text))))}
     news = dict(sorted(news.items()))
 
     items = ledger(view, today).unlogged
@@ -162,7 +162,7 @@ def _gather(snapshot: Snapshot, view: View, typed: str) -> Gathered:
             joined(file_part(view, note.path, LINKED_CHARS) for note in linked),
             mentions_part(in_date_order(hits)),
             latest_notes,
-            related_part(near),
+            related_part(bearing),
         ),
         sections=(sections.tasks_section,),
         task_cards=TaskCards({"Open actions": actions}),
