@@ -60,7 +60,7 @@ class Weekly(Artefact):
         past = {d: shape_of([e for e in calendar.on(d) if e.start < now], d, config) for d in week}
         ahead = {
             # What is under way is in today's hours already.
-            d: shape_of([e for e in calendar.on(d) if d != today or e.start >= now], d, config)
+            d: shape_of([e for e in calendar.on(d) if d not in past or e.start >= now], d, config)
             for d in coming
         }
         taken = sum((shape.taken for shape in past.values()), timedelta())

@@ -19,7 +19,8 @@ async def test_a_weekly_meeting_later_in_the_week_is_not_new(ask_without_model, 
     assert "Triage" not in (await ask_without_model("!weekly")).text
 
 
-async def test_a_week_that_is_over_is_whole_and_looks_to_the_next(ask_without_model):
+async def test_a_week_that_is_over_is_whole_and_looks_to_the_next(ask_without_model, clock):
+    clock.advance(hours=3)
     week = (await ask_without_model("!weekly --date 2027-01-06")).text
     assert "so far" not in week and "**Ahead, to Sun 17 Jan**\n- Tue 12 Jan: 2 h in" in week
 
