@@ -6,11 +6,13 @@ subject once and goes on about "it", and by its best line, because a note says o
 
 import json
 import math
+import re
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache, cached_property, partial
+from itertools import compress, pairwise
 
 from costa_bot.search.filters import Condition
 from costa_bot.search.query import Query, any_of
@@ -26,6 +28,8 @@ _NEIGHBOURS, _NEIGHBOURS_WEIGHT = 3, 0.8
 _FADE = 0.7
 """What is left of a term's strength with each passage of distance."""
 _SECONDARY_KEEPS = 0.5
+_EVERYWHERE = 0.4
+_ITEM = re.compile(r"\s*[-*+] ")
 
 
 @dataclass(eq=False)
@@ -51,6 +55,19 @@ class Candidate:
     def words(self) -> frozenset[str]:
         return frozenset(keywords(self.text))
 
+    @cached_property
+    def terms_by_line(self) -> list[set[str]]:
+        return list(map(self.query.terms_in, self.text.split("\n")))
+
+    @cached_property
+    def matching_items(self) -> tuple[str, ...] | None:
+        """Its lines that match, if each is an item of a list with nothing indented below it."""
+        lines = self.text.split("\n")
+        found = list(compress(pairwise([*lines, ""]), self.terms_by_line))
+        if not all(_ITEM.match(line) and _indent(below) <= _indent(line) for line, below in found):
+            return None
+        return tuple(line.strip() for line, _ in found)
+
     def within(self, reach: int) -> range:
         return range(
             max(self.id - reach, self.file.start), min(self.id + reach + 1, self.file.stop)
@@ -69,21 +86,23 @@ def scored(
     (total,) = db.execute("SELECT count(*) FROM passages").fetchone()
     count = cache(partial(holders, db))
     held = {term: n for term in query.terms if (n := count(query.match(term)))}
-    terms = sorted((term for term in held if " " not in term), key=held.__getitem__)
-    for match in _matches(query, terms, held, how_many):
-        candidates = _candidates(db, query, match, condition, how_many, NOTES, newest)
-        if len(candidates) == how_many:
+    for telling in _terms_to_try(held, total):
+        for match in _matches(query, telling, held, how_many):
+            candidates = _candidates(db, query, match, condition, how_many, NOTES, newest)
+            if len(candidates) == how_many:
+                break
+        if candidates:
             break
     candidates += _candidates(db, query, match, condition, how_many, condition.secondary, newest)
     around = json.dumps(sorted({id for each in candidates for id in each.within(_NEIGHBOURS)}))
     weights = {term: math.log(1 + _odds(total, n)) for term, n in held.items()}
-    for term, weight in weights.items():
+    for term in telling:
         forms = (any_of([form]) for form in (term, *query.forms.get(term, ())))
         strength = _strengths(db, {form: _odds(total, count(form)) for form in forms}, around)
         for each in candidates:
-            each.score += weight * _evidence(each, strength)
+            each.score += weights[term] * _evidence(each, strength)
     for each in candidates:
-        lines = map(query.terms_in, each.text.split("\n"))
+        lines = each.terms_by_line
         each.score += max(sum(weights.get(term, 0) for term in sorted(line)) for line in lines)
         each.score *= _SECONDARY_KEEPS if each.is_secondary else 1
     return candidates
@@ -93,6 +112,21 @@ def holders(db: sqlite3.Connection, match: str, most: int | None = None) -> int:
     """How many passages an FTS5 query matches, counting no further than `most`."""
     matches = "SELECT 1 FROM words WHERE words MATCH ?" + (f" LIMIT {most}" if most else "")
     return int(db.execute(f"SELECT count(*) FROM ({matches})", (match,)).fetchone()[0])
+
+
+def _terms_to_try(held: Mapping[str, int], total: int) -> Iterator[list[str]]:
+    """First without any word that is nearly everywhere in a large index, and then with.
+
+    Such a word is the slowest to look up, and BM25 gives it next to no weight.
+    """
+    rarer = [term for term, n in held.items() if n <= max(MATCHES_TO_SCORE, total * _EVERYWHERE)]
+    if 0 < len(rarer) < len(held):
+        yield rarer
+    yield list(held)
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _odds(total: int, held_by: int) -> float:
@@ -114,9 +148,10 @@ def _strengths(db: sqlite3.Connection, forms: Mapping[str, float], among: str) -
 
 
 def _matches(
-    query: Query, rarest_first: Sequence[str], held: Mapping[str, int], how_many: int
+    query: Query, terms: Sequence[str], held: Mapping[str, int], how_many: int
 ) -> Iterator[str]:
     """The FTS5 queries to try in turn: for passages with one of the rarer terms, then for all."""
+    rarest_first = sorted((term for term in terms if " " not in term), key=held.__getitem__)
     matches, everything = 0, query.match(*rarest_first)
     for number, term in enumerate(rarest_first):
         if matches >= how_many and matches + held[term] > MATCHES_TO_SCORE:
