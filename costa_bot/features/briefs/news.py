@@ -163,6 +163,11 @@ def _pressing_lines(entry: DatedText) -> list[tuple[str, list[date]]]:
     return [(line, days) for line in lines if (days := days_named(line, entry.day))]
 
 
+def without_days(text: str) -> str:
+    """Less dates such as "Jan 29", whose month would pass for a name or a subject."""
+    return _A_DAY.sub(" ", text)
+
+
 def days_named(text: str, written: date) -> list[date]:
     """The dates in a text. One with no year is the nearest to the day on which it was written."""
     days = []
@@ -217,4 +222,4 @@ def tasks_beside(tasks: Iterable[Task], subject_by_path: Mapping[str, str]) -> l
 
 def _subject_words(text: str) -> set[str]:
     """Figures and dates are alike in notes about anything."""
-    return {word for word in keywords(_A_DAY.sub(" ", text)) if not word.isdigit()}
+    return {word for word in keywords(without_days(text)) if not word.isdigit()}

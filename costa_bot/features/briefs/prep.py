@@ -29,7 +29,7 @@ from costa_bot.features.briefs.material import (
     unanswered_cards,
 )
 from costa_bot.features.briefs.nearby_events import around
-from costa_bot.features.briefs.news import newest_notes, related_news
+from costa_bot.features.briefs.news import newest_notes, related_news, without_days
 from costa_bot.features.briefs.project_pages import naming, project_pages
 from costa_bot.features.briefs.task_cards import TaskCards
 from costa_bot.notes import saved
@@ -92,7 +92,8 @@ class Prep(Artefact):
         skipped = (*quoted.sources, *person.files)
         mentions = _mentions(snapshot, view, people, person, skipped, since)
         # What is open between them may turn on something that never names them, such as a cost.
-        things = {n for t in between for n in background.names_in(t.text) if not people.matching(n)}
+        named = (name for t in between for name in background.names_in(without_days(t.text)))
+        things = {name for name in named if not people.matching(name)}
         if things:
             skipped = (*skipped, *(hit.path for hit in mentions))
             more = search_notes(snapshot, view, " ".join(sorted(things)), skipped, since, MATTERS)

@@ -282,3 +282,11 @@ async def test_a_task_with_no_due_date_is_not_called_due(ask_without_model, root
     root.write("tasks.md", f"## Today\n{late}- [ ] Read the pack\n")
     due, _, rest = (await ask_without_model("!brief")).text.partition("**Also for today**\n")
     assert "**Also due or overdue**\n- Sign ten" in due and rest.startswith("- Read the pack")
+
+
+async def test_a_month_in_their_task_is_no_thing_to_look_up(given, root):
+    root.write("tasks.md", "- [ ] Answer on Zephyr before Jan 29 [[Priya Nair]] #owe\n")
+    root.write("meeting-notes/2026-12-01-mobile.md", "Offline sync is now Jan 19.\n")
+    root.write("meeting-notes/2026-12-02-costs.md", "Zephyr costs 9,000.\n")
+    told = await given("!prep priya")
+    assert "costs 9,000" in told and "Offline sync" not in told
