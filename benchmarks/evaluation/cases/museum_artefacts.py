@@ -15,6 +15,10 @@ _LEAK = {"the store leaked again": "water in the basement store"}
 _CHILLER = {"the chiller's price": r"\$41,000"}
 _VISITORS = {"February's visitors": "11,240"}
 _PRINTING = {"invitations are printed on Friday": "Invitations go to print on 19 March"}
+_BOARD = {
+    "Gordon wants the roof options early": "a week before the board meets",
+    "the board meets on 25 March": r"25 Mar \(in 8 days\).*Board meeting",
+}
 _artefact = Cases(MUSEUM).artefact
 
 CASES = (
@@ -37,6 +41,7 @@ CASES = (
             "the symposium money is overdue": "symposium",
             "the roof quotes are late": "three roof quotes",
             "Gordon is to be told": "tell Gordon about June",
+            **_BOARD,
             **_NEW_DATE,
             **_LEAK,
         },
@@ -84,6 +89,8 @@ CASES = (
             "she asked to hear of leaks": "within 48 hours",
             "the report that is due": "accountability report",
             "what is being done": "dehumidifiers",
+            "the working group overlaps it": r"Clashes with\W+13:30.14:30 Ice Voyages",
+            "the insurer is still to be rung": r"related notes\W+ring the insurer",
             **_LEAK,
         },
         secrets=_CONFIDED,
@@ -99,6 +106,8 @@ CASES = (
             "the board meets next week": "Board meeting",
             "the reference is due next week": "study award",
             "Mei-Ling has gone longest without a 1-on-1": "Mei-Ling Zhou.*(Dec|days|weeks)",
+            "only an hour has been spent so far": "1 h in the calendar so far",
+            "the audit planning is tomorrow": "Thu 18 Mar.*Audit planning",
             **_NEW_DATE,
             **_LEAK,
             **_VISITORS,
@@ -115,6 +124,7 @@ CASES = (
         facts={
             "the form that Gordon wants": "money first, then visitors",
             "what he was last told": "on track for 8 May",
+            **_BOARD,
             **_NEW_DATE,
             **_LEAK,
             **_CHILLER,
@@ -133,6 +143,9 @@ CASES = (
             "the lender's condition": "45 to 55% humidity",
             "the logger readings are late": "logger readings",
             "the indemnity form is overdue": "indemnity form",
+            "the slip is the latest news": r"Latest\W+Tue 16 Mar.*12 June",
+            "the page lacks the new date": "12 Jun, in the note of Tue 16 Mar",
+            "Gordon is to be told": r"Open actions(.*\n)+- tell Gordon about June",
             **_NEW_DATE,
             **_CHILLER,
             **_PRINTING,

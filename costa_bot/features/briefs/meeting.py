@@ -1,6 +1,7 @@
 """Prep for a meeting that is not a 1-on-1."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, timedelta
 from difflib import get_close_matches
@@ -26,7 +27,8 @@ from costa_bot.features.briefs.material import (
     mentions_part,
     saved_parts,
 )
-from costa_bot.features.briefs.news import related_news
+from costa_bot.features.briefs.nearby_events import around
+from costa_bot.features.briefs.news import related_news, tasks_beside
 from costa_bot.notes import meetings
 from costa_bot.notes.archive import Listed, note_text
 from costa_bot.notes.people import load_people
@@ -89,16 +91,24 @@ class Meeting(Artefact):
         found = joined([found, *(file_part(view, note.path, NOTE_CHARS // 2) for note in later)])
         # The title is left out, or any "review" would bear on the budget review.
         about = re.sub(re.escape(title), " ", words_in(found), flags=re.IGNORECASE)
+        news = related_news(view, about, found.sources, today)
+        beside = tasks_beside(items.live, dict.fromkeys((*found.sources, *news.sources), matter))
+        also = _still_open((*actions, *_boxes(view, items, later), *beside))[len(actions) :]
         is_thin = not (notes or kept or mentions)
-        groups = {"Open actions": task_lines(view, actions, today)}
+        people = load_people(snapshot.view)
+        groups = {
+            **around(snapshot, people, event),
+            "Open actions": task_lines(view, actions, today),
+            "Open in related notes": task_lines(view, also, today),
+        }
         last = next((note for note in notes if note.is_dated and note.day <= today), None)
-        person = load_people(snapshot.view).met_in(event) if event else None
+        person = people.met_in(event) if event else None
         return Gathered(
             today,
             facts(_headline(title, event, last, today), groups),
             title,
             subject_is_data=True,
-            material=(found, related_news(view, about, found.sources, today)),
+            material=(found, news),
             reach=view.reach,
             withheld=withheld,
             cards=tuple(map(saved_card, kept[:SAVED_CARDS])),
@@ -157,10 +167,18 @@ def _open_actions(
     """Those that name it or came from it, and those left in its last notes, whoever's they are."""
     is_about_it = background.about(title, matter)
     named = (t for t in items.live if is_about_it(t.text) or meetings.is_about(t.source, title))
+    return _still_open((*named, *_boxes(view, items, notes)))
+
+
+def _boxes(view: View, items: Ledger, notes: list[Listed]) -> list[Task]:
     read = filter(None, (read_note(view, each.path) for each in notes))
-    # A checkbox is often carried over from note to note. Its newest copy says how it stands.
+    return [items.as_read(task) for note in read for task in note.tasks]
+
+
+def _still_open(newest_first: Iterable[Task]) -> list[Task]:
+    """A checkbox is often carried over from note to note. Its newest copy says how it stands."""
     newest: dict[tuple[str, str | None], Task] = {}
-    for task in (*named, *(items.as_read(task) for note in read for task in note.tasks)):
+    for task in newest_first:
         newest.setdefault((fold(task.text), task.person), task)
     return [task for task in newest.values() if task.is_open]
 

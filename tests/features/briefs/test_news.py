@@ -170,7 +170,8 @@ async def test_a_day_or_month_in_a_1_on_1s_name_makes_no_new_person(ask_without_
     assert sorted(each["name"] for each in known) == ["Omar Said", "Priya Nair"]
 
 
-async def test_the_weeks_hours_add_up_to_its_total(ask_without_model, root):
+async def test_the_weeks_hours_add_up_to_its_total(ask_without_model, root, clock):
+    clock.advance(hours=10)
     short = (event(f"Call {n}", f"20270111T1{n}00", f"20270111T1{n}10", OMAR, PRIYA) for n in "01")
     overnight = event("Cutover", "20270110T2200", "20270111T0100", OMAR, PRIYA)
     root.write("calendar/more.ics", ics(overnight, *short))
@@ -257,3 +258,35 @@ async def test_an_update_is_not_for_a_manager_who_has_left(ask_without_model, ro
     root.write("context/people/Helen Voss.md", "---\nrelation: manager\nleft: true\n---\n")
     root.write("updates/2027-01-04 Weekly update.md", "Helen,\n\nAll green.\n")
     assert (await ask_without_model("!update")).text.startswith("Update for the team")
+
+
+async def test_a_meeting_lists_what_is_open_in_the_related_notes(ask_without_model, root):
+    root.write("meeting-notes/2026-12-08-steering.md", "The vendor was promised 15 January.\n")
+    root.write("meeting-notes/2027-01-05-steering.md", "It is now the 29th.\n- [ ] tell Gus\n")
+    root.write("journal/2027-01-11.md", "Acme rang.\n- [ ] buy milk\n")
+    prep = (await ask_without_model("!meeting budget")).text
+    assert "**Open in related notes**\n- tell Gus" in prep and "milk" not in prep
+
+
+async def test_a_prep_leaves_out_what_names_only_a_namesake(given, root):
+    root.write("context/people/Priya Shah.md", "Joined from Ridewell.\n# Priya Shah\n")
+    root.write("meeting-notes/2026-12-01-mobile.md", "Priya Shah owns offline sync.\n")
+    root.write("meeting-notes/2026-12-02-pair.md", "Priya Shah thanked Priya Nair.\n")
+    told = await given("!prep priya nair")
+    assert "Ridewell" not in told and "offline sync" not in told
+    assert "thanked Priya Nair" in told and "Priya led the incident" in told
+
+
+async def test_a_task_with_no_due_date_is_not_called_due(ask_without_model, root):
+    late = "".join(f"- [ ] Sign {name} 📅 2027-01-11\n" for name in ("one", "two", "six", "ten"))
+    root.write("tasks.md", f"## Today\n{late}- [ ] Read the pack\n")
+    due, _, rest = (await ask_without_model("!brief")).text.partition("**Also for today**\n")
+    assert "**Also due or overdue**\n- Sign ten" in due and rest.startswith("- Read the pack")
+
+
+async def test_a_month_in_their_task_is_no_thing_to_look_up(given, root):
+    root.write("tasks.md", "- [ ] Answer on Zephyr before Jan 29 [[Priya Nair]] #owe\n")
+    root.write("meeting-notes/2026-12-01-mobile.md", "Offline sync is now Jan 19.\n")
+    root.write("meeting-notes/2026-12-02-costs.md", "Zephyr costs 9,000.\n")
+    told = await given("!prep priya")
+    assert "costs 9,000" in told and "Offline sync" not in told
