@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime, timedelta
 from typing import Annotated
 
@@ -32,7 +32,7 @@ from costa_bot.errors import UsageError
 from costa_bot.notes.people import load_people
 from costa_bot.root.config_values import DAYS
 from costa_bot.root.markdown import literal
-from costa_bot.root.text import count, one_line
+from costa_bot.root.text import count, fold, one_line
 
 MAX_DAYS = 366
 MEETINGS_SHOWN = 20
@@ -69,12 +69,15 @@ class ShowAgenda(_DayRangeAction, name="agenda"):
     """Show the calendar for a day, or a range such as `next week`."""
 
     hint = "The calendar, for any day or range."
-    examples = ("next week", "Monday --until Wednesday")
+    examples = ("next week", "Monday --until Wednesday", "--until 2027-06-30 --matching board")
+    matching: str = flag(
+        "WORDS", "Only events with these in their title or invitees.", "", phrase=True
+    )
 
     def run(self, work: Transaction) -> Result:
         days = self.days(work)
         agenda = work.agenda(days[0], len(days))
-        by_day = {day: agenda.on(day) for day in days}
+        by_day = {day: list(filter(self._is_wanted, agenda.on(day))) for day in days}
         events = list(dict.fromkeys(event for day in days for event in by_day[day]))
         # The owner reads a short list on a phone. The model has questions to answer from it.
         named = ATTENDEES_FOR_A_DAY if len(days) == 1 else ATTENDEES_FOR_A_RANGE
@@ -87,7 +90,9 @@ class ShowAgenda(_DayRangeAction, name="agenda"):
         if len(days) > 1:
             blocks.insert(0, f"{_range(days, work.today)}: {_summary(agenda, events)}.")
         if work.by_model:
-            blocks.append(_cancelled(agenda, days, work.today))
+            blocks.append(_cancelled(filter(self._is_wanted, agenda.cancelled), days, work.today))
+        if self.matching:
+            blocks.insert(0, f"Only what matches “{literal(one_line(self.matching))}”.")
         data = [
             {
                 "title": event.title,
@@ -98,6 +103,10 @@ class ShowAgenda(_DayRangeAction, name="agenda"):
             for event in events
         ]
         return Result("\n\n".join(filter(None, (*blocks, *_caveats(agenda)))), data=data)
+
+    def _is_wanted(self, event: Event) -> bool:
+        said = fold(" ".join((event.title, *(f"{a.name} {a.email}" for a in event.attendees))))
+        return all(word in said for word in fold(self.matching).split())
 
 
 class Free(_DayRangeAction):
@@ -168,17 +177,17 @@ def _day(
 ) -> tuple[str, str]:
     """A day's heading, and its list of events."""
     clashes = defaultdict(list)
-    for one, other in shape_of(events, day, snapshot.root.config).clashes:
+    for one, other in shape_of(agenda.on(day), day, snapshot.root.config).clashes:
         clashes[id(one)].append(other)
         clashes[id(other)].append(one)
     lines = (f"- {_event_line(event, clashes[id(event)], attendees_named)}" for event in events)
     return f"**{say_day(day, snapshot.today)}**: {_summary(agenda, events)}.", "\n".join(lines)
 
 
-def _cancelled(agenda: Agenda, days: list[date], today: date) -> str:
+def _cancelled(events: Iterable[Event], days: list[date], today: date) -> str:
     lines = [
         f"- {say_day(event.start.date(), today)} {say_event(event)}"
-        for event in agenda.cancelled
+        for event in events
         if event.start.date() <= days[-1] and days[0] <= event.last_day
     ]
     return "\n".join(["Cancelled, and not counted above:", *lines]) if lines else ""
@@ -207,7 +216,7 @@ def _event_line(event: Event, clashes: list[Event], attendees_named: int) -> str
         facts.append(f"clashes with {literal(one_line(clashes[0].title, 40))}{more}")
     if names := [each.name or each.email for each in event.attendees[:attendees_named]]:
         others = len(event.attendees) - len(names)
-        facts.append(f"with {literal(', '.join(names))}{f' and {others} more' if others else ''}")
+        facts.append(f"with {literal('; '.join(names))}{f' and {others} more' if others else ''}")
     line = f"{say_when(event)} {literal(event.title)}"
     return f"{line} ({', '.join(facts)})" if facts else line
 

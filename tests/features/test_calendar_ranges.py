@@ -76,8 +76,17 @@ async def test_the_model_learns_who_is_invited_and_what_is_cancelled(ask, model,
     model.will(run("agenda", "1 March") & run("agenda", "March"), say("So."))
     await ask("who comes to the review, and is the demo still on?")
     day, month = (each["content"] for each in model.last.results)
-    assert "Review (with Ann, Bo, Cy, Di, Ed)" in day and "Demo" not in day
-    assert "Review (with Ann, Bo, Cy and 2 more)" in month and "1 event." in month
+    assert "Review (with Ann; Bo; Cy; Di; Ed)" in day and "Demo" not in day
+    assert "Review (with Ann; Bo; Cy and 2 more)" in month and "1 event." in month
     assert "Cancelled, and not counted above:\n- Tue 2 Mar 14:00–15:00 Demo" in month
     typed = await ask("!agenda March")
     assert "Ann" not in typed.text and "Demo" not in typed.text
+
+
+@pytest.mark.parametrize("words", ["BOARD", "board meet", "gordon"])
+async def test_a_range_can_be_narrowed_to_a_title_or_an_invitee(ask, root, words):
+    board = event("Board meeting", "20270325T1000", "20270325T1100", attendee("Gordon", "g@x.org"))
+    root.write("calendar/work.ics", ics(board, event("Demo", "20270325T1030", "20270325T1130")))
+    outcome = await ask(f"!agenda --until 2027-06-30 --matching {words}")
+    assert [each["title"] for each in outcome.data] == ["Board meeting"]
+    assert "Board meeting (clashes with Demo)" in outcome.text
