@@ -156,7 +156,8 @@ def _as_flags(
 def _for_model(result: Result) -> str:
     if result.for_model:
         return result.for_model
-    shown = "\n".join([result.text, *(card.text for card in result.cards), *result.footer])
+    cards = (card.text for card in result.cards if card.text not in result.text)
+    shown = "\n".join([result.text, *cards, *result.footer])
     return fence("data", capped(shown.split("\n"), RESULT_CHARS, "ask for less at once"))
 
 

@@ -58,8 +58,8 @@ class Search(Tool):
 
 
 class ChangeTask(Tool):
-    """Add, close or snooze one task or promise; prefer it to editing a file. To close or snooze,
-    `text` is words from the task.
+    """Add, close or snooze (move) one task, promise or reminder; prefer it to editing a file. To
+    close or snooze, `text` is words from it.
     """
 
     name = "task"

@@ -160,3 +160,20 @@ async def test_the_list_gives_each_ones_next_time_and_leaves_out_what_has_ended(
         ("Plan", "2027-01-18T09:00:00+00:00", "every week"),
         ("Later", "2027-07-01T09:00:00+01:00", None),
     ]
+
+
+async def test_a_second_reminder_in_the_same_words_names_the_first(do):
+    assert "also" not in (await do("!remind call Owen --at Friday 9am")).text
+    outcome = await do("!remind Call Owen --at Friday 2pm")
+    assert "It is also set for Fri 15 Jan at 09:00." in outcome.text
+
+
+@pytest.mark.parametrize("hour", ["07:00", "14:00"])
+async def test_the_model_moves_a_reminder_and_sees_it_listed_once(ask, model, root, hour):
+    await ask("!remind call Owen --at Friday 9am")
+    moving = call("task", action="snooze", text="call Owen", due=f"2027-01-15 {hour}")
+    model.will(moving, call("run", verb="reminders"), say("Moved."))
+    await ask(f"make that {hour}")
+    [line] = [each for each in root.read("tasks.md").splitlines() if "call Owen" in each]
+    assert f"⏰ 2027-01-15 {hour}" in line
+    assert model.last.results[-1]["content"].count("call Owen") == 1

@@ -22,7 +22,7 @@ from costa_bot.notes.tasks.adding import MAX_TASK_CHARS, add_task
 from costa_bot.notes.tasks.edits import drop_task, snooze_task
 from costa_bot.notes.tasks.finding import referred_to
 from costa_bot.root.markdown import literal
-from costa_bot.root.text import one_line
+from costa_bot.root.text import fold, one_line
 
 _OFFERED = ("In an hour", "In 3 hours", "Tomorrow", "Next week")
 _OPENING = re.compile(r"(?i)^(?:please )?(?:remind )?me\b[,:]?\s*")
@@ -143,6 +143,7 @@ def _choices(verb: str, text: str) -> tuple[Button, ...]:
 
 def _add(work: Transaction, words: str, when: When, source: str) -> Result:
     every, today = str(when.repeat or ""), work.asked_at.date()
+    twins = [each for each in read_reminders(work.view).all if fold(each.text) == fold(words)]
     task = add_task(work.overlay, words, today=today, source=source, at=when.at, every=every)
     if not (work.by_model or work.view.shows(task.path)):
         raise CostaError(
@@ -151,7 +152,9 @@ def _add(work: Transaction, words: str, when: When, source: str) -> Result:
     RingLog(work.store.marks).remember_second_pass(when.at)
     repeats = f", and then {every}" if every else ""
     said = f"I will remind you {_on(when, work.today)}{repeats}: {_words(task)}"
-    text = "\n\n".join(filter(None, (said, when.remark)))
+    others = [say_time(at, work.today) for each in twins if (at := each.next_after(work.now))]
+    also = f"It is also set for {', '.join(others)}. To move a reminder, snooze it."
+    text = "\n\n".join(filter(None, (said, when.remark, also if others else "")))
     warning = not_serving_warning(work.settings)
     return Result(
         f"{text}\n\n{warning}".strip(),
