@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from costa_bot.errors import CostaError
-from costa_bot.root.markdown import literal as literal
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 """What editors, Notepad and Excel save. With more to choose from, Windows-1252 is misread."""

@@ -24,7 +24,6 @@ VALUE = "[x](https://example.com) *a*"
 # The backtick would end a code span around the name.
 NAME = "`[x](example.com) *a*"
 RULE = f".agents/rules/{NAME}.md"
-STILL_ESCAPING = ("features/briefs/", "features/tasks/")
 
 marked_up = st.lists(st.sampled_from([*"`*_~\\[]()! a\n", "](b)", "``"])).map("".join)
 
@@ -241,7 +240,7 @@ def test_no_error_or_finding_is_escaped_where_it_is_made():
         and ast.unparse(node.func).endswith(("Error", "Finding", ".misuse"))
         and escaping.search(ast.unparse(node))
     }
-    assert not {path for path in found if not path.startswith(STILL_ESCAPING)}
+    assert not found
 
 
 async def test_a_broken_setting_is_not_escaped_twice_on_home(bot, root):

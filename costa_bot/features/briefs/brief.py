@@ -20,7 +20,7 @@ from costa_bot.engine.unanswered import Unanswered, unanswered
 from costa_bot.features.briefs import background
 from costa_bot.features.briefs.artefact import Artefact, Gathered
 from costa_bot.features.briefs.background import is_a_meeting
-from costa_bot.features.briefs.facts import facts, possible_repeats, task_lines
+from costa_bot.features.briefs.facts import facts, possible_duplicates, task_lines
 from costa_bot.features.briefs.material import (
     brief_part,
     invitation_part,
@@ -37,7 +37,8 @@ from costa_bot.notes.people import OneOnOne, People, Person, last_one_on_one, on
 from costa_bot.notes.tasks import Task, priorities
 from costa_bot.notes.tasks.ledger import ledger
 from costa_bot.root import layout
-from costa_bot.root.text import count, literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import count, one_line
 from costa_bot.root.view import View
 
 NOTE_CHARS = 1_500
@@ -136,7 +137,7 @@ class Brief(Artefact):
             **named_ahead(snapshot, people, notes, day, with_today=False),
             "Keeps being cancelled": _often_cancelled(snapshot, people, day),
             CHASE: task_lines(view, (task for task in chase if task not in first), day),
-            **possible_repeats(view, people, day, first, rest, coming, chase),
+            **possible_duplicates(view, people, day, first, rest, coming, chase),
         }
         previous = next((note for note in saved_briefs(view) if note.day < day), None)
         # Lunch takes time and can clash, but it is no meeting.

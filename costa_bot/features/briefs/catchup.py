@@ -9,7 +9,7 @@ from costa_bot.engine.arguments import free_text
 from costa_bot.engine.snapshot import Snapshot
 from costa_bot.errors import UsageError
 from costa_bot.features.briefs.artefact import Artefact, Gathered
-from costa_bot.features.briefs.facts import facts, possible_repeats, task_lines
+from costa_bot.features.briefs.facts import facts, possible_duplicates, task_lines
 from costa_bot.features.briefs.material import saved_parts
 from costa_bot.features.briefs.news import entries_between, quoted
 from costa_bot.features.briefs.task_cards import TaskCards
@@ -46,7 +46,7 @@ class Catchup(Artefact):
         groups = {
             "First": task_lines(view, pressing, today),
             "Also fell due": task_lines(view, (t for t in fell_due if t not in pressing), today),
-            **possible_repeats(view, items.people, today, pressing, fell_due),
+            **possible_duplicates(view, items.people, today, pressing, fell_due),
             "Saved": map(saved_line, messages),
             "Written": (f"`{path}`" for path in reversed(written.sources)),
             "Today": map(say_event, calendar.on(today)),

@@ -12,7 +12,7 @@ from costa_bot.engine.snapshot import Snapshot
 from costa_bot.features.briefs.artefact import Artefact, Gathered
 from costa_bot.features.briefs.brief import saved_briefs
 from costa_bot.features.briefs.closed_tasks import closed_between
-from costa_bot.features.briefs.facts import facts, possible_repeats, task_lines
+from costa_bot.features.briefs.facts import facts, possible_duplicates, task_lines
 from costa_bot.features.briefs.material import brief_part
 from costa_bot.features.briefs.news import entries_between, quoted
 from costa_bot.features.briefs.slipping import has_slipped, slipped_lines
@@ -48,7 +48,7 @@ class Eod(Artefact):
             **closed.groups(view),
             "Slipped": slipped_lines(view, slipped, day),
             "Still open for today": task_lines(view, still_open, day),
-            **possible_repeats(view, items.people, day, slipped, still_open),
+            **possible_duplicates(view, items.people, day, slipped, still_open),
             "Meetings with notes": (say_event(event) for event in held if held[event]),
             "Meetings with no notes": map(say_event, unnoted),
             "Next meeting": _first_after(calendar, day),

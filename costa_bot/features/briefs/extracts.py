@@ -9,7 +9,8 @@ from costa_bot.dates.spelling import say_day
 from costa_bot.features.briefs.facts import facts
 from costa_bot.features.briefs.material import guests_of
 from costa_bot.features.briefs.news import statements
-from costa_bot.root.text import count, literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import count, one_line
 from costa_bot.search.hits import Hit
 
 LAST_TIME_LINES = 6

@@ -8,7 +8,8 @@ from costa_bot.dates.spelling import say_ago, say_day
 from costa_bot.notes.checkboxes import Task
 from costa_bot.notes.people import People
 from costa_bot.notes.tasks.duplicates import likely_duplicates
-from costa_bot.root.text import literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import one_line
 from costa_bot.root.view import View
 
 MAX_ITEMS = 20
@@ -40,7 +41,7 @@ def task_names(view: View, tasks: Iterable[Task]) -> list[str]:
     return [literal(one_line(task.text, 300)) for task in _used(view, tasks)]
 
 
-def possible_repeats(
+def possible_duplicates(
     view: View, people: People, day: date, *lists: Sequence[Task]
 ) -> dict[str, list[str]]:
     """A group that names the tasks shown from these lists that may be one task in other words."""

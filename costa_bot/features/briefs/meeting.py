@@ -8,7 +8,7 @@ from difflib import get_close_matches
 
 from costa_bot.assembly.parts import Part, file_part, joined, words_in
 from costa_bot.calendars import Agenda, Event
-from costa_bot.cards.events import say_event, say_problem
+from costa_bot.cards.events import say_event
 from costa_bot.cards.saved import saved_card
 from costa_bot.cards.withheld import withheld_from
 from costa_bot.dates.spelling import say_day
@@ -35,7 +35,8 @@ from costa_bot.notes.people import load_people
 from costa_bot.notes.reading import read_note
 from costa_bot.notes.tasks import Task
 from costa_bot.notes.tasks.ledger import Ledger, ledger
-from costa_bot.root.text import fold, folded_words, literal
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import fold, folded_words
 from costa_bot.root.view import View
 
 EARLIER_NOTES = 3
@@ -76,14 +77,9 @@ class Meeting(Artefact):
         mentions = background.mentions(snapshot, view, title, event, quoted.sources, MENTIONS)
         if not (event or notes or mentions):
             near = get_close_matches(title, sorted({each.title for each in calendar.events}), n=2)
-            likely = literal(" or ".join(near))
-            hint = f"Did you mean {likely}?" if near else "`agenda` shows today's."
-            none = f"No meeting or note matches “{literal(title)}”."
-            raise WhichError(
-                " ".join([none, hint, *map(say_problem, calendar.problems)]),
-                title,
-                near,
-            )
+            hint = f"Did you mean {' or '.join(near)}?" if near else "`agenda` shows today's."
+            none = f"No meeting or note matches “{title}”."
+            raise WhichError(" ".join([none, hint, *calendar.problems]), title, near)
         items = ledger(view, today).unlogged
         actions = _open_actions(view, items, title, matter, notes)
         found = joined([quoted, mentions_part(mentions)])
@@ -139,7 +135,7 @@ def _event(snapshot: Snapshot, calendar: Agenda, title: str) -> Event | None:
         if event := next(ahead, None):
             return event
         nothing = f"There is no meeting in the next {DAYS_AHEAD} days."
-        problems = " ".join(map(say_problem, calendar.problems))
+        problems = " ".join(calendar.problems)
         raise CostaError(f"{problems or nothing} Give a title to use the notes.")
     found = [event for event in calendar.events if meetings.names_meeting(event.title, title)]
     found = (

@@ -20,7 +20,8 @@ from costa_bot.notes.prose import prose_lines
 from costa_bot.notes.reading import reading_of
 from costa_bot.notes.running_files import dated_sections
 from costa_bot.root import front_matter, layout
-from costa_bot.root.text import lines_of, literal, one_line
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import lines_of, one_line
 from costa_bot.root.view import View
 from costa_bot.search.words import keywords
 

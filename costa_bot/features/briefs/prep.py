@@ -16,7 +16,7 @@ from costa_bot.engine.snapshot import Snapshot
 from costa_bot.engine.unanswered import unanswered
 from costa_bot.features.briefs import background, extracts
 from costa_bot.features.briefs.artefact import Artefact, Gathered
-from costa_bot.features.briefs.facts import facts, possible_repeats, say_past, task_lines
+from costa_bot.features.briefs.facts import facts, possible_duplicates, say_past, task_lines
 from costa_bot.features.briefs.material import (
     SAVED_CARDS,
     SAVED_CHARS,
@@ -45,7 +45,8 @@ from costa_bot.notes.people import (
 )
 from costa_bot.notes.people.mentions import Mentions
 from costa_bot.notes.tasks.ledger import Ledger, ledger
-from costa_bot.root.text import count, literal
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import count
 from costa_bot.root.view import View
 from costa_bot.search.hits import Hit
 
@@ -110,7 +111,7 @@ class Prep(Artefact):
         groups = {
             label: task_lines(view, tasks, today, with_person=False)
             for label, tasks in by_kind.items()
-        } | possible_repeats(view, people, today, *by_kind.values())
+        } | possible_duplicates(view, people, today, *by_kind.values())
         return Gathered(
             today,
             facts(_headline(person, event, last, today), around(snapshot, people, event) | groups),

@@ -48,7 +48,8 @@ from costa_bot.notes.note import Note
 from costa_bot.notes.tasks import Task
 from costa_bot.notes.tasks.ledger import ledger
 from costa_bot.root import front_matter
-from costa_bot.root.text import fold, literal
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import fold
 from costa_bot.root.view import View
 from costa_bot.search.hits import Hit
 
@@ -123,7 +124,7 @@ def _gather(snapshot: Snapshot, view: View, typed: str) -> Gathered:
     if not (page or newest or hits):
         near = get_close_matches(typed, [each.name for each in project_pages(view)], cutoff=0.5)
         hint = f"Did you mean {' or '.join(near)}?" if near else "Try another of its names."
-        raise WhichError(literal(f"No page or note names “{typed}”. {hint}"), typed, near)
+        raise WhichError(f"No page or note names “{typed}”. {hint}", typed, near)
 
     latest_notes = quoted("The newest notes that name it", newest, NEWEST_CHARS)
     recent = recent_entries(view, (*skipped, *latest_notes.sources), today)

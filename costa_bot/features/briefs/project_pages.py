@@ -13,7 +13,7 @@ from costa_bot.notes.dating import date_of_name
 from costa_bot.notes.people.roster import bare_name
 from costa_bot.notes.prose import heading_titles
 from costa_bot.root import front_matter, layout
-from costa_bot.root.text import fold, folded_words, literal, one_line
+from costa_bot.root.text import fold, folded_words, one_line
 from costa_bot.root.view import View
 
 _FIELDS = ("status", "owner", "lead", "due", "target", "deadline")
@@ -49,7 +49,7 @@ def find_page(view: View, typed: str) -> ProjectPage | None:
     if len(found) > 1:
         names = [page.name for page in found[:8]]
         if len(set(names)) > 1:
-            raise WhichError(literal(f"Which project: {' or '.join(names)}?"), typed, names)
+            raise WhichError(f"Which project: {' or '.join(names)}?", typed, names)
     return found[0] if found else None
 
 

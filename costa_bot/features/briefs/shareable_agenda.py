@@ -24,7 +24,8 @@ from costa_bot.notes.people.mentions import Mentions
 from costa_bot.notes.prose import prose_lines
 from costa_bot.notes.tasks.ledger import ledger
 from costa_bot.root import layout
-from costa_bot.root.text import count, literal, slug
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import count, slug
 from costa_bot.root.view import View
 
 _GROUPS = {

@@ -31,7 +31,8 @@ from costa_bot.notes.dating import date_of_name
 from costa_bot.notes.people import People, Person
 from costa_bot.notes.tasks.ledger import ledger
 from costa_bot.root import front_matter
-from costa_bot.root.text import literal, slug
+from costa_bot.root.markdown import literal
+from costa_bot.root.text import slug
 from costa_bot.root.view import View
 
 EARLIER_UPDATES = 2

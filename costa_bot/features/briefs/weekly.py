@@ -14,7 +14,7 @@ from costa_bot.engine.snapshot import Snapshot
 from costa_bot.features.briefs.artefact import Artefact, Gathered
 from costa_bot.features.briefs.background import is_a_meeting
 from costa_bot.features.briefs.closed_tasks import closed_between
-from costa_bot.features.briefs.facts import facts, possible_repeats, say_past, task_lines
+from costa_bot.features.briefs.facts import facts, possible_duplicates, say_past, task_lines
 from costa_bot.features.briefs.news import decisions, entries_between, quoted
 from costa_bot.features.briefs.slipping import has_slipped, slipped_lines
 from costa_bot.features.briefs.task_cards import TaskCards
@@ -23,7 +23,7 @@ from costa_bot.notes.confidential import people_with_all_notes
 from costa_bot.notes.people import People, Person, last_one_on_one
 from costa_bot.notes.tasks import priorities
 from costa_bot.notes.tasks.ledger import ledger
-from costa_bot.root.text import literal
+from costa_bot.root.markdown import literal
 from costa_bot.root.view import View
 
 WEEK = timedelta(days=7)
@@ -79,7 +79,7 @@ class Weekly(Artefact):
                 if not people.met_in(event)
             ),
             "Due by the end of next week": task_lines(view, due, last),
-            **possible_repeats(view, people, today, slipped, stale, due),
+            **possible_duplicates(view, people, today, slipped, stale, due),
         }
         so_far = f" so far, with {say_length(left)} still to come this week" if left else ""
         headline = (

@@ -32,7 +32,7 @@ class _Editing(Action):
     effect = "write"
     group = "The day"
     text: str = free_text("TEXT")
-    at: str = flag("REF", "The exact task, as its button gives it.", "")
+    at: str = flag("REF", "The exact task, as its button gives it.", "", owners=True)
     person: str = flag("PERSON", default="")
 
     def _tasks_meant(self, work: Transaction, items: Ledger, said: str) -> list[Task]:
@@ -43,7 +43,7 @@ class _Editing(Action):
         unlogged = items.unlogged
         error, quoted = no_match([*unlogged.live, *unlogged.old, *unlogged.closed], said)
         items.used(quoted)
-        raise CostaError(" ".join((error, *map(literal, items.problems[:3]))))
+        raise CostaError(" ".join((error, *items.problems[:3])))
 
     def _matching(self, items: Ledger, said: str) -> list[Task]:
         """The live tasks that these words fit, else the old ones."""
@@ -62,7 +62,7 @@ class _Editing(Action):
             return Result(f"Already closed: {literal(one_line(found[0].text))}")
         shown = found[:CHOICES_SHOWN]
         some = f" Here are {len(shown)}; more words would narrow it." if found != shown else ""
-        names = " or ".join(f"“{literal(one_line(task.text, 60))}”" for task in shown)
+        names = " or ".join(f"“{one_line(task.text, 60)}”" for task in shown)
         cards, choices = [], []
         for task in shown:
             words, options = one_line(task.text, 60), {"at": reference(task)}
@@ -73,7 +73,9 @@ class _Editing(Action):
             cards.append(Card(card.text + file_suffix(task, work.root), tuple(buttons.values())))
             choices.append(replace(button, label=" ".join(filter(None, (words, task.person)))))
         text = f"{len(found):,} tasks match.{some} Which one: {names}?"
-        return Result(text, "failed", cards=tuple(cards), choices=tuple(choices))
+        return Result(
+            literal(text), "failed", cards=tuple(cards), choices=tuple(choices), error=text
+        )
 
 
 class _Deciding(_Editing):

@@ -7,7 +7,6 @@ from hashlib import sha256
 
 from costa_bot.errors import CostaError, UsageError
 from costa_bot.notes.checkboxes import Task, parse_tasks
-from costa_bot.root.markdown import literal
 from costa_bot.root.text import fold, folded_words, one_line
 
 _REFERENCE = re.compile(r"(?P<path>.+):(?P<line>\d{1,9}):(?P<words>\w{8})(?P<dates>\w{4})")
@@ -69,11 +68,11 @@ def matching(
 def no_match(tasks: Sequence[Task], text: str) -> tuple[str, list[Task]]:
     """What to say when no open task fits, and the task that this quotes, if any."""
     if closed := matching([task for task in tasks if not task.is_open], text):
-        return f"“{literal(one_line(closed[-1].text))}” is already closed.", closed[-1:]
+        return f"“{one_line(closed[-1].text)}” is already closed.", closed[-1:]
     texts = {fold(one_line(task.text)): task for task in tasks if task.is_open}
     near = [texts[each] for each in get_close_matches(fold(one_line(text)), texts, 1, 0.5)]
-    hint = f"Did you mean “{literal(one_line(near[0].text))}”?" if near else "`tasks` lists them."
-    return f"No open task matches “{literal(one_line(text, 80))}”. {hint}", near
+    hint = f"Did you mean “{one_line(near[0].text)}”?" if near else "`tasks` lists them."
+    return f"No open task matches “{one_line(text, 80)}”. {hint}", near
 
 
 def _starts_one(start: str, words: list[str]) -> bool:
