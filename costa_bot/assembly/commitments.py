@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
+from functools import lru_cache
 
 from costa_bot.assembly.parts import Part, capped, fence
 from costa_bot.errors import CostaError
@@ -52,6 +53,7 @@ def ledger_part(view: View, today: date, limit: int) -> Part:
     return Part("\n".join(filter(None, body)), tuple(dict.fromkeys(sources)))
 
 
+@lru_cache(maxsize=512)  # More than fit in a prompt, and nearly the same in the next.
 def _line(task: Task, today: date) -> str:
     facts = ", ".join(_facts(task, today))
     return f"- {one_line(task.text, TASK_CHARS)}" + (f" ({facts})" if facts else "")
@@ -80,7 +82,11 @@ def _facts(task: Task, today: date) -> Iterator[str]:
 def _other_lines(view: View) -> list[str]:
     """A task file may also hold remarks, and lists with no boxes."""
     with suppress(CostaError):  # The ledger names it.
-        lines = (view.read(view.root.tasks) or "").splitlines()
-        said = (line.rstrip() for line in lines if line.strip() and not line.startswith("#"))
-        return [line for line in said if not CHECKBOX.match(line)]
+        return _remarks(view.read(view.root.tasks) or "")
     return []
+
+
+@lru_cache(maxsize=1)
+def _remarks(text: str) -> list[str]:
+    said = (line.rstrip() for line in text.splitlines() if line.strip() and line[0] != "#")
+    return [line for line in said if not CHECKBOX.match(line)]
