@@ -26,7 +26,7 @@ def follow_ups(
     db: sqlite3.Connection, best: Sequence[Candidate], question: str, condition: Condition
 ) -> list[Candidate]:
     """Empty unless the question or one of the best passages speaks of deciding."""
-    leading = [each for each in best if not each.is_secondary][:_LEADING]
+    leading = _leading(_notes(best))
     deciding = [each for each in leading if _DECIDING.search(each.text)]
     if not (leading and (deciding or _DECIDING.search(question))):
         return []
@@ -34,6 +34,13 @@ def follow_ups(
     later = condition.after(decision.day or date.min)
     pairs = zip_longest(_in_other_words(db, leading, later), _newest(db, decision, later))
     return [each for pair in pairs for each in pair if each]
+
+
+def _leading(notes: list[Candidate]) -> list[Candidate]:
+    """The best passages of the first phrasing that found a decision, else the best of all."""
+    by_phrasing = ([n for n in notes if n.query is each.query][:_LEADING] for each in notes)
+    deciding = (found for found in by_phrasing if any(_DECIDING.search(n.text) for n in found))
+    return next(deciding, notes[:_LEADING])
 
 
 def _newest(db: sqlite3.Connection, decision: Candidate, later: Condition) -> list[Candidate]:

@@ -154,6 +154,14 @@ def test_a_decision_comes_with_the_later_note_that_reversed_it(decided, reversal
     assert [hit.path for hit in hits if hit.is_follow_up] == ["2026-10-14.md"]
 
 
+def test_other_phrasings_do_not_push_the_decision_out_of_the_lead(decided):
+    decided.write("2026-10-14.md", "The EU launch is off, so we scrap the April plan. Aurora it is.")
+    for word in ("heron", "otter", "stoat"):
+        decided.write(f"{word}.md", word)
+    found = find(decided, "heron", "otter", "stoat", "ledger decision", with_follow_ups=True)
+    assert [hit.path for hit in found.hits if hit.is_follow_up] == ["2026-10-14.md"]
+
+
 def test_a_later_note_out_of_reach_is_not_brought(decided):
     decided.write("2026-10-14.md", "The EU launch is off. Aurora, not Spanner.")
     found = find(decided, "ledger decision", with_follow_ups=True, reach=lambda p: "10-14" not in p)
