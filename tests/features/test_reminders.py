@@ -177,3 +177,11 @@ async def test_the_model_moves_a_reminder_and_sees_it_listed_once(ask, model, ro
     [line] = [each for each in root.read("tasks.md").splitlines() if "call Owen" in each]
     assert f"⏰ 2027-01-15 {hour}" in line
     assert model.last.results[-1]["content"].count("call Owen") == 1
+
+
+async def test_a_new_time_moves_the_reminder_and_not_the_task_that_it_is_about(do, root):
+    root.write("meeting-notes/2027-01-11-audit.md", "- [ ] sign vendor policy\n")
+    await do("!remind sign the vendor policy --at Friday 10am")
+    assert (await do("!snooze vendor policy until Friday 4pm")).status == "done"
+    assert "⏰ 2027-01-15 16:00" in root.read("tasks.md")
+    assert root.read("meeting-notes/2027-01-11-audit.md") == "- [ ] sign vendor policy\n"

@@ -136,6 +136,8 @@ class Snooze(_Editing):
         items, today = ledger(work.view, work.today), work.asked_at.date()
         when = self._when(work, items)
         found = self._tasks_meant(work, items, when.text)
+        # A new time is meant for the reminder, and not for the task that it reminds of.
+        found = [task for task in found if task.at and when.at] or found
         if len(found) > 1 or not found[0].is_open:
             return self._closed_or_which(
                 work, found, f"{when.at:%F %H:%M}" if when.at else str(when.day or "")
