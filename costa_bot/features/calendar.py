@@ -32,7 +32,8 @@ from costa_bot.errors import UsageError
 from costa_bot.notes.people import load_people
 from costa_bot.root.config_values import DAYS
 from costa_bot.root.markdown import literal
-from costa_bot.root.text import count, fold, one_line
+from costa_bot.root.text import count, one_line
+from costa_bot.search.words import plain
 
 MAX_DAYS = 366
 MEETINGS_SHOWN = 20
@@ -105,8 +106,8 @@ class ShowAgenda(_DayRangeAction, name="agenda"):
         return Result("\n\n".join(filter(None, (*blocks, *_caveats(agenda)))), data=data)
 
     def _is_wanted(self, event: Event) -> bool:
-        said = fold(" ".join((event.title, *(f"{a.name} {a.email}" for a in event.attendees))))
-        return all(word in said for word in fold(self.matching).split())
+        said = plain(" ".join((event.title, *(f"{a.name} {a.email}" for a in event.attendees))))
+        return all(word in said for word in plain(self.matching).split())
 
 
 class Free(_DayRangeAction):

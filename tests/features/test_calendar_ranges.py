@@ -83,9 +83,9 @@ async def test_the_model_learns_who_is_invited_and_what_is_cancelled(ask, model,
     assert "Ann" not in typed.text and "Demo" not in typed.text
 
 
-@pytest.mark.parametrize("words", ["BOARD", "board meet", "gordon"])
+@pytest.mark.parametrize("words", ["BOARD", "board meet", "soren"])
 async def test_a_range_can_be_narrowed_to_a_title_or_an_invitee(ask, root, words):
-    board = event("Board meeting", "20270325T1000", "20270325T1100", attendee("Gordon", "g@x.org"))
+    board = event("Board meeting", "20270325T1000", "20270325T1100", attendee("Søren", "s@x.org"))
     root.write("calendar/work.ics", ics(board, event("Demo", "20270325T1030", "20270325T1130")))
     outcome = await ask(f"!agenda --until 2027-06-30 --matching {words}")
     assert [each["title"] for each in outcome.data] == ["Board meeting"]
