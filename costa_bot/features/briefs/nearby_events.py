@@ -12,6 +12,7 @@ from costa_bot.engine.snapshot import Snapshot
 from costa_bot.notes.attendance import ONE_ON_ONE, SKIP_LEVEL
 from costa_bot.notes.meetings import title_words
 from costa_bot.notes.people import People
+from costa_bot.root.markdown import literal
 from costa_bot.root.text import count, folded_words
 
 DAYS_AHEAD = 14
@@ -27,7 +28,7 @@ def around(snapshot: Snapshot, people: People, event: Event | None) -> dict[str,
         if other == event or not other.takes_time:
             continue
         # Even the title of somebody else's 1-on-1 may tell what it is about.
-        said = f"{say_when(other)} a 1-on-1" if _is_one_on_one(people, other) else say_event(other)
+        said = _untitled(people, other) if _is_one_on_one(people, other) else say_event(other)
         if other.start < event.end and event.start < other.end:
             overlapping.append(said)
         elif timedelta() <= event.start - other.end < USABLE_GAP:
@@ -60,6 +61,11 @@ def named_ahead(
     times = Counter(event.title for event in events)
     rarest = sorted(named, key=lambda event: (times[event.title], event))[:MOST_NAMED]
     return {"Coming up, and named in the notes": [_dated(event, today) for event in sorted(rarest)]}
+
+
+def _untitled(people: People, event: Event) -> str:
+    person = people.met_in(event)
+    return f"{say_when(event)} a 1-on-1" + (f" with {literal(person.name)}" if person else "")
 
 
 def _dated(event: Event, today: date) -> str:

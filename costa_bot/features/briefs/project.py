@@ -26,6 +26,7 @@ from costa_bot.errors import WhichError
 from costa_bot.features.briefs.artefact import Artefact, Gathered
 from costa_bot.features.briefs.facts import facts, say_past, task_lines
 from costa_bot.features.briefs.material import in_date_order, mentions_part, search_notes
+from costa_bot.features.briefs.nearby_events import named_ahead
 from costa_bot.features.briefs.news import (
     DatedText,
     days_named,
@@ -45,6 +46,7 @@ from costa_bot.features.briefs.task_cards import TaskCards
 from costa_bot.notes.confidential import Confidences
 from costa_bot.notes.dating import date_of_name
 from costa_bot.notes.note import Note
+from costa_bot.notes.people import load_people
 from costa_bot.notes.tasks import Task
 from costa_bot.notes.tasks.ledger import ledger
 from costa_bot.root import front_matter
@@ -143,6 +145,13 @@ def _gather(snapshot: Snapshot, view: View, typed: str) -> Gathered:
     actions = _open_actions(items.live, homes, news, is_named)
     lines = [(entry, line) for entry in reversed(news) for line in news[entry]]
     since = {e: said for e, said in news.items() if page and e.day > (page.day or date.min)}
+    material = (
+        file_part(view, page.path, PAGE_CHARS) if page else Part(""),
+        joined(file_part(view, note.path, LINKED_CHARS) for note in linked),
+        mentions_part(in_date_order(hits)),
+        latest_notes,
+        related_part(bearing),
+    )
     groups = {
         "On its page": map(literal, page.fields if page else ()),
         "Dates that its page lacks": _new_dates(text, since, today),
@@ -151,6 +160,7 @@ def _gather(snapshot: Snapshot, view: View, typed: str) -> Gathered:
             for entry, line in lines[:NEWEST]
         ],
         "Open actions": task_lines(view, actions, today),
+        **named_ahead(snapshot, load_people(view), joined(material), today, with_today=True),
     }
     where = f"Its page is `{page.path}`" if page else "It has no page"
     latest = f", and the latest news is of {say_past(max(news).day, today)}" if news else ""
@@ -158,13 +168,7 @@ def _gather(snapshot: Snapshot, view: View, typed: str) -> Gathered:
         today,
         facts(f"{literal(name)}. {where}{latest}.", groups),
         name,
-        material=(
-            file_part(view, page.path, PAGE_CHARS) if page else Part(""),
-            joined(file_part(view, note.path, LINKED_CHARS) for note in linked),
-            mentions_part(in_date_order(hits)),
-            latest_notes,
-            related_part(bearing),
-        ),
+        material=material,
         sections=(sections.tasks_section,),
         task_cards=TaskCards({"Open actions": actions}),
         buttons=(Button("Update the page", "refresh-project", name),) if since else (),

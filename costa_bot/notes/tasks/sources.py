@@ -53,7 +53,7 @@ def boxes_of(view: View, note: Note, *, is_one_on_one: bool) -> tuple[list[Task]
     titles = (unread.get(task.line) or _unclear_date(task) for task in undated)
     if title := next(filter(None, titles), ""):
         said = f"I cannot read the date “{one_line(title, 60)}” in {note.path}"
-        return tasks, f"{said}, so that 1-on-1 counts as the latest. Write it as YYYY-MM-DD."
+        return tasks, f"{said}, so its tasks count as new. Write it as YYYY-MM-DD."
     return tasks, ""
 
 

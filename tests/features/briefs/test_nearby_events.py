@@ -27,14 +27,15 @@ async def test_a_prep_says_what_leaves_no_time_before_or_after_it(ask_without_mo
 
 
 @pytest.mark.parametrize("guests", [(OMAR,), ()])
-async def test_another_1_on_1_is_given_by_its_time_alone(ask_without_model, root, guests):
+async def test_another_1_on_1_is_given_without_its_title(ask_without_model, root, guests):
     title = "Omar's warning" if guests else "Zed 1:1, warning"
     root.write("calendar/more.ics", ics(event(title, "20270112T1030", "20270112T1100", *guests)))
     prep = (await ask_without_model("!prep priya")).text
     assert "10:30–11:00 a 1-on-1" in prep and "warning" not in prep
+    assert ("a 1-on-1 with Omar" in prep) == bool(guests)
 
 
-@pytest.mark.parametrize("verb", ["brief", "update the team"])
+@pytest.mark.parametrize("verb", ["brief", "update the team", "project options"])
 async def test_a_coming_event_that_a_note_names_is_dated(ask_without_model, root, verb):
     others = (
         event("Audit", "20270120T0900", "20270120T1000", PRIYA, OMAR),
