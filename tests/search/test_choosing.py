@@ -155,7 +155,7 @@ def test_a_decision_comes_with_the_later_note_that_reversed_it(decided, reversal
 
 
 def test_other_phrasings_do_not_push_the_decision_out_of_the_lead(decided):
-    decided.write("2026-10-14.md", "The EU launch is off, so we scrap the April plan. Aurora it is.")
+    decided.write("2026-10-14.md", "The EU launch is off, so we scrap that. Aurora it is.")
     for word in ("heron", "otter", "stoat"):
         decided.write(f"{word}.md", word)
     found = find(decided, "heron", "otter", "stoat", "ledger decision", with_follow_ups=True)
