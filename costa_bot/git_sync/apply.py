@@ -59,7 +59,9 @@ def apply(repository: Repository, changes: ChangeSet, trailers: Mapping[str, str
         message = commits.message(changes, trailers)
         intent = Intent(changes=needed, message=message, parent=repository.head())
         intents.save(repository, intent)
-        return Applied(needed, _carry_out(repository, intent))
+        old = {repository.root / c.path: c.before for c in needed if c.before is not None}
+        with atomic.keeping_appends(old):
+            return Applied(needed, _carry_out(repository, intent))
     except OSError as error:
         raise unwritable(error) from None
 

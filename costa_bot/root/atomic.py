@@ -2,12 +2,14 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 
 # The name is fixed so that the next write clears away what a crash left.
 _TEMPORARY = ".costa-writing"
+_MOST_HELD_OPEN = 64
 
 
 def replace(file: Path, data: bytes | None, mode: int = 0o666) -> None:
@@ -36,6 +38,26 @@ def swap(file: Path, old: bytes | None, new: bytes | None) -> bool:
     if late != old:
         replace(file, late)
     return late == old
+
+
+@contextmanager
+def keeping_appends(contents: Mapping[Path, bytes]) -> Iterator[None]:
+    """Around the replacing of files that hold these contents, and whatever slow work follows it.
+
+    A program that opened one just before appends to the old file. That is added to the new one.
+    """
+    with ExitStack() as stack:
+        old_files = {}
+        for file in islice(contents, _MOST_HELD_OPEN):
+            with suppress(OSError):  # `swap` will find it gone.
+                old_files[file] = stack.enter_context(file.open("rb", buffering=0))
+        yield
+        for file, old_file in old_files.items():
+            late, old = old_file.read(), contents[file]
+            if late != old and late.startswith(old):
+                # The change is made by now, so this must not report it as failed.
+                with suppress(OSError), file.open("ab") as new_file:
+                    new_file.write(late[len(old) :])
 
 
 def remove_temporary(file: Path) -> None:

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from costa_bot.errors import CostaError
-from costa_bot.git_sync import repository
+from costa_bot.git_sync import index, repository
 from costa_bot.root.changes import Change, ChangeSet
 from tests.git_sync.conftest import Writer
 from tests.harness.folder import Folder
@@ -213,6 +213,17 @@ def test_a_hook_that_leaves_a_job_running_does_not_hold_up_the_write(root, write
         os.kill(int(root.read(".git/job")), 0)
     finally:
         root.write(".git/go", "")
+
+
+def test_a_line_appended_to_the_file_that_was_just_replaced_is_kept(root, writer, monkeypatch):
+    commit = index.commit_written
+    with (root.path / "a.md").open("ab", buffering=0) as opened_before:
+        monkeypatch.setattr(
+            index, "commit_written", lambda *a: (opened_before.write(b"- by hand\n"), commit(*a))
+        )
+        assert writer.add("a.md").applied.commit
+    assert root.read("a.md") == AFTER + "- by hand\n"
+    assert root.git("show", "HEAD:a.md").strip() == AFTER.strip()
 
 
 @pytest.mark.parametrize("step", ["fsync", "replace"])
