@@ -14,6 +14,7 @@ _FILLER = frozenset(
     {"a", "and", "fw", "fwd", "minutes", "notes", "of", "on", "the", "transcript", "with"}
 )
 _KINDS = frozenset({"call", "meeting", "daily", "weekly", "biweekly", "fortnightly", "monthly"})
+_GOING_OVER = frozenset({"approval", "decision", "discussion", "review"})
 
 
 @lru_cache(maxsize=64)
@@ -21,6 +22,12 @@ def title_words(title: str) -> frozenset[str]:
     """The words that tell this meeting from others, or all of them if none does."""
     words = frozenset(folded_words(title))
     return words - _FILLER - _KINDS or words
+
+
+def subject_words(title: str) -> frozenset[str]:
+    """What a title such as "Headcount review" goes over. None for "Team sync", which is who."""
+    words = _words(title)
+    return words - _KINDS - _GOING_OVER if words & _GOING_OVER else frozenset()
 
 
 def names_meeting(text: str, title: str) -> bool:

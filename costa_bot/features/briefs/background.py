@@ -84,8 +84,12 @@ def about(title: str, matter: str) -> Callable[[str], bool]:
     named = [] if title.istitle() else names_in(title)
     names = repeated | set(map(fold, (*names_in(matter), *named)))
     topic = set(keywords(matter))
+    # An invitation that says nothing leaves only the title to go by.
+    subject = frozenset() if topic else meetings.subject_words(title)
 
     def is_about(text: str) -> bool:
+        if subject and subject <= set(folded_words(text)):
+            return True
         words = set(keywords(text))
         has_topic = bool(topic) and 2 * len(topic & words) >= len(topic)
         has_words = bool(names & words) or has_topic or len(asked & words) >= 3

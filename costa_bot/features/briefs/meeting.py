@@ -58,7 +58,7 @@ class Meeting(Artefact):
         event = _event(snapshot, calendar, self.text)
         title, matter = event.title if event else self.text, background.matter_of(event)
         since = today - timedelta(days=background.MENTION_DAYS)
-        withheld = withheld_from(snapshot, None, since, lambda text: meetings.is_about(text, title))
+        withheld = withheld_from(snapshot, None, since, background.about(title, matter))
         view = snapshot.view.narrowed(withheld.reach)
         notes = background.earlier_notes(view, title, EARLIER_NOTES)
         if not (event or notes):

@@ -103,6 +103,25 @@ async def test_a_meeting_is_given_news_of_what_its_invitation_asks(ask, model, r
     assert "doubled its price" in model.last.newest
 
 
+@pytest.mark.parametrize(
+    ("title", "word", "is_found"),
+    [
+        ("Headcount review", "headcount", True),
+        ("Monthly Headcount Discussion", "headcount", True),
+        ("Platform sync", "platform", False),
+        ("Weekly review", "weekly", False),
+    ],
+)
+async def test_with_a_bare_invitation_a_meeting_is_about_what_it_goes_over(
+    ask_without_model, root, title, word, is_found
+):
+    root.write("calendar/more.ics", ics(event(title, "20270115T1100", "20270115T1130")))
+    root.write("journal/2027-01-04.md", f"Cut to four {word}.\n- [ ] Send the {word} split\n")
+    prep = await ask_without_model(f"!meeting {title}")
+    assert ("Cut to four" in prep.text, f"{word} split" in prep.text) == (is_found, is_found)
+    assert ("little to go on" in str(prep.footer)) != is_found
+
+
 async def test_the_next_meeting_is_not_lunch(ask_without_model, root, clock):
     root.write("calendar/more.ics", ics(event("Lunch", "20270112T1200", "20270112T1300")))
     clock.advance(hours=3)
@@ -130,3 +149,12 @@ async def test_catching_up_names_a_broken_calendar_and_refuses_the_future(ask_wi
     root.write("calendar/work.ics", "<html>Sign in</html>")
     assert "calendar/work.ics" in (await ask_without_model("!catchup monday")).footer[0]
     assert "still to come" in (await ask_without_model("!catchup 2027-02-01")).text
+
+
+async def test_a_doubtful_note_on_a_meetings_matter_is_withheld_and_counted(
+    ask_without_model, root
+):
+    root.write("calendar/more.ics", ics(event("Headcount review", "20270115T1100", None)))
+    root.write("inbox/2027-01-05 skip-level.md", "They fear the headcount cut.\n")
+    prep = await ask_without_model("!meeting headcount")
+    assert "fear" not in prep.text and "1 note was withheld" in str(prep.footer)
