@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import date, timedelta
+from pathlib import PurePosixPath
 
 from costa_bot.assembly.parts import Part, words_in
 from costa_bot.calendars import Event
@@ -47,7 +48,8 @@ def named_ahead(
         for event in snapshot.agenda(today, DAYS_AHEAD + 1).events
         if event.end > snapshot.now and event.kind == "event" and not event.is_a_break
     ]
-    lines = [set(folded_words(line)) for line in words_in(notes).splitlines()]
+    titles = (PurePosixPath(path).stem for path in notes.sources)
+    lines = [set(folded_words(line)) for line in (*titles, *words_in(notes).splitlines())]
     soonest = {event.title: event for event in reversed(events)}
     named = [
         event

@@ -55,3 +55,12 @@ async def test_daily_meetings_do_not_crowd_out_the_one_off(ask_without_model, ro
     root.write("journal/2027-01-11.md", f"{', '.join(titles)} and the board.\n")
     group = (await ask_without_model("!brief")).text.partition(NAMED)[2].partition("\n\n")[0]
     assert "Board meeting" in group and len(group.splitlines()) == len(titles)
+
+
+async def test_the_next_meeting_of_a_series_whose_notes_are_quoted_is_dated(
+    ask_without_model, root
+):
+    steering = event("Kite steering", "20270119T1100", "20270119T1200", PRIYA, OMAR)
+    root.write("calendar/more.ics", ics(steering))
+    root.write("meeting-notes/2027-01-05 Kite steering.md", "# Kite steering\nIt is late.\n")
+    assert f"{NAMED}- Tue 19 Jan" in (await ask_without_model("!project kite")).text
