@@ -66,6 +66,11 @@ class Prompt:
         return joined([self.knowledge, self.working_set, self.ranked, self.asked]).sources
 
     @property
+    def chosen_sources(self) -> tuple[str, ...]:
+        """Less those of the working set, which is given whatever the subject."""
+        return joined([self.knowledge, self.ranked, self.asked]).sources
+
+    @property
     def remembered(self) -> str:
         """The newest user turn as later turns will see it."""
         return f"{self.clock}\n{self.asked.text}"

@@ -1,7 +1,6 @@
 """What every artefact shares: one model call, a file in briefs/, and facts to fall back on."""
 
 import asyncio
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
@@ -84,15 +83,14 @@ class Artefact(Action):
             exchange = Exchange(asked)
         except ModelError as error:
             result = await asyncio.to_thread(_computed, work, gathered, cache, error)
+            result = replace(result, aside=_sources(*work.log.paths))
             given = fence("data", result.text, about="the computed facts that they were given")
             exchange = Exchange(asked + given, "Noted.")
-        receipt = work.run.receipt
         result = replace(
             result,
             cards=(*gathered.task_cards.cards(result.text, gathered.day), *gathered.cards),
             buttons=(*gathered.buttons, *result.buttons),
             footer=(*gathered.cautions, *result.footer),
-            aside=_sources(receipt.sources if receipt else work.log.paths),
             exchange=exchange,
             is_filed=True,
         )
@@ -121,14 +119,16 @@ class Artefact(Action):
         if not self.fresh and (page := await asyncio.to_thread(cache.current, prepared.prompt)):
             again = Button("Write it again", self.name, self.text, {**self.options, "fresh": ""})
             saved = given_again(page, page.body.removesuffix(appendix), _UNCHANGED)
-            return replace(saved, buttons=(again, *saved.buttons))
+            aside = _sources(*prepared.prompt.chosen_sources, *page.items("read"))
+            return replace(saved, buttons=(again, *saved.buttons), aside=aside)
         ended = await run_loop(work, prepared)
         if not ended.text:
             raise ModelError("The model gave an empty answer.")
         await asyncio.to_thread(_save, cache, ended, appendix)
+        aside = _sources(*prepared.prompt.chosen_sources, *prepared.workspace.sources)
         if ended.limit:
-            return Result(ended.text, "limit", footer=(ended.limit,))
-        return Result(ended.text)
+            return Result(ended.text, "limit", footer=(ended.limit,), aside=aside)
+        return Result(ended.text, aside=aside)
 
 
 def facts_only(work: Transaction, gathered: Gathered, error: ModelError) -> Result:
@@ -160,7 +160,7 @@ def _save(cache: ArtefactCache, ended: LoopResult, appendix: str) -> None:
     cache.put(ended.text + appendix, made_from, browsed=workspace.browsed)
 
 
-def _sources(paths: Sequence[str]) -> str:
+def _sources(*paths: str) -> str:
     """The list of sources. Saved messages are counted, as their names tell a person nothing."""
     notes = [path for path in dict.fromkeys(paths) if not layout.steers(path)]
     named = [f"`{path}`" for path in notes if not layout.is_under(path, layout.SAVED)]

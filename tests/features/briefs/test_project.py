@@ -1,6 +1,6 @@
 import pytest
 
-from tests.servers.script import edit_file, say
+from tests.servers.script import edit_file, read_file, say
 
 PAGE = "projects/Project Kite.md"
 
@@ -86,3 +86,13 @@ async def test_a_note_that_is_dated_by_its_front_matter_is_quoted_once(ask, mode
     model.will(say("So."))
     await ask("!project kite")
     assert model.last.newest.count('path="inbox/classes.md"') == 1
+
+
+async def test_the_sources_leave_out_notes_that_only_hold_other_tasks(ask, model, root):
+    root.write("errands.md", "- [ ] Renew the lease 📅 2027-01-20\n")
+    root.write("lore.md", "Nothing much.\n")
+    model.will(read_file("lore.md"), say("It is late."))
+    written, again = await ask("!project kite"), await ask("!project kite")
+    assert "Renew the lease" in model.last.everything
+    assert PAGE in written.aside and "lore.md" in written.aside and "errands" not in written.aside
+    assert written.aside.startswith(f"{again.aside}\n\nSaved as")
