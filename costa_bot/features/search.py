@@ -20,6 +20,7 @@ from costa_bot.events import Step
 from costa_bot.root import layout
 from costa_bot.root.markdown import literal
 from costa_bot.root.text import count
+from costa_bot.root.view import everywhere
 from costa_bot.search.filters import Filters
 from costa_bot.search.finding import Asked, Found
 from costa_bot.search.hits import Excerpt, Hit
@@ -69,7 +70,7 @@ class SearchNotes(Action, name="search"):
         found = self._search(work)
         said = [_for_owner(work, hit) for hit in found.hits]
         quoted = [_for_model(work, hit, place) for place, hit in enumerate(found.hits)]
-        remarks = self._remarks(found)
+        remarks = self._remarks(found, is_narrowed=work.view.reach is not everywhere)
         return Result(
             "\n\n".join([*said, *map(literal, remarks)]),
             data=list(map(_as_data, found.hits)),
@@ -80,7 +81,7 @@ class SearchNotes(Action, name="search"):
     def _phrasings(self) -> list[str]:
         return list(dict.fromkeys(filter(None, map(str.strip, self.text.split("|")))))
 
-    def _remarks(self, found: Found) -> list[str]:
+    def _remarks(self, found: Found, *, is_narrowed: bool) -> list[str]:
         """What was not found, or not shown."""
         has_dates = self.since or self.until
         filtered = " within the filters" if self.person or self.path or has_dates else ""
@@ -89,6 +90,8 @@ class SearchNotes(Action, name="search"):
             remarks.append(f"Nothing matches. Try other words{filtered and ', or fewer filters'}.")
         elif found.unmatched:
             remarks.append(f"No match{filtered} for: {', '.join(found.unmatched)}.")
+        if remarks and is_narrowed:
+            remarks.append("Notes that are withheld here, such as 1-on-1s, were not searched.")
         if found.known:
             remarks.append(f"Also matching, and in your prompt already: {', '.join(found.known)}.")
         if has_dates and not found.hits:

@@ -5,6 +5,9 @@ import re
 from costa_bot.errors import CostaError
 from costa_bot.root.text import decode, lines_of
 
+EVENT_START = "Event"
+"""The line that opens each event."""
+
 _LABELS = {
     "SUMMARY": "Title",
     "DTSTART": "Starts",
@@ -38,7 +41,7 @@ def text_of(data: bytes, name: str) -> str:
         key, parameters, value = found[1].upper(), found[2], found[3].strip()
         if key == "BEGIN":
             inside.append(value.upper())
-            shown[number] = "Event" if inside[-1] == "VEVENT" else ""
+            shown[number] = EVENT_START if inside[-1] == "VEVENT" else ""
         elif key == "END":
             del inside[-1:]
         elif inside[-1:] == ["VEVENT"] and key in _LABELS and value:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
+from costa_bot.formats.ics import EVENT_START
 from costa_bot.notes.dating import date_of_name, day_of
 from costa_bot.notes.running_files import dated_sections
 from costa_bot.root import front_matter
@@ -41,12 +42,14 @@ def cut(text: str, path: str) -> Iterator[Passage]:
     opening = above
     held: list[str] = []
     start = end = size = 0
-    in_code = False
+    in_code, is_calendar = False, path.casefold().endswith(".ics")
     for number, line in _pieces(text):
         if not held and line.isspace():
             continue
         breaks = size + len(line) // 2 > PASSAGE_CHARS or days.get(number, day) != day
-        if line.startswith(_CODE_FENCES):
+        if is_calendar and line.rstrip() == EVENT_START:
+            breaks = True  # Or one event's title could be read with the next one's time.
+        elif line.startswith(_CODE_FENCES):
             in_code = not in_code
         elif not in_code and number >= body_line and (found := _HEADING.match(line)):
             outer = [each for each in above if each.level < len(found[1])]

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.harness.calendars import event, ics
 from tests.servers.script import call, delete_file, read_file, say, write_file
 
 
@@ -77,3 +78,20 @@ async def test_a_journal_that_the_prompt_cuts_short_is_quoted(last_result, root)
     root.write("journal/2027-01-11.md", f"Acme called.\n{filler}")
     root.write("journal/2027-01-12.md", f"{filler}Acme called again.\nThey are leaving.\n")
     assert "They are leaving." in await last_result(call("search", query="acme"))
+
+
+async def test_a_passage_of_a_calendar_holds_one_event(last_result, root):
+    titles = ("Audit", "Headcount", "Offsite")
+    events = (event(title, f"2027030{day}T0900", None) for day, title in enumerate(titles, 1))
+    root.write("calendar/more.ics", ics(*events))
+    found = await last_result(call("search", query="headcount"))
+    assert "2027-03-02" in found and "2027-03-01" not in found and "2027-03-03" not in found
+
+
+async def test_a_search_that_cannot_reach_1_on_1s_says_so(last_result, ask, model, root):
+    root.write("1-1s/omar-said.md", "## 2027-01-06\nThe contractor stays.\n")
+    root.write("meeting-notes/2027-01-05-budget.md", "Tight.\n")
+    model.will(call("search", query="contractor"), say("Decide."))
+    await ask("!meeting budget")
+    assert model.last.results[-1]["content"].endswith("1-on-1s, were not searched.")
+    assert "not searched" not in await last_result(call("search", query="initech"))
