@@ -104,6 +104,12 @@ async def test_a_task_result_names_the_section_and_the_date_that_it_replaced(res
     assert "It was due Wed 13 Jan" in moved["content"]
 
 
+async def test_a_moved_reminder_tells_the_model_its_old_time(result, ask, team):
+    await ask("!remind call Owen on Friday at 9am")
+    moved = await result(call("task", action="snooze", text="Owen", due="Friday at 11am"))
+    assert "Its reminder was for Fri 15 Jan at 09:00" in moved["content"]
+
+
 async def test_the_model_cannot_pass_yes(result, team):
     assert "Only the owner" in (await result(run("evidence", "Chen", yes=True)))["content"]
 

@@ -148,6 +148,8 @@ class Snooze(_Editing):
         moved = _as_edited(task, snooze_task(work.overlay, task, until, when.at))
         said = say_time(moved.at, work.today) if moved.at else say_day(until, work.today)
         before = f"It was due {say_day(was, work.today)}." if was else "It had no due date."
+        if task.at:
+            before += f" Its reminder was for {say_time(task.at, work.today)}."
         text = f"Snoozed to {said}: {_named(work, task)}{ring_warning(work, moved)}"
         return edit_result(work, moved, "Snooze", text, before)
 
