@@ -55,6 +55,11 @@ class Note:
     identity: Identity = NO_IDENTITY
 
     @property
+    def last_day(self) -> date | None:
+        """A running file's front matter may give the day on which it was begun."""
+        return max(self.day, *self.meetings) if self.day and self.meetings else self.day
+
+    @property
     def attendees(self) -> tuple[str, ...]:
         """Those listed and those who spoke, as written. The owner may be among them."""
         return self.attendance.names

@@ -42,9 +42,9 @@ class Reading(Memo):
 
     @cached_property
     def newest_first(self) -> list[Note]:
-        """The notes that have a day."""
+        """The notes that have a day, by their last."""
         dated = (note for note in self.notes.values() if note.day)
-        return sorted(dated, key=attrgetter("day", "path"), reverse=True)
+        return sorted(dated, key=attrgetter("last_day", "path"), reverse=True)
 
     @cached_property
     def has_private(self) -> bool:

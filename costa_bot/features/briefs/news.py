@@ -79,7 +79,7 @@ def is_owners_note(view: View, path: str) -> bool:
 def newest_notes(view: View) -> Iterator[tuple[date, Note]]:
     """The owner's dated notes. A note with no date is in no period, whenever it was changed."""
     notes = reading_of(view).newest_first
-    return ((note.day, note) for note in notes if note.day and is_owners_note(view, note.path))
+    return ((n.last_day, n) for n in notes if n.last_day and is_owners_note(view, n.path))
 
 
 def entries_between(view: View, first: date, last: date) -> list[DatedText]:

@@ -290,3 +290,9 @@ async def test_a_month_in_their_task_is_no_thing_to_look_up(given, root):
     root.write("meeting-notes/2026-12-02-costs.md", "Zephyr costs 9,000.\n")
     told = await given("!prep priya")
     assert "costs 9,000" in told and "Offline sync" not in told
+
+
+async def test_a_running_file_is_news_whatever_date_its_front_matter_has(given, root):
+    meetings = "## 2026-03-02\nBegun.\n\n## 2027-01-11\nThe lease is signed.\n"
+    root.write("meeting-notes/facilities.md", f"---\ndate: 2026-03-02\n---\n{meetings}")
+    assert "The lease is signed" in await given("!brief")
