@@ -65,7 +65,6 @@ async def large(scratch: Path) -> AsyncIterator[Row]:
         yield Row(f"Start-up of `serve`, {LARGE:,} notes", costa.processor(), None, "s")
         await costa.settle()
         yield await daily_use.dm_row(costa, floor, LARGE, plus_a_walk=True)
-        await asyncio.sleep(2)  # A file that has just been written is read at each request.
         async for row in daily_use.walk_rows(costa):
             yield row
         yield await daily_use.memory_row(costa, floor, LARGE)

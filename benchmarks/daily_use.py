@@ -1,5 +1,6 @@
 """A running bot on a busy root: what each request takes, and its memory after a day."""
 
+import asyncio
 import os
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
@@ -13,6 +14,7 @@ from benchmarks.archive import MEETINGS, REPORTS, save_messages
 from benchmarks.day import DAY
 from benchmarks.rig import ANSWER, Rig, Took
 from benchmarks.rows import Row
+from costa_bot.root.stamps import SETTLE_NS
 from tests.harness.folder import Folder
 from tests.servers.script import call
 
@@ -66,6 +68,7 @@ async def walk_rows(costa: Rig) -> AsyncIterator[Row]:
     async def ask(verb: str, subjects: Iterator[str]) -> Took:
         return await costa.dm(f"!{verb} {next(subjects)} --fresh")
 
+    await _files_settled()
     for verb, subjects in ARTEFACTS.items():
         asking = partial(ask, verb, cycle(subjects))
         yield await _in_walks(costa, f"`{verb}`, to the model request", asking)
@@ -83,9 +86,15 @@ async def walk_rows(costa: Rig) -> AsyncIterator[Row]:
         ("a new note", lambda: f"meeting-notes/2026-01-05-review-{time.time_ns()}.md"),
     ):
         yield await _in_walks(costa, f"A DM just after {what}", partial(after_writing, name), None)
+    await _files_settled()
     await costa.settle()
     # Last, since an open Home is drawn again after every answer.
     yield await _in_walks(costa, "Home", costa.home)
+
+
+async def _files_settled() -> None:
+    """A file that has just been written is read at each request, which has rows of its own."""
+    await asyncio.sleep(SETTLE_NS / 1e9)
 
 
 async def _in_walks(
