@@ -1,7 +1,7 @@
 """Prep for a meeting that is not a 1-on-1."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import date, timedelta
 from difflib import get_close_matches
@@ -58,7 +58,8 @@ class Meeting(Artefact):
         event = _event(snapshot, calendar, self.text)
         title, matter = event.title if event else self.text, background.matter_of(event)
         since = today - timedelta(days=background.MENTION_DAYS)
-        withheld = withheld_from(snapshot, None, since, background.about(title, matter))
+        is_about_it = background.about(title, matter)
+        withheld = withheld_from(snapshot, None, since, is_about_it)
         view = snapshot.view.narrowed(withheld.reach)
         notes = background.earlier_notes(view, title, EARLIER_NOTES)
         if not (event or notes):
@@ -81,7 +82,7 @@ class Meeting(Artefact):
             none = f"No meeting or note matches “{title}”."
             raise WhichError(" ".join([none, hint, *calendar.problems]), title, near)
         items = ledger(view, today).unlogged
-        actions = _open_actions(view, items, title, matter, notes)
+        actions = _open_actions(view, items, title, is_about_it, notes)
         found = joined([quoted, mentions_part(mentions)])
         later = background.later_word(view, mentions, found.sources)
         found = joined([found, *(file_part(view, note.path, NOTE_CHARS // 2) for note in later)])
@@ -118,7 +119,7 @@ class Meeting(Artefact):
             extracts=(
                 extracts.invited(event) if event else Part(""),
                 extracts.last_time(last.path, _text(view, last)) if last else Part(""),
-                extracts.mentioned(mentions, background.about(title, matter), today),
+                extracts.mentioned(mentions, is_about_it, today),
             ),
         )
 
@@ -158,10 +159,9 @@ def _text(view: View, note: Listed) -> str:
 
 
 def _open_actions(
-    view: View, items: Ledger, title: str, matter: str, notes: list[Listed]
+    view: View, items: Ledger, title: str, is_about_it: Callable[[str], bool], notes: list[Listed]
 ) -> list[Task]:
     """Those that name it or came from it, and those left in its last notes, whoever's they are."""
-    is_about_it = background.about(title, matter)
     named = (t for t in items.live if is_about_it(t.text) or meetings.is_about(t.source, title))
     return _still_open((*named, *_boxes(view, items, notes)))
 
